@@ -1,0 +1,2 @@
+//! Runs a PLR classifier.
+#![no_std]

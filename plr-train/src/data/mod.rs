@@ -1,0 +1,5 @@
+//! Labelled samples, and the readers that make them from files.
+
+mod dataset;
+
+pub use dataset::{Dataset, Samples, Shape};

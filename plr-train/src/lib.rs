@@ -1,0 +1,3 @@
+//! Trains a projective low-rank classifier.
+
+pub mod data;

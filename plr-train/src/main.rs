@@ -1,0 +1,3 @@
+//! The `plr-train` command.
+
+fn main() {}
