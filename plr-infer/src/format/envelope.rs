@@ -1,0 +1,83 @@
+//! What surrounds the fields: magic, version and length first, and the CRC last.
+
+use super::{Fields, attempt, crc32};
+use crate::LoadError;
+
+/// The format version that this release writes.
+pub const VERSION: u8 = 1;
+/// The length of the magic, the version and the length.
+pub const HEADER_BYTES: usize = 9;
+const MAGIC: [u8; 4] = *b"PLRM";
+const CRC_BYTES: usize = 4;
+pub(super) const ID_OFFSET: usize = HEADER_BYTES;
+pub(super) const ORDER_OFFSET: usize = ID_OFFSET + 4;
+
+/// The length that the model at the start of `bytes` claims, for one that lies in a larger slot.
+pub const fn stated_len(bytes: &[u8]) -> Result<usize, LoadError> {
+    match *bytes {
+        [b'P', b'L', b'R', b'M', VERSION, a, b, c, d, ..] => {
+            Ok(u32::from_le_bytes([a, b, c, d]) as usize)
+        }
+        [b'P', b'L', b'R', b'M'] | [b'P', b'L', b'R', b'M', VERSION, ..] => {
+            Err(LoadError::Truncated { expected: HEADER_BYTES, found: bytes.len() })
+        }
+        [b'P', b'L', b'R', b'M', found, ..] => Err(LoadError::UnknownVersion { found }),
+        _ => Err(LoadError::NotAModel),
+    }
+}
+
+/// Checks the envelope and reads the fields inside it.
+pub(crate) const fn open(file: &[u8]) -> Result<Fields<'_>, LoadError> {
+    let (expected, found) = (attempt!(stated_len(file)), file.len());
+    if found < expected {
+        return Err(LoadError::Truncated { expected, found });
+    }
+    if found > expected {
+        return Err(LoadError::TrailingBytes { expected, found });
+    }
+    let Some((covered, stored)) = file.split_last_chunk::<CRC_BYTES>() else {
+        return Err(LoadError::NotAModel);
+    };
+    let (stored, computed) = (u32::from_le_bytes(*stored), crc32(covered));
+    if stored != computed {
+        return Err(LoadError::Damaged { stored, computed });
+    }
+    match covered.split_at_checked(HEADER_BYTES) {
+        Some((_, body)) => Fields::read(body),
+        None => Err(LoadError::NotAModel),
+    }
+}
+
+/// Writes the CRC of a file's contents at its end.
+pub(super) const fn seal(file: &mut [u8]) {
+    if let Some((covered, crc)) = file.split_last_chunk_mut::<CRC_BYTES>() {
+        *crc = crc32(covered).to_le_bytes();
+    }
+}
+
+/// The fields with the pad that puts `tables` at a multiple of four, and the file's length.
+fn padded<'a>(fields: &Fields<'a>) -> (Fields<'a>, usize) {
+    let mut fields = Fields { id: [0; 4], pad: &[], ..*fields };
+    // Counting cannot fail: it writes nothing.
+    let body = postcard::serialize_with_flavor(&fields, postcard::ser_flavors::Size::default())
+        .unwrap_or(0);
+    let tables_at = (HEADER_BYTES + body).wrapping_sub(fields.tables.len());
+    fields.pad = &[0; 3][..tables_at.wrapping_neg() % 4];
+    (fields, HEADER_BYTES + body + fields.pad.len() + CRC_BYTES)
+}
+
+/// The length of the file that [`write`] makes of `fields`.
+pub fn encoded_len(fields: &Fields<'_>) -> usize {
+    padded(fields).1
+}
+
+/// Writes a model file at the start of `out`, and returns it.
+pub fn write<'o>(fields: &Fields<'_>, out: &'o mut [u8]) -> postcard::Result<&'o mut [u8]> {
+    let (mut fields, length) = padded(fields);
+    let file = out.get_mut(..length).ok_or(postcard::Error::SerializeBufferFull)?;
+    let header = (MAGIC, VERSION, (length as u32).to_le_bytes());
+    fields.id = crc32(postcard::to_slice(&(header, fields), file)?).to_le_bytes();
+    postcard::to_slice(&(header, fields), file)?;
+    seal(file);
+    Ok(file)
+}

@@ -1,0 +1,34 @@
+//! Hands out parts of the caller's one buffer.
+
+use crate::InputError;
+
+/// The words that hold `bytes` bytes.
+pub(super) const fn words_for(bytes: usize) -> usize {
+    bytes.div_ceil(4)
+}
+
+/// A buffer that is known to be large enough. Its parts start with whatever it held.
+pub(super) struct Workspace<'w>(&'w mut [u32]);
+
+impl<'w> Workspace<'w> {
+    #[inline(always)]
+    pub fn new(words: &'w mut [u32], expected: usize) -> Result<Self, InputError> {
+        let found = words.len();
+        let words = words.get_mut(..expected);
+        words.map(Self).ok_or(InputError::WorkspaceTooSmall { expected, found })
+    }
+
+    #[inline(always)]
+    pub fn words(&mut self, count: usize) -> &'w mut [u32] {
+        let (part, rest) =
+            core::mem::take(&mut self.0).split_at_mut_checked(count).unwrap_or_default();
+        self.0 = rest;
+        part
+    }
+
+    #[inline(always)]
+    pub fn bytes(&mut self, count: usize) -> &'w mut [u8] {
+        let bytes = bytemuck::try_cast_slice_mut(self.words(words_for(count))).unwrap_or_default();
+        bytes.get_mut(..count).unwrap_or_default()
+    }
+}

@@ -1,0 +1,170 @@
+//! Scores, and what follows from them: the label, the ranking, the confidence and the verdict.
+
+use crate::format::{Fields, require};
+use crate::{LoadError, ModelInfo};
+
+/// Whether to trust a prediction's label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The label is probably right.
+    Class,
+    /// The confidence is below the threshold.
+    Unsure,
+    /// The picture looks like junk, or the row lies far outside the training range.
+    Unknown,
+}
+
+impl Verdict {
+    /// `class`, `unsure` or `unknown`.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Class => "class",
+            Self::Unsure => "unsure",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+/// One entry of [`Prediction::top`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ranked<'a> {
+    /// The class's index.
+    pub class: usize,
+    /// The class's name.
+    pub label: &'a str,
+    /// The class's score.
+    pub score: i32,
+}
+
+/// A model's answer for one sample. `S` holds the scores: an array, or a part of the workspace.
+///
+/// ```
+/// # static MODEL: plr_infer::Model<64, 10> = plr_infer::include_model!("../examples/digits.plr");
+/// let prediction = MODEL.classify(&[0; 64]);
+/// assert_eq!(prediction.verdict(), plr_infer::Verdict::Unknown);
+///
+/// let best = prediction.top::<3>();
+/// assert_eq!(best[0].label, prediction.label());
+/// assert_eq!(best[0].score.abs_diff(best[1].score), prediction.margin());
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Prediction<'a, S> {
+    info: &'a ModelInfo<'a>,
+    scores: S,
+    class: usize,
+    unknown: bool,
+}
+
+impl<'a, S: AsRef<[i32]>> Prediction<'a, S> {
+    /// `junk` is the junk class's score, and `strays` says that a sensor value left its range.
+    #[inline(always)]
+    pub(crate) fn new(info: &'a ModelInfo<'a>, scores: S, junk: Option<i32>, strays: bool) -> Self {
+        let (class, best) = argmax(scores.as_ref());
+        let unknown = strays || junk.is_some_and(|junk| junk > best);
+        Self { info, scores, class, unknown }
+    }
+
+    /// The index of the class with the highest score. A tie goes to the lowest index.
+    pub fn class(&self) -> usize {
+        self.class
+    }
+
+    /// The name of that class, whatever the verdict.
+    pub fn label(&self) -> &'a str {
+        self.info.label(self.class).unwrap_or_default()
+    }
+
+    /// The score of every real class.
+    pub fn scores(&self) -> &[i32] {
+        self.scores.as_ref()
+    }
+
+    /// How far the best score lies above the second best.
+    pub fn margin(&self) -> u32 {
+        margin(self.scores(), self.class)
+    }
+
+    /// The `K` best classes, best first.
+    pub fn top<const K: usize>(&self) -> heapless::Vec<Ranked<'a>, K> {
+        let mut top = heapless::Vec::<Ranked<'a>, K>::new();
+        for (class, (label, &score)) in self.info.labels().zip(self.scores()).enumerate() {
+            let mut carried = Ranked { class, label, score };
+            for entry in top.iter_mut().skip_while(|entry| entry.score >= score) {
+                core::mem::swap(entry, &mut carried);
+            }
+            // When the list is full, the entry that is carried out of it is the one to drop.
+            top.push(carried).ok();
+        }
+        top
+    }
+
+    /// The chance that the label is right, in percent, as calibrated on validation data.
+    pub fn confidence(&self) -> u8 {
+        self.info.calibration.confidence(self.margin())
+    }
+
+    /// The verdict, with the threshold that the model stores.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict_at(self.info.unsure_below())
+    }
+
+    /// The verdict, where a confidence below `unsure_below` is [`Verdict::Unsure`].
+    pub fn verdict_at(&self, unsure_below: u8) -> Verdict {
+        if self.unknown {
+            Verdict::Unknown
+        } else if self.confidence() < unsure_below {
+            Verdict::Unsure
+        } else {
+            Verdict::Class
+        }
+    }
+}
+
+/// The first index of the highest score, and that score.
+#[inline(always)]
+pub(crate) fn argmax(scores: &[i32]) -> (usize, i32) {
+    let mut best = (0, i32::MIN);
+    for (class, &score) in scores.iter().enumerate() {
+        if score > best.1 {
+            best = (class, score);
+        }
+    }
+    best
+}
+
+/// How far the score of `best` lies above all the others.
+pub(crate) fn margin(scores: &[i32], best: usize) -> u32 {
+    let others = scores.iter().enumerate().filter(|&(class, _)| class != best);
+    let second = others.fold(i32::MIN, |second, (_, &score)| second.max(score));
+    scores.get(best).map_or(0, |score| score.abs_diff(second))
+}
+
+/// The curve from margin to confidence.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Calibration<'a> {
+    curve: &'a [u8],
+    margin_shift: u8,
+    pub unsure_below: u8,
+}
+
+impl<'a> Calibration<'a> {
+    pub const fn check(fields: &Fields<'a>) -> Result<Self, LoadError> {
+        require!(fields.margin_shift < 32, "margin_shift");
+        require!(fields.unsure_below <= 100, "unsure_below");
+        require!(!fields.confidence.is_empty(), "confidence");
+        Ok(Self {
+            curve: fields.confidence,
+            margin_shift: fields.margin_shift as u8,
+            unsure_below: fields.unsure_below as u8,
+        })
+    }
+
+    pub fn confidence(&self, margin: u32) -> u8 {
+        let sixteenths = margin.wrapping_shr(self.margin_shift.into());
+        let (step, past) = ((sixteenths / 16) as usize, sixteenths % 16);
+        let at = |step| self.curve.get(step).or(self.curve.last()).map_or(0, |&p| u32::from(p));
+        ((at(step) * (16 - past) + at(step + 1) * past + 8) / 16).min(100) as u8
+    }
+}

@@ -1,0 +1,6 @@
+//! One test binary, so that the trainer is linked once.
+
+mod frames;
+mod front_ends;
+mod loading;
+mod scores;
