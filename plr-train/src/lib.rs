@@ -1,3 +1,4 @@
 //! Trains a projective low-rank classifier.
 
 pub mod data;
+pub mod device;

@@ -1,0 +1,104 @@
+//! The two files on the host.
+#![allow(dead_code, reason = "each kind of build reads only some of the fields")]
+
+use plr_infer::{Frame, PixelFormat, Prediction, Verdict};
+use semihosting::fs::File;
+use semihosting::io::{Read, Write};
+
+use crate::machine::Cost;
+
+/// What holds for the whole job.
+pub struct Settings {
+    pub tick_mhz: u32,
+    pub model_address: usize,
+    pub model_bytes: usize,
+    pub input_offset: usize,
+    pub input_bytes: usize,
+    pub workspace_words: usize,
+    pub painted_bytes: usize,
+}
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Bytes,
+    Values,
+    Frame,
+    Rows,
+}
+
+/// What precedes a sample's bytes.
+pub struct Header {
+    pub kind: Kind,
+    pub length: usize,
+    pub frame: Frame,
+    pub stride: usize,
+}
+
+pub struct Job {
+    samples: File,
+    answers: File,
+    remaining: usize,
+}
+
+impl Job {
+    pub fn open() -> (Self, Settings) {
+        let mut job = Self {
+            samples: File::open(c"job").expect("no file `job`"),
+            answers: File::create(c"answers").expect("cannot create `answers`"),
+            remaining: 0,
+        };
+        let [tick_mhz, model_address, model_bytes, input_offset] = job.words();
+        let [input_bytes, workspace_words, painted_bytes, samples] = job.words();
+        job.remaining = samples;
+        let settings = Settings {
+            tick_mhz: tick_mhz as u32,
+            model_address,
+            model_bytes,
+            input_offset,
+            input_bytes,
+            workspace_words,
+            painted_bytes,
+        };
+        (job, settings)
+    }
+
+    pub fn next_sample(&mut self) -> Option<Header> {
+        use PixelFormat::{Grey, Rgb565, Rgb565BigEndian, Rgb888, Yuv422};
+        self.remaining = self.remaining.checked_sub(1)?;
+        let [kind, length, format, width, height, stride, left, top, across, down] = self.words();
+        let format = [Grey, Rgb565, Rgb565BigEndian, Rgb888, Yuv422][format];
+        let frame = Frame::new(format, width, height).with_stride(stride);
+        let kind = [Kind::Bytes, Kind::Values, Kind::Frame, Kind::Rows][kind];
+        Some(Header { kind, length, frame: frame.with_crop(left, top, across, down), stride })
+    }
+
+    /// Fills the start of `buffer` with the next `length` bytes.
+    pub fn read<'b>(&mut self, buffer: &'b mut [u8], length: usize) -> &'b [u8] {
+        self.samples.read_exact(&mut buffer[..length]).expect("`job` ends early");
+        &buffer[..length]
+    }
+
+    pub fn answer<S: AsRef<[i32]>>(&mut self, prediction: Option<&Prediction<'_, S>>, cost: Cost) {
+        let scores = prediction.map_or(&[][..], Prediction::scores);
+        let [class, confidence, verdict] = prediction.map_or([0; 3], |prediction| {
+            let verdict = match prediction.verdict() {
+                Verdict::Class => 0,
+                Verdict::Unsure => 1,
+                _ => 2,
+            };
+            [prediction.class() as u32, prediction.confidence().into(), verdict]
+        });
+        let (low, high) = (cost.instructions as u32, (cost.instructions >> 32) as u32);
+        let ram = (cost.held_bytes + cost.stack_bytes) as u32;
+        let header = [low, high, ram, class, confidence, verdict, scores.len() as u32];
+        for bytes in [bytemuck::cast_slice(&header), bytemuck::cast_slice(scores)] {
+            self.answers.write_all(bytes).expect("cannot write `answers`");
+        }
+    }
+
+    fn words<const N: usize>(&mut self) -> [usize; N] {
+        let mut words = [0; N];
+        self.read(bytemuck::cast_slice_mut(&mut words), 4 * N);
+        words
+    }
+}

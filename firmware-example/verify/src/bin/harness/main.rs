@@ -1,0 +1,24 @@
+//! Classifies the samples in the host's file `job` and writes the file `answers`, through
+//! semihosting. `plr-train`'s `device::job` describes both.
+#![cfg_attr(target_os = "none", no_std, no_main)]
+
+#[cfg(target_os = "none")]
+mod classify;
+#[cfg(target_os = "none")]
+mod job;
+#[cfg(target_os = "none")]
+mod machine;
+
+#[cfg(target_os = "none")]
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    let (mut job, settings) = job::Job::open();
+    classify::all(&mut job, machine::Machine::take(&settings));
+    semihosting::process::exit(0)
+}
+
+#[cfg(not(target_os = "none"))]
+fn main() {
+    eprintln!("this is firmware; `plr-train verify --qemu` builds and runs it");
+    std::process::exit(2);
+}

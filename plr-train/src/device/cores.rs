@@ -1,0 +1,113 @@
+//! The Cortex-M cores, and the QEMU machine that stands in for each.
+
+use std::fmt;
+use std::path::Path;
+use std::process::Command;
+
+/// A Cortex-M core.
+///
+/// ```
+/// use plr_train::device::Core;
+///
+/// assert_eq!(Core::M0.target(), "thumbv6m-none-eabi");
+/// assert_eq!(Core::ALL[5].to_string(), "m55");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Core {
+    /// Cortex-M0 and M0+
+    M0,
+    /// Cortex-M3
+    M3,
+    /// Cortex-M4
+    M4,
+    /// Cortex-M7
+    M7,
+    /// Cortex-M33, with the DSP extension
+    M33,
+    /// Cortex-M55, with Helium
+    M55,
+}
+
+/// A range of memory.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Region {
+    pub start: usize,
+    pub bytes: usize,
+}
+
+/// What QEMU gives a core.
+pub(super) struct Machine {
+    pub name: &'static str,
+    pub flash: Region,
+    pub ram: Region,
+    pub tick_mhz: usize,
+}
+
+impl Core {
+    /// Every core, from the smallest up.
+    pub const ALL: &[Self] = &[Self::M0, Self::M3, Self::M4, Self::M7, Self::M33, Self::M55];
+
+    /// The name that the command line uses.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::M0 => "m0",
+            Self::M3 => "m3",
+            Self::M4 => "m4",
+            Self::M7 => "m7",
+            Self::M33 => "m33",
+            Self::M55 => "m55",
+        }
+    }
+
+    /// The Rust target.
+    pub const fn target(self) -> &'static str {
+        match self {
+            Self::M0 => "thumbv6m-none-eabi",
+            Self::M3 => "thumbv7m-none-eabi",
+            Self::M4 | Self::M7 => "thumbv7em-none-eabihf",
+            Self::M33 | Self::M55 => "thumbv8m.main-none-eabihf",
+        }
+    }
+
+    /// The feature of plr-infer that selects this core's kernel, where the target does not.
+    pub const fn feature(self) -> Option<&'static str> {
+        match self {
+            Self::M33 => Some("dsp"),
+            Self::M55 => Some("mve"),
+            _ => None,
+        }
+    }
+
+    /// The command that runs `elf` on this core's machine, with semihosting.
+    pub fn qemu(self, elf: &Path) -> Command {
+        let mut command = Command::new("qemu-system-arm");
+        command.args(["-M", self.machine().name, "-nic", "none", "-display", "none"]);
+        command.args(["-serial", "null", "-monitor", "none"]);
+        command.args(["-semihosting-config", "enable=on,target=native", "-kernel"]).arg(elf);
+        command
+    }
+
+    pub(super) const fn machine(self) -> Machine {
+        let (name, flash_start, flash_kb, ram_start, ram_kb, tick_mhz) = match self {
+            Self::M0 => ("microbit", 0, 256, 0x2000_0000, 16, 16),
+            Self::M3 => ("mps2-an385", 0, 4096, 0x2000_0000, 4096, 25),
+            Self::M4 => ("mps2-an386", 0, 4096, 0x2000_0000, 4096, 25),
+            Self::M7 => ("mps2-an500", 0, 4096, 0x2000_0000, 4096, 25),
+            Self::M33 => ("mps2-an505", 0x1000_0000, 4096, 0x3800_0000, 4096, 20),
+            Self::M55 => ("mps3-an547", 0, 512, 0x2000_0000, 512, 32),
+        };
+        Machine {
+            name,
+            flash: Region { start: flash_start, bytes: flash_kb * 1024 },
+            ram: Region { start: ram_start, bytes: ram_kb * 1024 },
+            tick_mhz,
+        }
+    }
+}
+
+impl fmt::Display for Core {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

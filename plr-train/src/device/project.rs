@@ -1,0 +1,200 @@
+//! Finds the firmware's source, and builds it with cargo into a cache that runs share.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
+use std::path::{self, Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{env, slice};
+
+use super::{Core, Error};
+
+/// How long the cache keeps a model or an image that no build has used.
+const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
+const PROFILE: [&str; 7] = [
+    "opt-level=3",
+    "lto=true",
+    "codegen-units=1",
+    "debug=false",
+    "strip=false",
+    "debug-assertions=false",
+    "overflow-checks=false",
+];
+const INSTALL_RUST: &str = "firmware is built with it: install Rust from https://rustup.rs";
+
+/// What the compiler optimizes for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum OptLevel {
+    /// opt-level 3
+    #[default]
+    #[value(name = "3")]
+    Speed,
+    /// opt-level s
+    #[value(name = "s")]
+    Size,
+}
+
+/// The folder `firmware-example` of a checkout, and the cache of its builds.
+///
+/// The cache is `target/plr` inside that folder, unless `PLR_CACHE_DIR` names another.
+#[derive(Clone, Debug)]
+pub struct Project {
+    source: PathBuf,
+    cache: PathBuf,
+}
+
+impl Project {
+    /// Takes the firmware in `dir`, which may also be the checkout above it. Without `dir`, it
+    /// looks beside the source that this crate was built from, and then in the current folder.
+    pub fn find(dir: Option<&Path>) -> Result<Self, Error> {
+        let built_from = Path::new(env!("CARGO_MANIFEST_DIR")).parent();
+        let usual = [built_from.unwrap_or(Path::new(".")), Path::new(".")];
+        let places = dir.as_ref().map_or(&usual[..], slice::from_ref);
+        let source = (places.iter())
+            .flat_map(|place| [place.join("firmware-example"), place.to_path_buf()])
+            .find(|source| source.join("verify/Cargo.toml").is_file());
+        let Some(source) = source else {
+            let dir = dir.unwrap_or(Path::new("."));
+            return Err(Error::NoFirmware(path::absolute(dir).unwrap_or_else(|_| dir.to_owned())));
+        };
+        let source = path::absolute(&source).map_err(Error::at(&source))?;
+        let cache = match env::var_os("PLR_CACHE_DIR").filter(|dir| !dir.is_empty()) {
+            Some(dir) => path::absolute(&dir).map_err(Error::at(&dir))?,
+            None => source.join("target/plr"),
+        };
+        Ok(Self { source, cache })
+    }
+
+    /// The folder `firmware-example`.
+    pub fn source(&self) -> &Path {
+        &self.source
+    }
+
+    /// Prepares to build `package`, which is one of the firmware's workspace, for `core`.
+    pub fn build(&self, package: &str, core: Core, level: OptLevel) -> Build<'_> {
+        let mut cargo = Command::new("cargo");
+        cargo.current_dir(&self.source).args(["build", "--quiet", "--release", "--color=never"]);
+        cargo.args(["--package", package, "--target", core.target()]);
+        cargo.arg("--target-dir").arg(self.cache.join("cargo"));
+        // Whatever the user has set for their own builds must not change this one.
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", "").env("CARGO_INCREMENTAL", "0");
+        let mut profile = PROFILE.map(str::to_owned).to_vec();
+        if level == OptLevel::Size {
+            // Generic and inline code takes the level of the crate that uses it, so the builds of
+            // the other dependencies can be shared.
+            let for_size = |name| format!(r#"package.{name}.opt-level="s""#);
+            profile.extend(["plr-infer", package].map(for_size));
+        }
+        cargo.args(profile.iter().map(|setting| format!("--config=profile.release.{setting}")));
+        let mut build = Build { project: self, core, cargo, files: Vec::new() };
+        if let Some(feature) = core.feature() {
+            build = build.feature(&format!("plr-infer/{feature}"));
+        }
+        build
+    }
+
+    /// Stores `bytes` under a name made from them, so that no other run replaces the file.
+    fn store(&self, stem: &str, extension: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
+        let mut hasher = DefaultHasher::new();
+        bytes.hash(&mut hasher);
+        let dir = self.cache.join("files");
+        let path = dir.join(format!("{stem}-{:016x}.{extension}", hasher.finish()));
+        if fs::read(&path).is_ok_and(|stored| stored == bytes) {
+            return Ok(path);
+        }
+        let partial = dir.join("partial");
+        let written = File::create(&partial).and_then(|mut file| file.write_all(bytes));
+        written.and_then(|()| fs::rename(&partial, &path)).map_err(Error::at(&path))?;
+        Ok(path)
+    }
+
+    /// Waits for other runs to finish building. Cargo's own lock ends before its output is read.
+    fn lock(&self) -> Result<File, Error> {
+        let files = self.cache.join("files");
+        fs::create_dir_all(&files).map_err(Error::at(&files))?;
+        let path = self.cache.join("lock");
+        let lock = File::create(&path).map_err(Error::at(&path))?;
+        lock.lock().map_err(Error::at(&path))?;
+        for entry in fs::read_dir(&files).into_iter().flatten().flatten() {
+            let used = entry.metadata().and_then(|file| file.accessed());
+            if used.is_ok_and(|used| used.elapsed().is_ok_and(|age| age > KEPT_FOR)) {
+                // A file that stays only takes room.
+                fs::remove_file(entry.path()).ok();
+            }
+        }
+        Ok(lock)
+    }
+}
+
+/// One run of cargo, from [`Project::build`].
+#[derive(Debug)]
+#[must_use]
+pub struct Build<'a> {
+    project: &'a Project,
+    core: Core,
+    cargo: Command,
+    files: Vec<(String, Vec<u8>)>,
+}
+
+impl Build<'_> {
+    /// Turns a cargo feature on.
+    pub fn feature(mut self, feature: &str) -> Self {
+        self.cargo.args(["--features", feature]);
+        self
+    }
+
+    /// Sets an environment variable for the build.
+    pub fn env(mut self, name: &str, value: impl ToString) -> Self {
+        self.cargo.env(name, value.to_string());
+        self
+    }
+
+    /// Sets an environment variable to the path of a copy of `model`.
+    pub fn model(mut self, name: &str, model: &[u8]) -> Self {
+        self.files.push((name.to_owned(), model.to_vec()));
+        self
+    }
+
+    /// Builds these binaries, and returns ELF files that later builds leave alone.
+    pub fn binaries<const N: usize>(mut self, names: [&str; N]) -> Result<[PathBuf; N], Error> {
+        let _lock = self.project.lock()?;
+        for (name, bytes) in &self.files {
+            self.cargo.env(name, self.project.store("model", "plr", bytes)?);
+        }
+        self.cargo.args(names.iter().flat_map(|&name| ["--bin", name])).stdin(Stdio::null());
+        self.require_target()?;
+        let output = self.cargo.output().map_err(Error::starting("cargo", INSTALL_RUST))?;
+        if !output.status.success() {
+            return Err(Error::Build(String::from_utf8_lossy(&output.stderr).trim().to_owned()));
+        }
+        let built = self.project.cache.join("cargo").join(self.core.target()).join("release");
+        let mut paths = names.map(|name| built.join(name));
+        for (path, name) in paths.iter_mut().zip(names) {
+            let elf = fs::read(&*path).map_err(Error::at(&*path))?;
+            *path = self.project.store(&format!("{name}-{}", self.core), "elf", &elf)?;
+        }
+        Ok(paths)
+    }
+
+    fn require_target(&self) -> Result<(), Error> {
+        let target = self.core.target();
+        let output = Command::new(env::var_os("RUSTC").unwrap_or(OsString::from("rustc")))
+            .args(["--print", "target-libdir", "--target", target])
+            .current_dir(&self.project.source)
+            .output()
+            .map_err(Error::starting("rustc", INSTALL_RUST))?;
+        // If rustc itself fails, cargo will say why.
+        if !output.status.success()
+            || Path::new(String::from_utf8_lossy(&output.stdout).trim()).is_dir()
+        {
+            return Ok(());
+        }
+        Err(Error::NotInstalled {
+            what: format!("the Rust target {target}"),
+            remedy: format!("run `rustup target add {target}`, or scripts/install-tools"),
+        })
+    }
+}
