@@ -1,0 +1,74 @@
+//! The flags of every command that reads data.
+
+use std::path::PathBuf;
+
+use plr_train::data::{LabelColumn, LabelPattern, ReadOptions, limits};
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Reading data")]
+pub struct DataFlags {
+    /// Labels kept apart: one a sample, or a table of file name and label. IDX labels are found
+    /// by their usual name without it
+    #[arg(long, value_name = "FILE", conflicts_with = "label_pattern")]
+    labels: Option<PathBuf>,
+
+    /// The column that holds the label. Needed only when the table is ambiguous
+    #[arg(long, value_name = "first|last|NAME")]
+    label_column: Option<LabelColumn>,
+
+    /// The label is in each file's name: the first group, or the whole match
+    #[arg(long, value_name = "REGEX")]
+    label_pattern: Option<LabelPattern>,
+
+    /// Flat rows are pictures of this size
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    shape: Option<(usize, usize)>,
+
+    /// Flat rows run down each picture's columns, as MATLAB's do
+    #[arg(long)]
+    column_major: bool,
+}
+
+impl DataFlags {
+    pub fn options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default().column_major(self.column_major);
+        if let Some(file) = &self.labels {
+            options = options.labels(file);
+        }
+        if let Some(column) = &self.label_column {
+            options = options.label_column(column.clone());
+        }
+        if let Some(pattern) = &self.label_pattern {
+            options = options.label_pattern(pattern.clone());
+        }
+        if let Some((width, height)) = self.shape {
+            options = options.shape(width, height);
+        }
+        options
+    }
+}
+
+/// Parses a width and a height, as in `28x28`.
+pub fn parse_size(text: &str) -> Result<(usize, usize), String> {
+    let side = |text: &str| {
+        text.trim().parse().ok().filter(|side| (1..=limits::PICTURE_SIDE).contains(side))
+    };
+    let size =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
+    size.ok_or_else(|| {
+        format!("expected a width and a height from 1 to {}, as in 28x28", limits::PICTURE_SIDE)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_size;
+
+    #[test]
+    fn sizes_are_width_by_height() {
+        assert_eq!(parse_size("92x112"), Ok((92, 112)));
+        for bad in ["28", "0x8", "8x", "8x8x3", "-1x4", "99999x1"] {
+            assert!(parse_size(bad).is_err(), "{bad}");
+        }
+    }
+}

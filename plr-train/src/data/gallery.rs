@@ -1,0 +1,195 @@
+//! Brings pictures from files, arrays and flat rows to one scale and one size.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::dataset::check_held;
+use super::error::{InFile, Parsed, counted};
+use super::join::{Register, append};
+use super::options::Form;
+use super::origin::{FullSize, Source};
+use super::part::{Content, Part, Reading, Values};
+use super::resize::{resize, usual_size};
+use super::{DataError, Samples, Schema, Shape, limits, picture, scale};
+
+/// A model takes raw pictures of the common original size up to this many pixels.
+const MOST_SOURCE_PIXELS: usize = 131_072;
+
+pub(super) fn join(
+    mut parts: Vec<Part>,
+    schema: &mut Schema,
+    register: &mut Register,
+    reading: &mut Reading,
+) -> Result<Samples, DataError> {
+    let expected = match reading.expected.map(|expected| expected.form) {
+        Some(Form::Pictures { shape, source }) => Some((shape, source)),
+        _ => None,
+    };
+    schema.column_major |= reading.options.column_major;
+    if expected.is_none() {
+        schema.range = common_range(&parts, reading);
+    }
+    for part in &mut parts {
+        let content = std::mem::replace(&mut part.content, Content::Files(Vec::new()));
+        part.content = to_pixels(content, part.is_idx, schema, reading).in_file(&part.path)?;
+    }
+    let (shape, source) = expected.unwrap_or_else(|| choose_shapes(&parts, reading));
+    check_held(shape)?;
+    let mut pixels = Vec::new();
+    for Part { path, content, labels, lines, .. } in parts {
+        let count = content.len();
+        limits::bytes_of([register.origins.len() + count, shape.values()]).in_file(&path)?;
+        if let Content::Files(files) = content {
+            append(&mut pixels, decode(&path, files, labels, shape, register, reading)?);
+        } else if let Content::Pictures(from, Values::Bytes(full)) = content {
+            let (held, full_size) = if from == shape {
+                (full, FullSize::Held)
+            } else {
+                (resize_all(from, &full, shape).in_file(&path)?, FullSize::Kept(from, full))
+            };
+            append(&mut pixels, held);
+            register.labels.extend(labels.into_iter().flatten());
+            register.origins.extend(Source { path, lines, full_size }.origins(count));
+        }
+    }
+    if pixels.is_empty() {
+        let last = reading.notes.last().map_or("", String::as_str);
+        return Err(DataError::Samples(format!("no picture could be read; {last}")));
+    }
+    let (shape, pixels) = match expected {
+        Some(_) => (shape, pixels),
+        None => picture::without_idle_colour(shape, pixels),
+    };
+    let source = Shape { channels: shape.channels, ..source };
+    Ok(Samples::Pictures { shape, source, pixels })
+}
+
+/// The scale of all the numbers that are not pixels already.
+fn common_range(parts: &[Part], reading: &mut Reading) -> Option<(f32, f32)> {
+    let numbers = parts.iter().filter_map(|part| match &part.content {
+        Content::Pictures(_, Values::Bytes(_)) if part.is_idx => None,
+        Content::Pictures(_, values) | Content::Rows(_, values) => Some(values),
+        _ => None,
+    });
+    numbers.clone().next()?;
+    let (black, white) = scale::usual_range(scale::extremes(numbers));
+    reading.note(&parts[0].path, format!("took {black} as black and {white} as white"));
+    Some((black, white))
+}
+
+/// Turns rows and arrays into pictures of bytes, row by row.
+fn to_pixels(
+    content: Content,
+    is_idx: bool,
+    schema: &Schema,
+    reading: &Reading,
+) -> Parsed<Content> {
+    let (shape, values, is_flat) = match content {
+        Content::Pictures(shape, values) => (shape, values, false),
+        Content::Rows(columns, values) => {
+            let (width, height) = (reading.flat_size())
+                .ok_or("it holds flat rows, but the other files hold pictures; pass --shape WxH")?;
+            picture::check_size(width, height)?;
+            if !reading.widths().contains(&columns) {
+                return Err(reading.wrong_width(columns));
+            }
+            (Shape { width, height, channels: columns / (width * height) }, values, true)
+        }
+        files => return Ok(files),
+    };
+    let mut pixels = match (values, schema.range) {
+        (Values::Bytes(bytes), _) if is_idx && !is_flat => bytes,
+        (values, Some(range)) if reading.expected.is_none() => scale::to_pixels(values, range),
+        (values, trained) => {
+            let range = scale::later_range(&values, trained)?;
+            scale::to_pixels(values, range)
+        }
+    };
+    if is_flat && schema.column_major {
+        scale::from_column_major(&mut pixels, shape);
+    }
+    Ok(Content::Pictures(shape, Values::Bytes(pixels)))
+}
+
+/// The shape to hold the pictures at, and the one that a model takes raw.
+fn choose_shapes(parts: &[Part], reading: &mut Reading) -> (Shape, Shape) {
+    let mut sizes = BTreeMap::new();
+    let mut may_have_colour = false;
+    for part in parts {
+        if let Content::Files(files) = &part.content {
+            // An unreadable file is reported when it is decoded.
+            let found: Vec<_> =
+                files.par_iter().filter_map(|file| picture::size(file).ok()).collect();
+            found.into_iter().for_each(|size| *sizes.entry(size).or_insert(0) += 1);
+            may_have_colour = true;
+        } else if let Content::Pictures(shape, _) = part.content {
+            *sizes.entry((shape.width, shape.height)).or_insert(0) += part.content.len();
+            may_have_colour |= shape.channels == 3;
+        }
+    }
+    let commonest = sizes.iter().max_by_key(|&(&size, &count)| (count, Reverse(size)));
+    let (width, height) = commonest.map_or((1, 1), |(&size, _)| size);
+    let held = reading.options.resize.unwrap_or_else(|| usual_size(width, height));
+    if sizes.len() > 1 {
+        let count = sizes.len();
+        reading.note(
+            &parts[0].path,
+            format!("the pictures have {count} sizes; each was resized to {}x{}", held.0, held.1),
+        );
+    }
+    let is_common = sizes.len() == 1 && width * height <= MOST_SOURCE_PIXELS;
+    let channels = if reading.options.colour && may_have_colour { 3 } else { 1 };
+    let shape = |(width, height)| Shape { width, height, channels };
+    (shape(held), shape(if is_common { (width, height) } else { held }))
+}
+
+fn resize_all(from: Shape, pixels: &[u8], to: Shape) -> Parsed<Vec<u8>> {
+    let mut held = limits::zeroed(pixels.len() / from.values(), to.values())?;
+    (pixels.par_chunks(from.values()).zip(held.par_chunks_mut(to.values())))
+        .try_for_each(|(picture, out)| resize(from, picture, to, out))?;
+    Ok(held)
+}
+
+/// Decodes and shrinks the files in parallel, so that only one picture a thread is at full size.
+fn decode(
+    root: &Path,
+    files: Vec<PathBuf>,
+    labels: Option<Vec<String>>,
+    shape: Shape,
+    register: &mut Register,
+    reading: &mut Reading,
+) -> Result<Vec<u8>, DataError> {
+    let size = shape.values();
+    let mut pixels = limits::zeroed(files.len(), size).in_file(root)?;
+    let results: Vec<Parsed<()>> = (files.par_iter().zip(pixels.par_chunks_mut(size)))
+        .map(|(file, out)| {
+            let (from, full) = picture::decode(file)?;
+            resize(from, &full, shape, out)
+        })
+        .collect();
+    let (total, mut kept) = (files.len(), 0);
+    let mut labels = labels.into_iter().flatten();
+    for (index, (path, result)) in files.into_iter().zip(results).enumerate() {
+        let label = labels.next();
+        match result {
+            Err(problem) if path == root => return Err(DataError::file(root, problem)),
+            Err(problem) => reading.note(&path, problem),
+            Ok(()) => {
+                pixels.copy_within(index * size..(index + 1) * size, kept * size);
+                kept += 1;
+                register.labels.extend(label);
+                let source = Source { path, lines: Vec::new(), full_size: FullSize::PictureFile };
+                register.origins.extend(source.origins(1));
+            }
+        }
+    }
+    if 0 < kept && kept < total {
+        let lost = counted(total - kept, "unreadable picture");
+        reading.note(root, format!("left out {lost} of {total}"));
+    }
+    pixels.truncate(kept * size);
+    Ok(pixels)
+}

@@ -1,0 +1,265 @@
+//! Decides which columns are measurements, and which one is the label.
+
+use super::guess::guess_label;
+use super::names::{check_order, find_trained, is_index_name, label_rank, same_name};
+use super::number::{is_missing, is_number, is_quantity};
+use super::sheet::Sheet;
+use crate::data::error::{Parsed, listed, quoted};
+use crate::data::part::Reading;
+use crate::data::schema::Columns;
+use crate::data::{LabelColumn, Labels};
+
+/// Fewer rows than this can count upwards by chance.
+const FEWEST_COUNTED_ROWS: usize = 10;
+
+pub(super) struct Roles {
+    /// The columns of the measurements, in the order in which the model takes them.
+    pub features: Vec<usize>,
+    pub label: Option<usize>,
+    pub notes: Vec<String>,
+}
+
+struct Chooser<'a> {
+    sheet: &'a Sheet<'a>,
+    reading: &'a Reading<'a>,
+    /// The numbers of measurements that would fit, if that is known.
+    widths: Vec<usize>,
+    has_labels_apart: bool,
+}
+
+pub(super) fn choose(sheet: &Sheet, has_labels_apart: bool, reading: &Reading) -> Parsed<Roles> {
+    let chooser = Chooser { sheet, reading, widths: reading.widths(), has_labels_apart };
+    let trained = reading.schema().map_or(&Columns::Unnamed, |schema| &schema.columns);
+    let matched = sheet.header.as_ref().map(|header| find_trained(trained, header)).transpose()?;
+    let mut roles = match matched.flatten() {
+        Some(features) => chooser.by_name(features)?,
+        None => {
+            let mut roles = chooser.by_place()?;
+            if let Some(header) = &sheet.header {
+                check_order(
+                    trained,
+                    &roles
+                        .features
+                        .iter()
+                        .map(|&column| header[column].clone())
+                        .collect::<Vec<_>>(),
+                )?;
+                if matches!(trained, Columns::Names(_) | Columns::Hashes(..)) {
+                    roles.notes.push("no column has a name from the training file, so they were taken in their order".into());
+                }
+            }
+            roles
+        }
+    };
+    let unused =
+        chooser.all_but(&roles.features).into_iter().filter(|&column| Some(column) != roles.label);
+    let unused = listed(unused.map(|column| sheet.describe(column)));
+    roles
+        .notes
+        .extend(roles.label.map(|label| format!("took {} as the label", sheet.describe(label))));
+    if !unused.is_empty() {
+        roles
+            .notes
+            .push(format!("left out as an index, as text or as unknown to the model: {unused}"));
+    }
+    Ok(roles)
+}
+
+impl Chooser<'_> {
+    /// The columns that are not `taken` and have a name or a value.
+    fn all_but(&self, taken: &[usize]) -> Vec<usize> {
+        let mut is_free = vec![true; self.sheet.width];
+        taken.iter().for_each(|&column| is_free[column] = false);
+        let is_blank = |column| {
+            self.sheet.name(column).is_none_or(str::is_empty)
+                && self.sheet.column(column).all(str::is_empty)
+        };
+        // Only a margin may be blank; a gap between columns is missing data.
+        let first = (0..self.sheet.width).find(|&column| !is_blank(column)).unwrap_or(0);
+        (first..self.sheet.width).filter(|&column| is_free[column]).collect()
+    }
+
+    fn is_index(&self, column: usize) -> bool {
+        self.sheet.name(column).is_some_and(|name| {
+            is_index_name(name) && (!name.is_empty() || column + 1 < self.sheet.width)
+        })
+    }
+
+    fn is_text(&self, column: usize) -> bool {
+        let mut cells = self.sheet.column(column);
+        !cells.clone().any(is_number) && !cells.all(is_missing)
+    }
+
+    /// Whether the column counts the rows from 0 or 1.
+    fn counts_rows(&self, column: usize) -> bool {
+        let Sheet { rows, separator, .. } = self.sheet;
+        let counts_from = |start: usize| {
+            rows.iter().zip(start..).all(|(row, number)| {
+                separator.cells(row.text).nth(column).is_some_and(|cell| cell.parse() == Ok(number))
+            })
+        };
+        counts_from(0) || counts_from(1)
+    }
+
+    fn named(&self, name: &str) -> Option<usize> {
+        self.sheet.header.as_ref()?.iter().position(|found| same_name(found, name))
+    }
+
+    /// The label column that the caller, the training file or its own name points out.
+    fn stated_label(&self, among: &[usize]) -> Parsed<Option<usize>> {
+        let may_lack = self.has_labels_apart
+            || self.reading.labels == Labels::Ignored && self.reading.expected.is_some();
+        match &self.reading.options.label_column {
+            Some(LabelColumn::Named(name)) if self.named(name).is_some() => Ok(self.named(name)),
+            Some(LabelColumn::Named(name)) if !may_lack && self.reading.schema().is_none() => {
+                let names = self.sheet.header.iter().flatten().map(|name| quoted(name));
+                let names = Some(listed(names)).filter(|names| !names.is_empty());
+                let found = names
+                    .map_or("there is no header".into(), |names| format!("the header has {names}"));
+                Err(format!("no column is named {}: {found}; correct --label-column", quoted(name)))
+            }
+            Some(LabelColumn::First | LabelColumn::Last)
+                if self.has_labels_apart && self.reading.labels_file().is_some() =>
+            {
+                Ok(None)
+            }
+            Some(LabelColumn::First) => Ok(among.first().copied()),
+            Some(LabelColumn::Last) => Ok(among.last().copied()),
+            _ => {
+                let trained = self
+                    .reading
+                    .schema()
+                    .and_then(|schema| self.named(schema.label_name.as_ref()?));
+                let ranked = among
+                    .iter()
+                    .filter_map(|&column| Some((label_rank(self.sheet.name(column)?)?, column)));
+                Ok(trained.or(ranked.min().map(|(_, column)| column)))
+            }
+        }
+    }
+
+    fn by_name(&self, features: Vec<usize>) -> Parsed<Roles> {
+        let mut rest = self.all_but(&features);
+        rest.retain(|&column| !self.is_index(column));
+        let texts: Vec<usize> =
+            rest.iter().copied().filter(|&column| self.is_text(column)).collect();
+        // If the training file's label had a name, a column of another name is not plainly one.
+        let is_renamed = self.reading.schema().is_some_and(|schema| schema.label_name.is_some());
+        let label = match (self.stated_label(&rest)?, &rest[..], &texts[..]) {
+            (Some(label), ..) => Some(label),
+            _ if self.has_labels_apart || is_renamed && self.reading.labels == Labels::Ignored => {
+                None
+            }
+            (_, &[only], _) | (_, _, &[only]) => Some(only),
+            (_, [_, ..], _) if self.reading.labels == Labels::Required => {
+                return Err(self.ambiguous(&rest));
+            }
+            _ => None,
+        };
+        Ok(Roles { features, label, notes: Vec::new() })
+    }
+
+    fn by_place(&self) -> Parsed<Roles> {
+        let mut columns = self.all_but(&[]);
+        columns.retain(|&column| !self.is_index(column));
+        let numeric =
+            |columns: &[usize]| columns.iter().filter(|&&column| !self.is_text(column)).count();
+        if self.has_unnamed_index(&columns, numeric(&columns)) {
+            columns.remove(0);
+        }
+        let mut notes = Vec::new();
+        let is_complete =
+            numeric(&columns) == columns.len() && self.widths.contains(&columns.len());
+        let label = match self.stated_label(&columns)? {
+            Some(label)
+                if !is_complete || self.sheet.name(label).and_then(label_rank).is_some() =>
+            {
+                Some(label)
+            }
+            _ if is_complete || self.has_labels_apart && numeric(&columns) == columns.len() => None,
+            _ => self.unstated_label(&columns, &mut notes)?,
+        };
+        // A column of quantities stays, so that its first cell is reported as no number.
+        columns.retain(|&column| {
+            Some(column) != label
+                && (!self.is_text(column) || self.sheet.column(column).all(is_quantity))
+        });
+        if columns.is_empty() {
+            return Err("there is no column of numbers beside the label; a row needs both".into());
+        }
+        Ok(Roles { features: columns, label, notes })
+    }
+
+    /// Whether the first column numbers the rows although no name says so.
+    fn has_unnamed_index(&self, columns: &[usize], numeric: usize) -> bool {
+        let label = usize::from(numeric == columns.len() && !self.has_labels_apart);
+        let is_spare = if self.widths.is_empty() {
+            self.sheet.header.is_none()
+                && self.sheet.rows.len() >= FEWEST_COUNTED_ROWS
+                && numeric > 1 + label
+                && self.reading.options.label_column != Some(LabelColumn::First)
+        } else {
+            self.widths.iter().any(|width| numeric == width + 1 + label)
+        };
+        is_spare && self.counts_rows(columns[0])
+    }
+
+    fn unstated_label(&self, columns: &[usize], notes: &mut Vec<String>) -> Parsed<Option<usize>> {
+        let texts: Vec<usize> =
+            columns.iter().copied().filter(|&column| self.is_text(column)).collect();
+        let is_spare = |count: usize| self.widths.is_empty() || self.widths.contains(&(count - 1));
+        let numeric: Vec<usize> =
+            columns.iter().copied().filter(|column| texts.binary_search(column).is_err()).collect();
+        // Times, file names and remarks do not repeat as classes do.
+        let repeats = |&&column: &&usize| super::guess::repeats(self.sheet.column(column));
+        let classes: Vec<usize> = texts.iter().filter(repeats).copied().collect();
+        let numbers_hold_it =
+            !numeric.is_empty() && !self.widths.is_empty() && is_spare(numeric.len());
+        let is_lone_text =
+            texts.len() == 1 && !super::guess::names_rows(self.sheet.column(texts[0]));
+        match classes[..] {
+            _ if numbers_hold_it => {}
+            [only] => return Ok(Some(only)),
+            [] if is_lone_text => return Ok(Some(texts[0])),
+            [] => {}
+            _ if self.reading.labels == Labels::Ignored && self.reading.expected.is_some() => {
+                return Ok(None);
+            }
+            _ => return Err(self.ambiguous(&classes)),
+        }
+        let (Some(&first), Some(&last)) = (numeric.first(), numeric.last()) else {
+            return Ok(None);
+        };
+        if !is_spare(numeric.len()) {
+            return if texts.is_empty() {
+                Err(format!(
+                    "{} (one more column may hold the label)",
+                    self.reading.wrong_width(numeric.len())
+                ))
+            } else {
+                Ok(None)
+            };
+        }
+        let guess = guess_label(self.sheet, &numeric);
+        let position = self.reading.schema().and_then(|schema| schema.label_position);
+        let trained = position.and_then(|position| numeric.get(position).copied());
+        if let (Some(trained), Some(guess)) = (trained, guess)
+            && trained != guess
+            && self.sheet.rows.len() >= FEWEST_COUNTED_ROWS
+        {
+            notes.push(format!(
+                "{} looks like a label, but the training file had it elsewhere; pass --label-column if it has moved",
+                self.sheet.describe(guess)
+            ));
+        }
+        trained.or(guess).map(Some).ok_or_else(|| self.ambiguous(&[first, last]))
+    }
+
+    fn ambiguous(&self, candidates: &[usize]) -> String {
+        format!(
+            "cannot tell which column holds the label, among {}; pass --label-column first, last \
+             or a name from the header, or --labels FILE if they are kept apart",
+            listed(candidates.iter().map(|&column| self.sheet.describe(column)))
+        )
+    }
+}
