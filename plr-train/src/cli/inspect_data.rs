@@ -33,12 +33,17 @@ pub fn run(paths: &[PathBuf], flags: &DataFlags, csv: bool, json: bool) -> anyho
     }
 }
 
+/// Widening alone would print 0.1 as 0.10000000149.
+fn as_written(value: f32) -> f64 {
+    value.to_string().parse().unwrap_or(value.into())
+}
+
 fn describe(data: &Dataset) -> Value {
     let mut object = json!({
         "samples": data.len(),
         "labels": data.classes(),
         "counts": data.class_sizes(),
-        "range": data.value_range(),
+        "range": data.value_range().map(|(low, high)| [low, high].map(as_written)),
     });
     match *data.samples() {
         Samples::Pictures { shape, source, .. } => {

@@ -141,6 +141,12 @@ fn choose_shapes(parts: &[Part], reading: &mut Reading) -> (Shape, Shape) {
         );
     }
     let is_common = sizes.len() == 1 && width * height <= MOST_SOURCE_PIXELS;
+    if sizes.len() == 1 && !is_common {
+        reading.note(
+            &parts[0].path,
+            format!("shrank the pictures from {width}x{height} to {}x{}", held.0, held.1),
+        );
+    }
     let channels = if reading.options.colour && may_have_colour { 3 } else { 1 };
     let shape = |(width, height)| Shape { width, height, channels };
     (shape(held), shape(if is_common { (width, height) } else { held }))

@@ -79,6 +79,14 @@ pub(super) fn in_order(
     }
 }
 
+/// Whether the file with the usual name has about one label for each of these rows. A list of the
+/// class names, which often has that name too, has not.
+pub(super) fn lies_beside(path: &Path, rows: usize, reading: &Reading) -> bool {
+    let counts = [rows, rows.saturating_sub(1)];
+    let labels = beside(path).and_then(|file| read_in_order(&file, &counts, reading).ok());
+    labels.is_some_and(|labels| counts.contains(&labels.len()))
+}
+
 fn read_in_order(
     file: &Path,
     counts: &[usize],

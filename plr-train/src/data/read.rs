@@ -191,7 +191,8 @@ fn read_file(path: &Path, reading: &mut Reading) -> Result<Vec<Part>, DataError>
 fn read_text(path: &Path, input: Input, reading: &mut Reading) -> Result<Part, DataError> {
     let text = table::decode(input.into_bytes(path)?).in_file(path)?;
     let records = table::records(&text);
-    let has_labels_apart = reading.labels_file().is_some() || label_file::beside(path).is_some();
+    let has_labels_apart =
+        reading.labels_file().is_some() || label_file::lies_beside(path, records.len(), reading);
     let mut part = if libsvm::is_libsvm(&records) {
         libsvm::read(path, records, reading).in_file(path)?
     } else {

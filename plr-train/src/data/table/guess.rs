@@ -39,6 +39,13 @@ impl Tally {
         self.numbers().all(|number| number.fract() == 0.0)
     }
 
+    fn is_classes(&self) -> bool {
+        self.is_whole()
+            && self.is_numbering()
+            && self.distinct() > 1
+            && 2 * self.distinct() <= self.rows
+    }
+
     /// Whether the values are 0, 1, 2 and so on, from 1, or -1 and 1, with hardly a gap.
     fn is_numbering(&self) -> bool {
         let low = self.numbers().fold(f32::INFINITY, f32::min);
@@ -57,6 +64,27 @@ pub(super) fn repeats<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
 pub(super) fn names_rows<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
     let tally = Tally::of(cells);
     tally.distinct() >= 20 && 10 * tally.distinct() > 9 * tally.rows
+}
+
+pub(super) fn is_unique<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    let tally = Tally::of(cells);
+    tally.distinct() == tally.rows
+}
+
+pub(super) fn has_fractions<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    !Tally::of(cells).is_whole()
+}
+
+/// Whether the last of the `numeric` columns is as likely to be the label as the `text` column
+/// before it, which might be a measurement such as a sex or a site.
+pub(super) fn rivals(sheet: &Sheet, numeric: &[usize], text: usize) -> bool {
+    let &[.., neighbour, last] = numeric else {
+        return false;
+    };
+    let [texts, neighbours, lasts] =
+        [text, neighbour, last].map(|column| Tally::of(sheet.column(column)));
+    let is_no_finer = text > numeric[0] || lasts.distinct() <= texts.distinct().max(10);
+    text < last && lasts.is_classes() && !neighbours.is_classes() && is_no_finer
 }
 
 /// The first or the last of the `numeric` columns, if only one of them can be the label.
@@ -81,14 +109,10 @@ pub(super) fn guess_label(sheet: &Sheet, numeric: &[usize]) -> Option<usize> {
         (None, Some(_)) => Some(last),
         (Some(a), Some(b)) => {
             let beats = |a: &Tally, b: &Tally| {
-                let is_classes = a.is_numbering() && a.distinct() > 1 && 2 * a.distinct() <= a.rows;
                 let has_far_more = b.distinct() > 32 && b.distinct() >= 4 * a.distinct();
-                is_classes && (has_far_more || !b.is_numbering() && b.distinct() > a.distinct())
+                a.is_classes() && (has_far_more || !b.is_numbering() && b.distinct() > a.distinct())
             };
-            let is_idle = a.distinct() == 1
-                && b.distinct() > 1
-                && b.is_numbering()
-                && 2 * b.distinct() <= b.rows;
+            let is_idle = a.distinct() == 1 && b.is_classes();
             if beats(&b, &a) || is_idle { Some(last) } else { beats(&a, &b).then_some(first) }
         }
     }

@@ -57,6 +57,15 @@ pub(in crate::data) fn is_index_name(name: &str) -> bool {
     NAMES.contains(&plain(name).as_str())
 }
 
+/// Whether a column of this name identifies the rows, provided that its values never repeat.
+pub(super) fn is_identifier_name(name: &str) -> bool {
+    const WORDS: [&str; 8] = ["id", "index", "no", "nr", "number", "row", "sample", "record"];
+    let last_word = name.rsplit(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty());
+    name.ends_with("Id")
+        || name.ends_with("ID")
+        || last_word.is_some_and(|word| WORDS.contains(&&*word.to_lowercase()))
+}
+
 pub(in crate::data) fn same_name(a: &str, b: &str) -> bool {
     tidy(a).to_lowercase() == tidy(b).to_lowercase()
 }

@@ -1,7 +1,9 @@
 //! Decides which columns are measurements, and which one is the label.
 
-use super::guess::guess_label;
-use super::names::{check_order, find_trained, is_index_name, label_rank, same_name};
+use super::guess::{guess_label, has_fractions, is_unique, names_rows, repeats, rivals};
+use super::names::{
+    check_order, find_trained, is_identifier_name, is_index_name, label_rank, same_name,
+};
 use super::number::{is_missing, is_number, is_quantity};
 use super::sheet::Sheet;
 use crate::data::error::{Parsed, listed, quoted};
@@ -80,9 +82,19 @@ impl Chooser<'_> {
     }
 
     fn is_index(&self, column: usize) -> bool {
-        self.sheet.name(column).is_some_and(|name| {
-            is_index_name(name) && (!name.is_empty() || column + 1 < self.sheet.width)
-        })
+        let cells = self.sheet.column(column);
+        match self.sheet.name(column) {
+            None => false,
+            // A last column without a name is a label that the header forgot.
+            Some("") => column + 1 < self.sheet.width,
+            Some(name) if is_index_name(name) => !has_fractions(cells),
+            Some(name) => {
+                is_identifier_name(name)
+                    && label_rank(name).is_none()
+                    && !has_fractions(cells.clone())
+                    && is_unique(cells)
+            }
+        }
     }
 
     fn is_text(&self, column: usize) -> bool {
@@ -211,14 +223,16 @@ impl Chooser<'_> {
         let numeric: Vec<usize> =
             columns.iter().copied().filter(|column| texts.binary_search(column).is_err()).collect();
         // Times, file names and remarks do not repeat as classes do.
-        let repeats = |&&column: &&usize| super::guess::repeats(self.sheet.column(column));
-        let classes: Vec<usize> = texts.iter().filter(repeats).copied().collect();
+        let has_classes = |&&column: &&usize| repeats(self.sheet.column(column));
+        let classes: Vec<usize> = texts.iter().filter(has_classes).copied().collect();
         let numbers_hold_it =
             !numeric.is_empty() && !self.widths.is_empty() && is_spare(numeric.len());
-        let is_lone_text =
-            texts.len() == 1 && !super::guess::names_rows(self.sheet.column(texts[0]));
+        let is_lone_text = texts.len() == 1 && !names_rows(self.sheet.column(texts[0]));
         match classes[..] {
             _ if numbers_hold_it => {}
+            [only] if self.widths.is_empty() && rivals(self.sheet, &numeric, only) => {
+                return Err(self.ambiguous(&[only, numeric[numeric.len() - 1]]));
+            }
             [only] => return Ok(Some(only)),
             [] if is_lone_text => return Ok(Some(texts[0])),
             [] => {}
