@@ -6,19 +6,27 @@ use std::env;
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!(r#"cargo::rustc-check-cfg=cfg(kernel, values(none(), "m0", "m3", "dsp", "mve"))"#);
-    if let Some(family) = family() {
+    println!("cargo::rustc-check-cfg=cfg(mainline)");
+    let target = env::var("TARGET").unwrap_or_default();
+    if target.starts_with("thumbv8m.main") {
+        println!("cargo::rustc-cfg=mainline");
+    }
+    if let Some(family) = family(&target) {
         println!("cargo::rustc-cfg=kernel");
         println!(r#"cargo::rustc-cfg=kernel="{family}""#);
     }
 }
 
-fn family() -> Option<&'static str> {
-    let target = env::var("TARGET").ok()?;
+fn family(target: &str) -> Option<&'static str> {
     match target.split('-').next()? {
         "thumbv6m" | "thumbv8m.base" => Some("m0"),
         "thumbv7m" => Some("m3"),
         "thumbv7em" => Some("dsp"),
-        "thumbv8m.main" => Some(mainline_family()),
+        "thumbv8m.main" => match mainline_family() {
+            // Helium faults until the FPU is switched on, which only hard-float startup code does.
+            "mve" if !target.ends_with("hf") => Some("dsp"),
+            family => Some(family),
+        },
         _ => None,
     }
 }

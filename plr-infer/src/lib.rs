@@ -18,6 +18,8 @@
 //! [`LoadedModel`] runs a model that arrives at run time. Both take camera [`Frame`]s of any size.
 #![no_std]
 
+#[cfg(kernel)]
+mod assembly;
 mod embedded;
 mod error;
 mod info;

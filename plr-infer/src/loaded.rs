@@ -35,8 +35,14 @@ impl<'a> LoadedModel<'a> {
     /// Checks a whole model file and borrows it. It may lie at any address.
     pub fn load(file: &'a [u8]) -> Result<Self, LoadError> {
         let info = ModelInfo::parse(file)?;
-        let aligned = info.layers.units.as_ptr().addr().is_multiple_of(4);
-        Ok(Self::new::<{ uses::ALL }>(info, kernel::select(&info.layers, aligned)))
+        Ok(Self::new::<{ uses::ALL }>(info, kernel::select(&info.layers, info.layers.is_aligned())))
+    }
+
+    /// Whether the model runs on this core's tuned kernel. If not, it gives the same scores
+    /// several times more slowly: its weights are in another core's order, the file does not lie
+    /// at a multiple of four, or the processor is no Cortex-M.
+    pub fn is_tuned(&self) -> bool {
+        kernel::is_tuned(&self.info.layers, self.info.layers.is_aligned())
     }
 
     pub(crate) const fn new<const USES: u8>(info: ModelInfo<'a>, kernel: Kernel) -> Self {

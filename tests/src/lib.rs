@@ -2,3 +2,4 @@
 
 pub mod device;
 pub mod random_model;
+pub mod trace;

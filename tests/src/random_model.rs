@@ -1,6 +1,6 @@
 //! Model files of any shape with random contents, and their scores by naive i64 arithmetic.
 
-use plr_infer::format::{self, Fields, Input};
+use plr_infer::format::{self, Fields, Input, Order};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -94,6 +94,14 @@ impl RandomModel {
         }
         let mut file = vec![0; format::encoded_len(&fields)];
         format::write(&fields, &mut file).expect("room for the file");
+        file
+    }
+
+    /// The model file, with W and D in `order`.
+    pub fn file_in(&self, order: Order) -> Vec<u8> {
+        let rows = self.file();
+        let mut file = rows.clone();
+        format::reorder(&rows, order, &mut file).expect("a valid model");
         file
     }
 

@@ -3,8 +3,9 @@
 mod crc;
 mod envelope;
 mod fields;
-mod order;
+pub(crate) mod order;
 mod reader;
+mod reorder;
 
 pub use crate::embedded::{Aligned, Embedded};
 pub use crate::input::{Input, luma, uses};
@@ -12,7 +13,8 @@ pub use crate::kernel::Layers;
 pub use crc::crc32;
 pub use envelope::{HEADER_BYTES, VERSION, encoded_len, stated_len, write};
 pub use fields::Fields;
-pub use order::{Order, reorder};
+pub use order::Order;
+pub use reorder::reorder;
 
 pub(crate) use envelope::open;
 pub(crate) use reader::Reader;

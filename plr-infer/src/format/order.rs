@@ -1,9 +1,13 @@
-//! The orders in which W and D can be stored, and the conversion between them.
+//! The orders in which W and D can be stored. `docs/weight-orders.md` describes each.
 
-use super::envelope::{ORDER_OFFSET, seal};
-use super::{attempt, require};
 use crate::kernel::Layers;
-use crate::{LoadError, ModelInfo};
+
+/// The units whose sums a tuned kernel keeps in registers.
+pub(crate) const GROUP_UNITS: usize = 8;
+/// The units whose entries of D are stored together.
+pub(crate) const BLOCK_UNITS: usize = 32;
+/// The most features in a tile.
+const TILE_FEATURES: usize = 16;
 
 /// An arrangement of W and D. Every order holds the same values in the same number of bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,65 +15,200 @@ use crate::{LoadError, ModelInfo};
 pub enum Order {
     /// W and D by hidden unit: what `plr-train` writes.
     Rows = 0,
+    /// For the Cortex-M0 and M3, and for ARMv8-M without the DSP extension.
+    Pairs = 1,
+    /// For the Cortex-M4, M7 and M33.
+    Dsp = 2,
+    /// For the Cortex-M55 and M85.
+    Helium = 3,
+}
+
+/// Where one unit's codes lie, in bits from the start of W.
+pub(crate) struct Row {
+    /// The features that lie in whole tiles.
+    pub tiled: usize,
+    pub tile_features: usize,
+    pub tile_bits: usize,
+    /// The place of each feature of the first tile.
+    pub first_tile: [usize; TILE_FEATURES],
+    /// The bits that are inverted in a code that lies in a tile.
+    pub inverted: u8,
+    /// The place of the first feature after the tiles, and the distance to each next one.
+    pub rest: usize,
+    pub rest_stride: usize,
+}
+
+impl Row {
+    /// Where a feature's code lies, and which of its bits are inverted there.
+    #[inline(always)]
+    pub const fn place(&self, feature: usize) -> (usize, u8) {
+        if feature >= self.tiled {
+            return (self.rest + (feature - self.tiled) * self.rest_stride, 0);
+        }
+        let tile = feature >> (self.tile_features.trailing_zeros() & 31);
+        let within = feature & (self.tile_features - 1) & (TILE_FEATURES - 1);
+        (self.first_tile[within] + tile * self.tile_bits, self.inverted)
+    }
 }
 
 impl Order {
-    pub(crate) const fn from_code(code: u32) -> Option<Self> {
+    /// The order that the tuned kernel of the core being built for reads; `Rows` if it has none.
+    pub const NATIVE: Self = if cfg!(kernel = "mve") {
+        Self::Helium
+    } else if cfg!(kernel = "dsp") {
+        Self::Dsp
+    } else if cfg!(kernel) {
+        Self::Pairs
+    } else {
+        Self::Rows
+    };
+
+    /// The order that a model file, or a device, names by `code`.
+    pub const fn from_code(code: u32) -> Option<Self> {
         match code {
             0 => Some(Self::Rows),
+            1 => Some(Self::Pairs),
+            2 => Some(Self::Dsp),
+            3 => Some(Self::Helium),
             _ => None,
         }
     }
 
-    /// Where the weight from `feature` to `unit` lies, counted in weights.
-    pub(crate) const fn weight_index(self, layers: &Layers, unit: usize, feature: usize) -> usize {
+    /// The features in a tile of a group of `units`: a power of two.
+    #[inline(always)]
+    const fn tile_features(self, bits: usize, units: usize) -> usize {
+        let fill_a_word = 32 >> ((bits * units).trailing_zeros() & 31);
+        let least = match self {
+            Self::Rows | Self::Pairs => 1,
+            Self::Dsp => 4,
+            Self::Helium => TILE_FEATURES,
+        };
+        if fill_a_word > least { fill_a_word } else { least }
+    }
+
+    /// How many of a group's `features` lie in whole tiles.
+    #[inline(always)]
+    pub const fn tiled_features(self, features: usize, bits: usize, units: usize) -> usize {
+        features & self.tile_features(bits, units).wrapping_neg()
+    }
+
+    /// The codes that the tiles of the first `units` hold. They must make up whole groups.
+    #[inline(always)]
+    const fn tiled_codes(self, layers: &Layers, units: usize) -> usize {
+        let (features, bits, grouped) = (layers.features, layers.bits, units & !7);
         match self {
-            Self::Rows => unit * layers.features + feature,
+            Self::Rows => 0,
+            Self::Helium => grouped * features,
+            Self::Pairs | Self::Dsp => {
+                grouped * self.tiled_features(features, bits, GROUP_UNITS)
+                    + (units & 4) * self.tiled_features(features, bits, 4)
+                    + (units & 2) * self.tiled_features(features, bits, 2)
+                    + (units & 1) * self.tiled_features(features, bits, 1)
+            }
         }
     }
 
+    /// Where the tiles end, and the codes that lie side by side begin.
+    #[inline(always)]
+    pub(crate) const fn tiled_bits(self, layers: &Layers) -> usize {
+        self.tiled_codes(layers, layers.hidden) * layers.bits
+    }
+
+    /// Where the codes of `unit` lie.
+    pub(crate) const fn row(self, layers: &Layers, unit: usize) -> Row {
+        let (features, bits) = (layers.features, layers.bits);
+        // Groups shrink from eight units by halves: the highest bit in which `unit` differs from
+        // the number of units is the size of its group.
+        let differing = (layers.hidden ^ unit) | 1;
+        let units = if differing >= GROUP_UNITS { GROUP_UNITS } else { 1 << differing.ilog2() };
+        let (first, member) = (unit & !(units - 1), unit & (units - 1));
+        let has_tiles = match self {
+            Self::Rows => false,
+            Self::Pairs | Self::Dsp => true,
+            Self::Helium => units == GROUP_UNITS,
+        };
+        let tiled = if has_tiles { self.tiled_features(features, bits, units) } else { 0 };
+        let (start, tile_features) =
+            (self.tiled_codes(layers, first) * bits, self.tile_features(bits, units));
+        let mut row = Row {
+            tiled,
+            tile_features,
+            tile_bits: tile_features * units * bits,
+            first_tile: [0; TILE_FEATURES],
+            inverted: 0,
+            rest: self.tiled_bits(layers) - start
+                + (first * features + member * (features - tiled)) * bits,
+            rest_stride: bits,
+        };
+        if has_tiles && matches!(self, Self::Helium) {
+            // The last tile is narrower, but has the same form.
+            row.rest = start + tiled * units * bits + helium_bit(bits, member, 0, features - tiled);
+            row.rest_stride = 8;
+        }
+        if matches!(self, Self::Dsp) && is_signed_for_dsp(bits, units, member) {
+            row.inverted = 1 << ((bits - 1) & 7);
+        }
+        let mut feature = 0;
+        while has_tiles && feature < tile_features && feature < TILE_FEATURES {
+            row.first_tile[feature] = start
+                + match self {
+                    Self::Rows | Self::Pairs => pairs_bit(bits, units, member, feature),
+                    Self::Dsp => dsp_bit(bits, units, member, feature),
+                    Self::Helium => helium_bit(bits, member, feature, TILE_FEATURES),
+                };
+            feature += 1;
+        }
+        row
+    }
+
     /// Where the entry of D from `unit` to `output` lies.
+    #[inline(always)]
     pub(crate) const fn classifier_index(
         self,
         layers: &Layers,
         unit: usize,
         output: usize,
     ) -> usize {
-        match self {
-            Self::Rows => unit * layers.outputs + output,
+        if matches!(self, Self::Rows) {
+            return unit * layers.outputs + output;
         }
+        let first = unit - unit % BLOCK_UNITS;
+        let left = layers.hidden.saturating_sub(first);
+        let units = if left < BLOCK_UNITS { left } else { BLOCK_UNITS };
+        first * layers.outputs + output * units + unit % BLOCK_UNITS
     }
 }
 
-/// Copies the model `file` to `out`, which is as long, with W and D in `order`.
-pub const fn reorder(file: &[u8], order: Order, out: &mut [u8]) -> Result<(), LoadError> {
-    let layers = attempt!(ModelInfo::parse(file)).layers;
-    require!(out.len() == file.len(), "length");
-    out.copy_from_slice(file);
-    if layers.order as u8 == order as u8 {
-        return Ok(());
+// Each of these gives the place in a tile of the code from `feature` to a group's `member`.
+
+const fn pairs_bit(bits: usize, units: usize, member: usize, feature: usize) -> usize {
+    if units == 1 {
+        return feature * bits;
     }
-    let classifier_at = file.len() - 4 - layers.classifier.len();
-    let weights_at = classifier_at - layers.weights.len();
-    let mask = u8::MAX >> (8 - layers.bits);
-    let mut unit = 0;
-    while unit < layers.hidden {
-        let mut feature = 0;
-        while feature < layers.features {
-            let bit = order.weight_index(&layers, unit, feature) * layers.bits;
-            let byte = &mut out[weights_at + bit / 8];
-            *byte = *byte & !(mask << (bit % 8)) | layers.code(unit, feature) << (bit % 8);
-            feature += 1;
-        }
-        let mut output = 0;
-        while output < layers.outputs {
-            let at = classifier_at + order.classifier_index(&layers, unit, output);
-            out[at] = layers.classifier_entry(unit, output) as u8;
-            output += 1;
-        }
-        unit += 1;
+    let used = (feature * (units / 2) + member / 2) * bits;
+    used / 16 * 32 + member % 2 * 16 + (16 - bits - used % 16)
+}
+
+const fn dsp_bit(bits: usize, units: usize, member: usize, feature: usize) -> usize {
+    // SMLAD takes features 0 and 2 together, then 1 and 3.
+    let (turn, half) = (feature / 4 * 2 + feature % 2, feature / 2 % 2);
+    if bits == 2 && units >= 4 {
+        let used = (turn * (units / 2) + member / 2) * 4;
+        return used / 16 * 32 + (used % 16 + half * 16 + member % 2 * 14) % 32;
     }
-    out[ORDER_OFFSET] = order as u8;
-    seal(out);
-    Ok(())
+    let used = (turn * units + member) * bits;
+    used / 16 * 32 + half * 16 + used % 16
+}
+
+/// Whether SMLAD meets this member's codes at the top of a halfword, where it reads a sign.
+const fn is_signed_for_dsp(bits: usize, units: usize, member: usize) -> bool {
+    match bits {
+        8 => member % 2 == 1,
+        4 => member % 4 == 3,
+        _ => units >= 4 && member % 2 == 1,
+    }
+}
+
+const fn helium_bit(bits: usize, member: usize, feature: usize, tile_features: usize) -> usize {
+    (member * bits / 8 * tile_features + feature) * 8 + member * bits % 8
 }

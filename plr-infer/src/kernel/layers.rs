@@ -1,6 +1,7 @@
 //! The two layers' tables, and the arithmetic that every kernel must reproduce.
 
 use crate::LoadError;
+use crate::format::order::Row;
 use crate::format::{Fields, MAX_HIDDEN, Order, Reader, require};
 
 /// W, b and D, borrowed from a checked file.
@@ -80,16 +81,22 @@ impl<'a> Layers<'a> {
 
     /// The order that the tuned kernel of the core being built for reads.
     pub const fn native_order(&self) -> Order {
-        super::native_order(self)
+        Order::NATIVE
     }
 
     /// The code of the weight from `feature` to `unit`.
     pub const fn code(&self, unit: usize, feature: usize) -> u8 {
-        let bit = self.order.weight_index(self, unit, feature) * self.bits;
+        self.code_in(&self.order.row(self, unit), feature)
+    }
+
+    /// The same, for the unit whose codes lie at `row`.
+    #[inline(always)]
+    pub(crate) const fn code_in(&self, row: &Row, feature: usize) -> u8 {
+        let (bit, inverted) = row.place(feature);
         if bit / 8 >= self.weights.len() {
             return 0;
         }
-        (self.weights[bit / 8] >> (bit % 8)) & self.top_code()
+        (self.weights[bit / 8] >> (bit % 8)) & self.top_code() ^ inverted
     }
 
     /// The entry of D from `unit` to `output`.
@@ -102,6 +109,11 @@ impl<'a> Layers<'a> {
     #[inline(always)]
     pub fn hidden_values(&self, features: &[u8]) -> impl Iterator<Item = u8> {
         super::portable::hidden_values(self, features)
+    }
+
+    /// Whether the tables lie at a multiple of four.
+    pub(crate) fn is_aligned(&self) -> bool {
+        self.units.as_ptr().addr().is_multiple_of(4)
     }
 
     pub(crate) const fn top_code(&self) -> u8 {

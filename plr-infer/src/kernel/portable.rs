@@ -35,10 +35,15 @@ fn project(layers: &Layers<'_>, unit: usize, features: &[u8]) -> i32 {
         (Some(row), 8) => dot_bytes(row, features),
         (Some(row), 4) => dot_packed::<2>(row, features),
         (Some(row), _) => dot_packed::<4>(row, features),
-        (None, _) => features.iter().enumerate().fold(0, |sum: i32, (feature, &x)| {
-            sum.wrapping_add(i32::from(layers.code(unit, feature)) * i32::from(x))
-        }),
+        (None, _) => dot_scattered(layers, unit, features),
     }
+}
+
+fn dot_scattered(layers: &Layers<'_>, unit: usize, features: &[u8]) -> i32 {
+    let row = layers.order.row(layers, unit);
+    features.iter().enumerate().fold(0, |sum: i32, (feature, &x)| {
+        sum.wrapping_add(i32::from(layers.code_in(&row, feature)) * i32::from(x))
+    })
 }
 
 /// A unit's codes, if they lie side by side in whole bytes.

@@ -4,6 +4,8 @@ use std::fmt;
 use std::path::Path;
 use std::process::Command;
 
+use plr_infer::format::Order;
+
 /// A Cortex-M core.
 ///
 /// ```
@@ -76,6 +78,15 @@ impl Core {
             Self::M33 => Some("dsp"),
             Self::M55 => Some("mve"),
             _ => None,
+        }
+    }
+
+    /// The order of weights that this core's tuned kernel reads.
+    pub const fn order(self) -> Order {
+        match self {
+            Self::M0 | Self::M3 => Order::Pairs,
+            Self::M4 | Self::M7 | Self::M33 => Order::Dsp,
+            Self::M55 => Order::Helium,
         }
     }
 

@@ -2,5 +2,6 @@
 
 mod frames;
 mod front_ends;
+mod kernels;
 mod loading;
 mod scores;

@@ -1,0 +1,66 @@
+//! What the Helium kernel leaves to Rust.
+
+use super::{Projection, project};
+use crate::format::order::GROUP_UNITS;
+use crate::kernel::Layers;
+
+#[repr(C)]
+struct Activation<'a> {
+    offset: i32,
+    /// Both are negative, because VSHL shifts left.
+    sum_shift: i32,
+    scale_shift: i32,
+    table: Option<&'a [u8; 256]>,
+}
+
+unsafe extern "C" {
+    /// Σ code·x, over `count` codes that lie side by side from `bit` on.
+    fn plr_infer_dot(
+        weights: *const u8,
+        bit: usize,
+        x: *const u8,
+        count: usize,
+        bits: usize,
+    ) -> i32;
+
+    fn plr_infer_activate(sums: *mut i32, words: *const i32, units: usize, how: &Activation<'_>);
+}
+
+/// Writes the sums of the next eight units.
+#[inline(always)]
+pub(super) unsafe fn group<const BITS: usize>(projection: &mut Projection<'_>, sums: *mut i32) {
+    let Projection { tiles, features, total, .. } = projection;
+    // SAFETY: the caller vouches for the group and for `sums`. This kernel takes any count.
+    *tiles = unsafe { project!(BITS, 8)(*tiles, features.as_ptr(), features.len(), sums, *total) };
+}
+
+/// Writes the sums of the units after the last eight.
+#[inline(always)]
+pub(super) unsafe fn last_units<const BITS: usize>(
+    projection: &mut Projection<'_>,
+    sums: *mut i32,
+) {
+    let Projection { layers, features, rest, .. } = *projection;
+    let (weights, count) = (layers.weights.as_ptr(), features.len());
+    for unit in 0..layers.hidden % GROUP_UNITS {
+        let bit = rest + unit * count * BITS;
+        // SAFETY: these units' rows follow the tiles, and `sums` has room for them.
+        unsafe { *sums.add(unit) = plr_infer_dot(weights, bit, features.as_ptr(), count, BITS) };
+    }
+}
+
+/// Turns a block's sums into hidden values.
+#[inline(always)]
+pub(super) unsafe fn activate(
+    layers: &Layers<'_>,
+    offset: i32,
+    words: *const i32,
+    sums: *mut i32,
+    units: usize,
+) {
+    let [sum_shift, scale_shift] =
+        [layers.sum_shift, layers.scale_shift].map(|shift| shift.wrapping_neg() as i32);
+    let how = Activation { offset, sum_shift, scale_shift, table: layers.activation };
+    // SAFETY: the caller vouches for each unit's word and sum.
+    unsafe { plr_infer_activate(sums, words, units, &how) };
+}
