@@ -71,12 +71,16 @@ fn is_litter(name: &str) -> bool {
         || ["readme", "license", "licence", "copyright"].contains(&stem)
 }
 
-fn is_picture(path: &Path) -> bool {
+pub(super) fn has_picture_ending(path: &Path) -> bool {
     let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    PICTURE_ENDINGS.iter().any(|known| ending == *known)
+}
+
+fn is_picture(path: &Path) -> bool {
     // Opening a named pipe would wait for ever.
     let is_special = path.exists() && !path.is_file();
     !is_special
-        && (PICTURE_ENDINGS.iter().any(|known| ending == *known)
+        && (has_picture_ending(path)
             || Input::open(path).is_ok_and(|input| input.format == Format::Picture))
 }
 

@@ -42,10 +42,9 @@ impl Format {
             Self::Npy
         } else if head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06") {
             Self::Zip
-        } else if matches!(
-            head.get(124..128),
-            Some([0, 1 | 2, b'I', b'M'] | [1 | 2, 0, b'M', b'I'])
-        ) {
+        } else if head.starts_with(b"MATLAB 5.0")
+            || matches!(head.get(124..128), Some([0, 1 | 2, b'I', b'M'] | [1 | 2, 0, b'M', b'I']))
+        {
             Self::Matlab
         } else if idx::is_idx(head) {
             Self::Idx

@@ -5,7 +5,7 @@ use super::error::InFile;
 use super::options::Form;
 use super::origin::{Origin, Source};
 use super::part::{Content, Part, Reading, Values};
-use super::{DataError, Dataset, Labels, Samples, Schema, gallery, labels, libsvm, limits};
+use super::{DataError, Dataset, Labels, Samples, Schema, gallery, labels, libsvm, limits, scale};
 
 /// The labels and origins of the samples joined so far.
 #[derive(Default)]
@@ -19,7 +19,7 @@ pub(super) fn join(mut parts: Vec<Part>, reading: &mut Reading) -> Result<Datase
     libsvm::fill_in(&mut parts, &mut schema, reading)?;
     let is_table = match reading.expected.map(|expected| expected.form) {
         Some(form) => matches!(form, Form::Table { .. }),
-        None => reading.flat_size().is_none() && matches!(parts[0].content, Content::Rows(..)),
+        None => reading.flat_size().is_none() && holds_measurements(&parts[0].content),
     };
     let mut register = Register::default();
     let samples = if is_table {
@@ -28,6 +28,17 @@ pub(super) fn join(mut parts: Vec<Part>, reading: &mut Reading) -> Result<Datase
         gallery::join(parts, &mut schema, &mut register, reading)?
     };
     finish(samples, register, schema, reading.labels)
+}
+
+/// Windows of sensor readings have two axes too, but do not look like brightness.
+fn holds_measurements(content: &Content) -> bool {
+    match content {
+        Content::Rows(..) => true,
+        Content::Pictures(shape, values @ Values::Floats(_)) if shape.channels == 1 => {
+            shape.width == 1 || shape.height == 1 || scale::extremes([values]).0 < -1.02
+        }
+        _ => false,
+    }
 }
 
 fn finish(
@@ -59,11 +70,15 @@ fn table(
     let mut all = Vec::new();
     for Part { path, content, labels, lines, .. } in parts {
         let count = content.len();
-        let Content::Rows(columns, values) = content else {
-            return Err(DataError::file(
-                &path,
-                "it holds pictures, but the training data is rows of a table",
-            ));
+        let (columns, values) = match content {
+            Content::Rows(columns, values) => (columns, values),
+            Content::Pictures(shape, values @ Values::Floats(_)) => (shape.values(), values),
+            _ => {
+                return Err(DataError::file(
+                    &path,
+                    "it holds pictures, but the training data is rows of a table",
+                ));
+            }
         };
         check_columns(columns).in_file(&path)?;
         if *wanted.get_or_insert(columns) != columns {

@@ -69,6 +69,7 @@ pub(super) fn in_order(
     match found {
         Ok(labels) => {
             reading.note(path, format!("took the labels from {}", shown(&file)));
+            reading.label_files.push(file);
             Ok(Some(labels))
         }
         Err(error) if reading.labels == Labels::Ignored => {

@@ -35,14 +35,14 @@ pub(super) fn of_number(number: f64) -> String {
 
 /// Orders numbers by value, and other names with each run of digits taken as a number.
 pub(super) fn natural_order(a: &str, b: &str) -> Ordering {
-    fn runs(text: &str) -> impl Iterator<Item = (Option<usize>, &[u8])> {
+    fn runs(text: &str) -> impl Iterator<Item = (usize, &[u8])> {
         let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
         runs.map(|run| {
             if !run[0].is_ascii_digit() {
-                return (None, run);
+                return (usize::MAX, run);
             }
             let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
-            (Some(digits.len()), digits)
+            (digits.len(), digits)
         })
     }
     let value = |text: &str| text.parse().ok().filter(|v: &f64| v.is_finite());

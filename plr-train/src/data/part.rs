@@ -88,6 +88,8 @@ pub(super) struct Reading<'a> {
     pub expected: Option<&'a Expected>,
     /// The width and the schema of the first table, which the tables after it must follow.
     pub first_table: Option<(usize, Schema)>,
+    /// The files that have given their labels to another file's samples.
+    pub label_files: Vec<PathBuf>,
     pub notes: Vec<String>,
 }
 

@@ -77,12 +77,19 @@ fn load(
     expected: Option<&Expected>,
     labels: Labels,
 ) -> Result<Loaded, DataError> {
-    let mut reading = Reading { options, labels, expected, first_table: None, notes: Vec::new() };
+    let mut reading = Reading {
+        options,
+        labels,
+        expected,
+        first_table: None,
+        label_files: Vec::new(),
+        notes: Vec::new(),
+    };
     if let Some((width, height)) = reading.flat_size() {
         super::picture::check_size(width, height).map_err(DataError::Samples)?;
     }
     let mut parts = Vec::new();
-    for path in without_label_files(paths.to_vec(), options) {
+    for path in label_files_last(paths.to_vec(), options) {
         if path.is_dir() {
             parts.extend(read_folder(&path, paths.len() > 1, &mut reading)?);
         } else {
@@ -102,16 +109,14 @@ fn load(
     Ok(Loaded { data, test, notes: reading.notes })
 }
 
-/// Drops the files that only hold the labels of other files in the list.
-fn without_label_files(mut paths: Vec<PathBuf>, options: &ReadOptions) -> Vec<PathBuf> {
-    let labels: Vec<PathBuf> = paths
+/// Moves back the files that may only hold another's labels, until that is known.
+fn label_files_last(mut paths: Vec<PathBuf>, options: &ReadOptions) -> Vec<PathBuf> {
+    let beside = paths
         .iter()
-        .filter_map(|path| label_file::beside(path))
-        .chain(options.labels.clone())
-        .collect();
-    if paths.len() > 1 {
-        paths.retain(|path| !labels.contains(path));
-    }
+        .filter(|path| !folder::has_picture_ending(path))
+        .filter_map(|path| label_file::beside(path));
+    let labels: Vec<PathBuf> = beside.chain(options.labels.clone()).collect();
+    paths.sort_by_key(|path| labels.contains(path));
     paths
 }
 
@@ -130,7 +135,7 @@ fn read_folder(
             && listing.others.contains(&file.with_extension(""));
         file.parent() == Some(root) && file.is_file() && !is_packed_twin && !has_word(file, &PROSE)
     });
-    let mut files = without_label_files(files, reading.options);
+    let mut files = label_files_last(files, reading.options);
     if files.is_empty() {
         return Err(DataError::file(
             root,
@@ -140,16 +145,18 @@ fn read_folder(
     let is_split = files.iter().any(|file| has_word(file, &TRAINING) && !has_word(file, &TESTING));
     let is_test = |file: &PathBuf| is_split && has_word(file, &TESTING);
     files.sort_by_key(is_test);
-    let describe = |file: &PathBuf| {
-        let role = if is_test(file) { " (the test set)" } else { "" };
-        format!("{}{role}", shown(file.strip_prefix(root).unwrap_or(file)))
-    };
-    reading.note(root, format!("read the files {}", listed(files.iter().map(describe))));
-    let mut parts = Vec::new();
+    let (mut parts, mut names) = (Vec::new(), Vec::new());
     for file in &files {
-        let found = read_file(file, reading)?.into_iter();
-        parts.extend(found.map(|part| Part { is_test: part.is_test || is_test(file), ..part }));
+        let found = read_file(file, reading)?;
+        if !found.is_empty() {
+            let role = if is_test(file) { " (the test set)" } else { "" };
+            names.push(format!("{}{role}", shown(file.strip_prefix(root).unwrap_or(file))));
+        }
+        parts.extend(
+            found.into_iter().map(|part| Part { is_test: part.is_test || is_test(file), ..part }),
+        );
     }
+    reading.note(root, format!("read the samples in {}", listed(names)));
     Ok(parts)
 }
 
@@ -163,6 +170,9 @@ fn has_word(file: &Path, words: &[&str]) -> bool {
 }
 
 fn read_file(path: &Path, reading: &mut Reading) -> Result<Vec<Part>, DataError> {
+    if reading.label_files.iter().any(|file| file == path) {
+        return Ok(Vec::new());
+    }
     let input = Input::open(path)?;
     let parts = match input.format {
         Format::Picture => vec![folder::labelled(path, vec![path.to_owned()], false, reading)?],

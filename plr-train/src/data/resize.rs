@@ -40,7 +40,7 @@ pub(super) fn resize(from: Shape, pixels: &[u8], to: Shape, out: &mut [u8]) -> P
     }
     let format = if from.channels == 1 { PixelFormat::Grey } else { PixelFormat::Rgb888 };
     let frame = Frame::new(format, from.width, from.height);
-    let mut work = vec![0; 2 * to.width * from.channels.max(to.channels)];
+    let mut work = vec![0; 3 * to.width];
     plr_infer::resize(&frame, pixels, to.width, to.height, to.channels, &mut work, out)
         .map_err(|cause| format!("a picture of {from} cannot be resized to {to}: {cause}"))
 }

@@ -23,7 +23,8 @@ pub(super) fn extremes<'a>(values: impl IntoIterator<Item = &'a Values>) -> (f32
 pub(super) fn usual_range((low, high): (f32, f32)) -> (f32, f32) {
     let usual = [1.0, 16.0, 255.0, 1023.0, 4095.0, 65535.0].map(|high| (0.0, high));
     // Resampling and rounding leave values a little outside their scale.
-    let holds = |&(black, white): &(f32, f32)| low >= black - 0.02 * white && high <= 1.02 * white;
+    let holds =
+        |&(black, white): &(f32, f32)| low >= black - 0.02 * high.abs() && high <= 1.02 * white;
     let found = usual.into_iter().chain([(-1.0, 1.0)]).find(holds);
     found.unwrap_or(if low < high { (low, high) } else { (low.min(0.0), high.max(0.0)) })
 }

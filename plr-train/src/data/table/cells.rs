@@ -12,15 +12,19 @@ const SEPARATORS: [Separator; 5] =
     [Separator(b'\t'), Separator(b';'), Separator(b'|'), Separator(b','), Separator(b' ')];
 
 impl Separator {
-    /// The first separator that yields nearly as many numbers as the best one does.
+    /// The first separator that yields a fair share of the numbers that the best one does.
     pub fn of_numbers(sample: &[Record]) -> Self {
         let share_of_numbers = |cells: Vec<&str>| {
+            // A cell such as "5 2" shows that a decimal comma was taken for the separator.
+            if cells.iter().any(|cell| holds_two_numbers(cell)) {
+                return 0.0;
+            }
             cells.iter().filter(|cell| is_number(cell)).count() as f64 / cells.len() as f64
         };
         Self::best(sample, share_of_numbers).unwrap_or_else(|| Self::of_text(sample))
     }
 
-    /// The first separator that splits nearly as many records as the best one does.
+    /// The first separator that splits a fair share of the records that the best one does.
     pub fn of_text(sample: &[Record]) -> Self {
         Self::best(sample, |_| 1.0).unwrap_or(Self(b','))
     }
@@ -35,7 +39,7 @@ impl Separator {
             sample.iter().map(filled).sum::<f64>()
         });
         let best = scores.into_iter().fold(0.0, f64::max);
-        let first = scores.iter().position(|&score| score > 0.7 * best)?;
+        let first = scores.iter().position(|&score| score > 0.4 * best)?;
         Some(SEPARATORS[first])
     }
 
@@ -87,6 +91,10 @@ impl<'a> Iterator for Cells<'a> {
         self.rest = text.get(end + 1..);
         Some(text[..end].trim_ascii_end())
     }
+}
+
+fn holds_two_numbers(cell: &str) -> bool {
+    cell.split_whitespace().take(2).filter(|word| is_number(word)).count() == 2 && !is_number(cell)
 }
 
 pub(super) fn unescaped(cell: &str) -> String {

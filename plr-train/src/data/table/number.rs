@@ -64,6 +64,9 @@ impl Decimal {
         };
         let (mark, grouper) = if self == Self::Point { ('.', ',') } else { (',', '.') };
         let (whole, fraction) = digits.split_at(digits.find(mark).unwrap_or(digits.len()));
+        if fraction == "," {
+            return None;
+        }
         let mut groups = whole.split([grouper, ' ', '\'', '\u{2019}']);
         let mut plain = format!("{sign}{}", groups.next()?);
         let lead = &plain[sign.len()..];

@@ -98,8 +98,8 @@ impl Chooser<'_> {
     }
 
     fn is_text(&self, column: usize) -> bool {
-        let mut cells = self.sheet.column(column);
-        !cells.clone().any(is_number) && !cells.all(is_missing)
+        let cells = self.sheet.column(column).filter(|cell| !is_missing(cell));
+        2 * cells.clone().filter(|cell| is_number(cell)).count() < cells.count()
     }
 
     /// Whether the column counts the rows from 0 or 1.
@@ -194,7 +194,11 @@ impl Chooser<'_> {
         // A column of quantities stays, so that its first cell is reported as no number.
         columns.retain(|&column| {
             Some(column) != label
-                && (!self.is_text(column) || self.sheet.column(column).all(is_quantity))
+                && (!self.is_text(column)
+                    || self
+                        .sheet
+                        .column(column)
+                        .all(|cell| is_quantity(cell) || is_number(cell) || is_missing(cell)))
         });
         if columns.is_empty() {
             return Err("there is no column of numbers beside the label; a row needs both".into());
@@ -205,13 +209,20 @@ impl Chooser<'_> {
     /// Whether the first column numbers the rows although no name says so.
     fn has_unnamed_index(&self, columns: &[usize], numeric: usize) -> bool {
         let label = usize::from(numeric == columns.len() && !self.has_labels_apart);
+        let is_long = self.sheet.rows.len() >= FEWEST_COUNTED_ROWS;
         let is_spare = if self.widths.is_empty() {
             self.sheet.header.is_none()
-                && self.sheet.rows.len() >= FEWEST_COUNTED_ROWS
+                && is_long
                 && numeric > 1 + label
                 && self.reading.options.label_column != Some(LabelColumn::First)
         } else {
-            self.widths.iter().any(|width| numeric == width + 1 + label)
+            // Rows to be predicted may have an index and no label.
+            let position = self.reading.schema().and_then(|schema| schema.label_position);
+            let may_be_bare =
+                is_long && self.reading.labels == Labels::Ignored && position != Some(0);
+            self.widths
+                .iter()
+                .any(|width| numeric == width + 1 + label || may_be_bare && numeric == width + 1)
         };
         is_spare && self.counts_rows(columns[0])
     }
@@ -253,6 +264,13 @@ impl Chooser<'_> {
             } else {
                 Ok(None)
             };
+        }
+        // Rows to be predicted often have a mark such as "?" in place of the label.
+        let is_open = |&column: &usize| self.sheet.column(column).all(is_missing);
+        if let Some(open) = [last, first].into_iter().find(is_open)
+            && !self.widths.is_empty()
+        {
+            return Ok(Some(open));
         }
         let guess = guess_label(self.sheet, &numeric);
         let position = self.reading.schema().and_then(|schema| schema.label_position);

@@ -6,7 +6,7 @@ use super::cells::{Separator, unescaped};
 use super::names::{is_label_name, same_name};
 use super::number::{is_missing, is_number};
 use super::text::Record;
-use crate::data::error::{Parsed, quoted};
+use crate::data::error::{Parsed, counted, quoted};
 use crate::data::labels::tidy;
 
 /// Guesses rest on about this many cells, in rows spread over the whole file.
@@ -100,6 +100,14 @@ impl<'a> Sheet<'a> {
 
     pub fn name(&self, column: usize) -> Option<&str> {
         self.header.as_ref().map(|names| names[column].as_str())
+    }
+
+    /// The fault in a row that has more cells than the table has columns.
+    pub fn overflow(&self, row: &Record) -> Option<String> {
+        let count = self.separator.split(row.text).len();
+        (count > self.width).then(|| format!(
+"line {}: the row has {count} cells, but the table has {}; look for a separator inside a value",
+row.line, counted(self.width, "column")))
     }
 
     /// `column 3`, with its name if it has one.

@@ -1,0 +1,47 @@
+//! What the fuzz targets share.
+
+// By path, so that the solver and its linear algebra need not be built with instrumentation.
+#[path = "../../../plr-train/src/data/mod.rs"]
+pub mod data;
+
+use std::sync::LazyLock;
+
+use data::{Expected, LabelColumn, Labels, ReadOptions, Schema};
+use tempfile::NamedTempFile;
+
+static FILE: LazyLock<NamedTempFile> = LazyLock::new(|| {
+    // Coverage is repeatable only on one thread.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
+    pool.build_global().unwrap();
+    NamedTempFile::with_prefix("plr-fuzz-").unwrap()
+});
+
+/// Reads the bytes as a file, under options that their length picks, and then as a later file.
+pub fn read(bytes: &[u8]) {
+    std::fs::write(FILE.path(), bytes).unwrap();
+    let paths = [FILE.path().to_owned()];
+    let plain = ReadOptions::default();
+    let options = match bytes.len() % 6 {
+        0 => plain.shape(2, 2).column_major(true),
+        1 => plain.label_column(LabelColumn::First),
+        2 => plain.resize(3, 2).colour(true),
+        _ => plain,
+    };
+    let Ok(loaded) = data::read_any(&paths, &options) else {
+        return;
+    };
+    let set = &loaded.data;
+    assert!(!set.is_empty());
+    assert!(!set.is_labelled() || set.labels().len() == set.len());
+    assert!(!set.to_string().contains('\u{1b}'));
+    data::warnings(set, loaded.test.as_ref());
+    Schema::from_bytes(&set.schema().to_bytes(bytes.len() % 40)).unwrap();
+    let _ = data::read_like(&paths, &ReadOptions::default(), &Expected::of(set), Labels::Required);
+}
+
+/// Like [`read`], but only for files of one format, so that a target stays with its reader.
+pub fn read_if_it_starts_with(magics: &[&[u8]], bytes: &[u8]) {
+    if magics.iter().any(|magic| bytes.starts_with(magic)) {
+        read(bytes);
+    }
+}
