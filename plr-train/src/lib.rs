@@ -1,4 +1,45 @@
-//! Trains a projective low-rank classifier.
+//! Trains a projective low-rank classifier, and exports it for `plr-infer` to run on a Cortex-M.
+//! The `plr-train` command is a thin shell around this library.
+//!
+//! ```
+//! use plr_train::{Settings, Trainer};
+//!
+//! let digits = plr_train::example::digits(); // or `plr_train::data::read`
+//! let trained = Trainer::new(&digits, &Settings::default()).run()?;
+//! assert!(trained.test.unwrap().evaluation.accuracy() > 0.97);
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let path = folder.path().join("digits.plr");
+//! trained.model.save(path)?;
+//! # Ok::<(), plr_train::Error>(())
+//! ```
 
 pub mod data;
 pub mod device;
+pub mod example;
+
+mod calibration;
+mod error;
+mod evaluation;
+mod export;
+mod features;
+mod fit;
+mod model;
+mod output;
+mod quantize;
+mod recipe;
+mod search;
+mod settings;
+mod solver;
+mod summary;
+mod trainer;
+
+pub use error::Error;
+pub use evaluation::{ClassFigures, Coverage, Evaluation};
+pub use model::{Answer, Model};
+pub use output::{check_writable, write_atomically};
+pub use plr_infer::Verdict;
+pub use search::Trial;
+pub use settings::{Activation, FrontEnd, Settings, Solver};
+pub use solver::Iteration;
+pub use summary::Summary;
+pub use trainer::{Progress, Test, Trained, Trainer};

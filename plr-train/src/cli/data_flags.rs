@@ -46,6 +46,18 @@ impl DataFlags {
         }
         options
     }
+
+    /// The flags for a second data set. A file of labels in sample order belongs to the first
+    /// alone, but a table of file names can serve folders of both.
+    pub fn for_other_data(&self, labels: Option<&PathBuf>, paths: &[PathBuf]) -> Self {
+        let shared = self.labels.as_ref().filter(|_| paths.iter().all(|path| path.is_dir()));
+        Self { labels: labels.or(shared).cloned(), ..self.clone() }
+    }
+
+    /// The flags for data that has no labels.
+    pub fn without_labels(&self) -> Self {
+        Self { labels: None, label_pattern: None, label_column: None, ..self.clone() }
+    }
 }
 
 /// Parses a width and a height, as in `28x28`.

@@ -1,0 +1,48 @@
+//! `plr-train predict`.
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use plr_train::data::{Labels, printable};
+use serde_json::json;
+
+use super::{DataFlags, ModelArgs, read_like};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    model: ModelArgs,
+
+    /// Pictures, folders of pictures, or files of rows. A label column is ignored
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+
+    /// Prints one JSON object a line
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    reading: DataFlags,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let model = args.model.open()?;
+    let data = read_like(&args.inputs, &args.reading, &model.expected(), Labels::Ignored)?;
+    let (labels, mut out) = (model.labels(), BufWriter::new(io::stdout().lock()));
+    for (index, answer) in model.predict(&data)?.into_iter().enumerate() {
+        let (input, label, verdict) =
+            (data.origin(index), &labels[answer.class], answer.verdict.as_str());
+        let confidence = answer.confidence;
+        if args.json {
+            let line = json!({
+                "input": input, "label": label, "scores": answer.scores, "confidence": confidence, "verdict": verdict,
+            });
+            writeln!(out, "{line}")?;
+        } else {
+            writeln!(out, "{}\t{confidence}%\t{verdict}\t{}", printable(label), printable(&input))?;
+        }
+    }
+    out.flush()?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,130 @@
+//! `plr-train train`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use plr_train::data::{self, Dataset, Expected, Labels, Loaded};
+use plr_train::{Settings, Trained, Trainer};
+use serde_json::{Value, json};
+
+use super::eval::{accuracy_line, percent, warn_of_foreign_labels};
+use super::progress::Meter;
+use super::train_flags::TrainFlags;
+use super::{DataFlags, check_output, read_like, tell_all};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Labelled data: files, or folders of pictures with a subfolder for each class
+    #[arg(required = true, value_name = "DATA")]
+    data: Vec<PathBuf>,
+
+    /// The model file to write
+    #[arg(short, long, value_name = "MODEL", default_value = "model.plr")]
+    output: PathBuf,
+
+    /// Data to measure accuracy on, which is used for nothing else. May be repeated
+    #[arg(long, value_name = "DATA")]
+    test: Vec<PathBuf>,
+
+    /// The labels of --test, if they are kept apart
+    #[arg(long, value_name = "FILE", requires = "test")]
+    test_labels: Option<PathBuf>,
+
+    /// Examples of what should get the verdict `unknown`. May be repeated
+    #[arg(long, value_name = "DATA")]
+    unknown: Vec<PathBuf>,
+
+    /// Prints one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    flags: TrainFlags,
+
+    #[command(flatten)]
+    reading: DataFlags,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let settings = args.flags.settings();
+    settings.check()?;
+    check_output(&args.output, args.data.iter().chain(&args.test).chain(&args.unknown))?;
+    rayon::ThreadPoolBuilder::new().num_threads(settings.threads.unwrap_or(0)).build_global()?;
+    let (data, test, junk) = read(&args, &settings)?;
+
+    let meter = Meter::new();
+    let trainer = test.iter().fold(Trainer::new(&data, &settings), Trainer::test_on);
+    let trained =
+        junk.iter().fold(trainer, Trainer::unknown).run_with(&|progress| meter.show(progress));
+    drop(meter);
+    let trained = trained?;
+    trained.model.save(&args.output)?;
+
+    tell_all("warning", &trained.warnings);
+    trained.test.iter().for_each(|test| warn_of_foreign_labels(&test.evaluation));
+    let mut out = io::stdout().lock();
+    if args.json {
+        writeln!(out, "{}", to_json(&trained))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    writeln!(
+        out,
+        "wrote      {}, from {} samples\n{}",
+        args.output.display(),
+        trained.samples,
+        trained.model.summary()
+    )?;
+    if !trained.trials.is_empty() {
+        writeln!(out, "chosen     {}", trained.flags)?;
+    }
+    match &trained.test {
+        Some(test) => writeln!(
+            out,
+            "{}; float model {}",
+            accuracy_line(&test.evaluation),
+            percent(Some(test.float_accuracy))
+        )?,
+        None => writeln!(out, "accuracy   not measured: no samples were kept for testing")?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The training data, the test data and the examples of junk.
+fn read(
+    args: &Args,
+    settings: &Settings,
+) -> anyhow::Result<(Dataset, Option<Dataset>, Option<Dataset>)> {
+    let mut options =
+        args.reading.options().colour(settings.colour.unwrap_or(settings.budget.is_some()));
+    if let Some((width, height)) = settings.resize {
+        options = options.resize(width, height);
+    }
+    let Loaded { data, mut test, notes, .. } = data::read(&args.data, &options)?;
+    tell_all("note", &notes);
+    let expected = Expected::of(&data);
+    if !args.test.is_empty() {
+        let flags = args.reading.for_other_data(args.test_labels.as_ref(), &args.test);
+        test = Some(read_like(&args.test, &flags, &expected, Labels::Required)?);
+    }
+    tell_all("warning", &data::warnings(&data, test.as_ref()));
+    let junk = (!args.unknown.is_empty()).then(|| {
+        read_like(&args.unknown, &args.reading.without_labels(), &expected, Labels::Ignored)
+    });
+    Ok((data, test, junk.transpose()?))
+}
+
+fn to_json(trained: &Trained<'_>) -> Value {
+    let (test, last) = (trained.test.as_ref(), trained.history.last());
+    json!({
+        "accuracy": test.map(|test| test.evaluation.accuracy()),
+        "float_accuracy": test.map(|test| test.float_accuracy),
+        "samples": test.map_or(0, |test| test.evaluation.samples()),
+        "training_samples": trained.samples,
+        "bytes": trained.model.bytes().len(),
+        "flags": trained.flags,
+        "rank": last.map(|last| last.rank),
+        "gap": last.map(|last| last.gap),
+        "model": trained.model.summary(),
+    })
+}

@@ -1,0 +1,35 @@
+//! A small real data set to try things on.
+
+use std::io::Read;
+
+use crate::data::{Dataset, Shape};
+use crate::{Error, Model, Settings, Trainer};
+
+/// The 1,797 handwritten digits of the UCI optdigits test set, 8 × 8 pixels each, by E. Alpaydin
+/// and C. Kaynak (1998), under CC BY 4.0.
+///
+/// ```
+/// assert_eq!(plr_train::example::digits().len(), 1797);
+/// ```
+pub fn digits() -> Dataset {
+    let mut text = String::new();
+    let mut unpacker =
+        flate2::read::GzDecoder::new(&include_bytes!("../examples/digits.csv.gz")[..]);
+    unpacker.read_to_string(&mut text).expect("the embedded file is whole");
+    let (rows, labels): (Vec<&str>, Vec<&str>) =
+        text.lines().filter_map(|line| line.rsplit_once(',')).unzip();
+    let values =
+        rows.iter().flat_map(|row| row.split(',')).filter_map(|value| value.parse::<u16>().ok());
+    let pixels = values.map(|sixteenths| ((sixteenths * 255 + 8) / 16) as u8).collect();
+    Dataset::from_pictures(Shape { width: 8, height: 8, channels: 1 }, pixels, &labels)
+        .expect("64 values a row")
+}
+
+/// The digits, and a small model trained on them, for the examples in these docs.
+#[doc(hidden)]
+pub fn trained() -> Result<(Dataset, Model), Error> {
+    let (digits, settings) =
+        (digits(), Settings { hidden: Some(24), iterations: Some(3), ..Settings::default() });
+    let model = Trainer::new(&digits, &settings).run()?.model;
+    Ok((digits, model))
+}

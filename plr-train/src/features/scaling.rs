@@ -1,0 +1,49 @@
+//! Fits the scaling of a table's columns.
+
+use rayon::prelude::*;
+
+/// Bytes 0 and 255 lie this many standard deviations from a column's centre.
+const DEVIATIONS: f64 = 4.0;
+/// The share of values at each end that a glitch may have spoiled.
+const TAIL: f64 = 0.005;
+/// A value strays when it lies this many times as far out as any in training.
+const FENCE: f64 = 3.0;
+
+/// The model's `columns` and `fences` fields.
+pub(super) fn fit(rows: &[&[f32]]) -> (Vec<u8>, Vec<u8>) {
+    let fit_column =
+        |column: usize| fit_column(rows.iter().map(|row| f64::from(row[column])).collect());
+    let fits: Vec<_> = (0..rows[0].len()).into_par_iter().map(fit_column).collect();
+    let columns =
+        fits.iter().flat_map(|&(centre, scale, _)| [centre, scale]).flat_map(f32::to_le_bytes);
+    (columns.collect(), fits.iter().map(|fit| fit.2).collect())
+}
+
+fn fit_column(mut values: Vec<f64>) -> (f32, f32, u8) {
+    values.sort_unstable_by(f64::total_cmp);
+    let (least, most) = (values[0], values[values.len() - 1]);
+    let tail = (values.len() as f64 * TAIL).ceil() as usize;
+    let (mut low, mut high) = (least, most);
+    if values.len() > 20 * tail && values[tail] < values[values.len() - 1 - tail] {
+        // Values up to one span outside the bulk are taken as real.
+        let (first, last) = (values[tail], values[values.len() - 1 - tail]);
+        (low, high) = (least.max(2.0 * first - last), most.min(2.0 * last - first));
+    }
+    let mean_of = |term: &dyn Fn(f64) -> f64| {
+        values.iter().map(|value| term(value.clamp(low, high))).sum::<f64>() / values.len() as f64
+    };
+    let centre = mean_of(&|value| value);
+    let deviation = mean_of(&|value| (value - centre).powi(2)).sqrt();
+    // A column that is nearly always the same must not have its rare values blown up.
+    let reach =
+        (DEVIATIONS * deviation).max(f64::from(crate::solver::knob("SPAN", 1.0)) * (high - low));
+    if reach == 0.0 {
+        return (centre as f32, 0.0, 0);
+    }
+    let fence = (FENCE * (most - centre).max(centre - least) / reach).ceil().max(2.0);
+    (
+        centre as f32,
+        ((128.0 / reach) as f32).min(f32::MAX),
+        if fence > 255.0 { 0 } else { fence as u8 },
+    )
+}

@@ -1,0 +1,185 @@
+//! Trains one recipe: as a float model to judge it, or all the way to a file.
+
+use faer::Mat;
+use rayon::prelude::*;
+
+use crate::calibration::{Calibration, Outcome, outcomes};
+use crate::data::Dataset;
+use crate::export::{Contents, Packaging};
+use crate::features::{Bank, Extractor, Junk, thinned};
+use crate::quantize::{IntegerClassifier, IntegerProjection};
+use crate::recipe::Recipe;
+use crate::solver::{self, Iteration, Parameters, Problem, Solution, fit_classifier, label_scores};
+use crate::{Error, Progress, Settings, Solver};
+
+/// From this many samples on, a few are set aside for calibration until D is fitted. With fewer,
+/// each is needed, and calibration comes from cross-validated models of the same recipe.
+const MANY_SAMPLES: usize = 20_000;
+const CALIBRATION_SAMPLES: usize = 1500;
+/// The most rows of features, jittered copies included, that the final model trains on.
+const MOST_ROWS: usize = 480_000;
+
+/// What every model of one run shares.
+pub(crate) struct Task<'a> {
+    pub data: &'a Dataset,
+    /// The samples that may be trained and validated on.
+    pub samples: &'a [usize],
+    pub junk: Junk<'a>,
+    pub settings: &'a Settings,
+    pub packaging: Packaging,
+    pub progress: &'a (dyn Fn(Progress<'_>) + Sync),
+}
+
+pub(crate) struct FloatModel {
+    pub solution: Solution,
+    /// D, fitted on float values.
+    classifier: Mat<f32>,
+}
+
+pub(crate) struct Fitted {
+    pub file: Vec<u8>,
+    pub extractor: Extractor,
+    pub float: FloatModel,
+}
+
+/// Places in a list of samples: those to train on, and those to validate on.
+pub(crate) type Fold = (Vec<usize>, Vec<usize>);
+
+impl FloatModel {
+    pub fn outcomes(&self, rows: &[&[u8]], labels: &[usize], classes: usize) -> Vec<Outcome> {
+        outcomes(
+            &label_scores(&self.classifier, self.solution.projection.project(rows).as_ref()),
+            labels,
+            classes,
+        )
+    }
+}
+
+impl Task<'_> {
+    pub fn classes(&self) -> usize {
+        self.data.classes().len()
+    }
+
+    /// Folds of `samples`, which are sorted, that together validate on about `wanted` of them.
+    pub fn folds(&self, samples: &[usize], wanted: usize, most_folds: usize) -> Vec<Fold> {
+        let seed = self.settings.seed;
+        let held_out = if samples.len() >= 5 * wanted {
+            vec![self.data.split(samples, wanted as f64 / samples.len() as f64, seed).1]
+        } else {
+            let mut folds = self.data.folds(samples, 5, seed);
+            folds.truncate((5 * wanted).div_ceil(samples.len()).min(most_folds));
+            folds
+        };
+        let fold = |mut held_out: Vec<usize>| -> Fold {
+            held_out.sort_unstable();
+            (0..samples.len()).partition(|&place| held_out.binary_search(&samples[place]).is_err())
+        };
+        held_out
+            .into_iter()
+            .map(fold)
+            .filter(|(rest, held_out)| !rest.is_empty() && !held_out.is_empty())
+            .collect()
+    }
+
+    pub fn fit_float(
+        &self,
+        problem: &Problem<'_>,
+        parameters: &Parameters,
+        observe: &(dyn Fn(&Iteration) + Sync),
+    ) -> Result<FloatModel, Error> {
+        let mut solution = solver::solve(problem, parameters, observe)?;
+        let classifier = match solution.code.take() {
+            Some(code) => self.fit_classifier(&code, &problem.labels, &solution, parameters)?,
+            None => solution.dictionary.clone(),
+        };
+        Ok(FloatModel { solution, classifier })
+    }
+
+    fn fit_classifier(
+        &self,
+        code: &Mat<f32>,
+        labels: &[usize],
+        solution: &Solution,
+        parameters: &Parameters,
+    ) -> Result<Mat<f32>, Error> {
+        let kappa = self.settings.kappa.unwrap_or(match parameters.solver {
+            Solver::Alm => parameters.lambda / parameters.beta,
+            // A small ridge would let D lean on the directions in which Z and F differ.
+            Solver::Paper => (labels.len() as f32 / 600.0).max(1.0),
+        });
+        fit_classifier(code.as_ref(), labels, &solution.dictionary, kappa, parameters.targets)
+            .ok_or(Error::Diverged { learning_rate: parameters.learning_rate })
+    }
+
+    /// Trains `recipe` on all samples, and exports it.
+    pub fn fit(&self, recipe: &Recipe) -> Result<Fitted, Error> {
+        let bank = Bank::new(
+            self.data,
+            self.samples,
+            recipe.layout,
+            recipe.jitter,
+            self.junk,
+            MOST_ROWS,
+            self.settings.seed,
+        );
+        let everything: Vec<usize> = (0..self.samples.len()).collect();
+        let (set_aside, twins) = match self.samples.len() {
+            MANY_SAMPLES.. => (self.folds(self.samples, CALIBRATION_SAMPLES, 1).pop(), Vec::new()),
+            _ => (None, self.folds(self.samples, CALIBRATION_SAMPLES / 3, 3)),
+        };
+        let problem = bank.problem(set_aside.as_ref().map_or(&everything, |fold| &fold.0));
+        let parameters = recipe.parameters(&problem, self.settings);
+        let observe = |iteration: &Iteration| {
+            (self.progress)(Progress::Solved { iteration, of: recipe.iterations + 1 })
+        };
+        let (float, validation) = rayon::join(
+            || self.fit_float(&problem, &parameters, &observe),
+            || self.cross_validate(&bank, recipe, &twins),
+        );
+        let (float, mut validation) = (float?, validation?);
+        if let Some((_, held_out)) = &set_aside {
+            validation =
+                float.outcomes(&bank.rows(held_out), &bank.labels(held_out), self.classes());
+        }
+
+        let whole = bank.problem(&everything);
+        let rows = whole.rows(0);
+        let projection =
+            IntegerProjection::new(&float.solution.projection, recipe.bits, &thinned(&rows, 8192))?;
+        let hidden = projection.hidden(&rows);
+        let classifier = match parameters.solver {
+            Solver::Alm => {
+                self.fit_classifier(&hidden, &whole.labels, &float.solution, &parameters)?
+            }
+            Solver::Paper => float.classifier.clone(),
+        };
+        let classifier = IntegerClassifier::new(&classifier, &projection.gains, &hidden)?;
+        let file = self.packaging.write(&Contents {
+            extractor: &bank.extractor,
+            projection: &projection,
+            classifier: &classifier,
+            calibration: Calibration::fit(&validation),
+        });
+        Ok(Fitted { file, extractor: bank.extractor, float })
+    }
+
+    /// The outcomes of briefly trained models of `recipe` on the samples that each fold holds out.
+    fn cross_validate(
+        &self,
+        bank: &Bank<'_>,
+        recipe: &Recipe,
+        folds: &[Fold],
+    ) -> Result<Vec<Outcome>, Error> {
+        let brief = Recipe {
+            iterations: recipe.iterations.div_ceil(4).max(recipe.iterations.min(5)),
+            ..*recipe
+        };
+        let validate = |(rest, held_out): &Fold| {
+            let problem = bank.problem(rest);
+            let twin =
+                self.fit_float(&problem, &brief.parameters(&problem, self.settings), &|_| ())?;
+            Ok(twin.outcomes(&bank.rows(held_out), &bank.labels(held_out), self.classes()))
+        };
+        Ok(folds.par_iter().map(validate).collect::<Result<Vec<_>, Error>>()?.concat())
+    }
+}

@@ -1,0 +1,164 @@
+//! A model file on the host.
+
+use std::io::Read;
+use std::path::Path;
+
+use plr_infer::format::{self, Fields, Order, extra};
+use plr_infer::{LoadedModel, ModelInfo, Verdict};
+use rayon::prelude::*;
+
+use crate::data::{Dataset, Expected, Schema, Shape};
+use crate::features::{Sample, frame_of};
+use crate::{Error, Evaluation};
+
+/// More than the largest model that the format's limits allow.
+const MOST_BYTES: u64 = 256 << 20;
+
+/// A checked model file. Its answers come from plr-infer, so they are the device's.
+///
+/// ```
+/// # let (digits, model) = plr_train::example::trained()?;
+/// let answers = model.predict(&digits)?;
+/// assert_eq!(model.labels()[answers[3].class], "3");
+/// assert!(model.evaluate(&digits)?.accuracy() > 0.95);
+/// # Ok::<(), plr_train::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Model {
+    bytes: Vec<u8>,
+    schema: Schema,
+    unsure_below: u8,
+}
+
+/// A model's answer for one sample.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The index of the best class in [`Model::labels`].
+    pub class: usize,
+    /// The score of every real class.
+    pub scores: Vec<i32>,
+    /// The chance that the class is right, in percent.
+    pub confidence: u8,
+    /// Whether to trust it.
+    pub verdict: Verdict,
+}
+
+impl Model {
+    /// Reads and checks a model file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let read = || {
+            let (mut file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+            // The header comes first, so that a large file of another kind is refused at once.
+            file.by_ref().take(format::HEADER_BYTES as u64).read_to_end(&mut bytes)?;
+            if format::stated_len(&bytes).is_ok() {
+                file.take(MOST_BYTES).read_to_end(&mut bytes)?;
+            }
+            Ok(bytes)
+        };
+        let bytes =
+            read().map_err(|cause| Error::File { action: "read", path: path.into(), cause })?;
+        Self::from_bytes(bytes).map_err(|error| match error {
+            Error::Model { cause, .. } => Error::Model { path: Some(path.into()), cause },
+            other => other,
+        })
+    }
+
+    /// Checks the bytes of a model file.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, Error> {
+        let info = ModelInfo::parse(&bytes)?;
+        let schema = Schema::from_bytes(info.extra(extra::SCHEMA).unwrap_or_default())?;
+        let unsure_below = info.unsure_below();
+        // A file that was arranged for a core would be slow here.
+        let mut in_rows = vec![0; bytes.len()];
+        format::reorder(&bytes, Order::Rows, &mut in_rows)?;
+        Ok(Self { bytes: in_rows, schema, unsure_below })
+    }
+
+    /// Writes the model file, atomically.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        crate::write_atomically(path.as_ref(), &self.bytes)
+    }
+
+    /// The model file.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The model as firmware would load it.
+    pub fn loaded(&self) -> LoadedModel<'_> {
+        LoadedModel::load(&self.bytes).expect("bytes that were checked")
+    }
+
+    pub(crate) fn fields(&self) -> Fields<'_> {
+        ModelInfo::fields(&self.bytes).expect("bytes that were checked")
+    }
+
+    /// The names of the classes.
+    pub fn labels(&self) -> Vec<String> {
+        self.loaded().info().labels().map(String::from).collect()
+    }
+
+    /// How the training file was laid out.
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    /// What [`read_like`](crate::data::read_like) needs to read data for this model.
+    pub fn expected(&self) -> Expected {
+        let fields = self.fields();
+        let shape = |width: u32, height: u32| Shape {
+            width: width as usize,
+            height: height as usize,
+            channels: fields.channels as usize,
+        };
+        let source = shape(fields.source_width, fields.source_height);
+        match fields.channels {
+            0 => Expected::table(source.width, self.schema.clone()),
+            _ => {
+                Expected::pictures(shape(fields.width, fields.height), source, self.schema.clone())
+            }
+        }
+    }
+
+    /// Judges answers with another threshold for `unsure`. The file keeps its own.
+    #[must_use]
+    pub fn with_unsure_below(self, unsure_below: u8) -> Self {
+        Self { unsure_below, ..self }
+    }
+
+    /// The answer for every sample. Pictures may have any size.
+    pub fn predict(&self, data: &Dataset) -> Result<Vec<Answer>, Error> {
+        let model = self.loaded();
+        let answer = |work: &mut Vec<u32>, index: usize| {
+            let prediction = match Sample::of(data, index) {
+                Sample::Row(row) => model.classify_row(row, work)?,
+                Sample::Picture(shape, pixels) => {
+                    model.classify_frame(&frame_of(shape), pixels, work)?
+                }
+            };
+            Ok(Answer {
+                class: prediction.class(),
+                scores: prediction.scores().to_vec(),
+                confidence: prediction.confidence(),
+                verdict: prediction.verdict_at(self.unsure_below),
+            })
+        };
+        (0..data.len())
+            .into_par_iter()
+            .with_min_len(32)
+            .map_init(|| vec![0; model.workspace_words()], answer)
+            .collect()
+    }
+
+    /// Compares the answers with the labels of `data`, which are matched by name.
+    pub fn evaluate(&self, data: &Dataset) -> Result<Evaluation, Error> {
+        if !data.is_labelled() || data.is_empty() {
+            return Err(Error::Unsuitable(
+                "the data has no labelled samples to measure accuracy on".into(),
+            ));
+        }
+        Ok(Evaluation::new(self.labels(), data, self.predict(data)?))
+    }
+}

@@ -1,0 +1,88 @@
+//! Checked settings with nothing left open: what one model is trained from.
+
+use crate::data::Dataset;
+use crate::features::Layout;
+use crate::solver::{Parameters, Problem, Targets, knob};
+use crate::{Activation, Error, Settings, Solver};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Recipe {
+    pub layout: Layout,
+    pub hidden: usize,
+    pub bits: u8,
+    pub activation: Activation,
+    pub jitter: f32,
+    pub noise: f32,
+    pub alpha: f32,
+    pub iterations: usize,
+}
+
+impl Recipe {
+    /// What `settings` ask for on `samples` training samples, with defaults for the rest.
+    pub fn new(data: &Dataset, samples: usize, settings: &Settings) -> Result<Self, Error> {
+        let classes = data.classes().len();
+        let iterations = match settings.solver {
+            Solver::Alm => knob("ITER", 10.0) as usize,
+            Solver::Paper => 100,
+        };
+        Ok(Self {
+            layout: Layout::new(data, settings)?,
+            hidden: settings.hidden.unwrap_or((3 * classes).clamp(96, classes + 256)),
+            bits: settings.bits.unwrap_or(8),
+            activation: settings.activation.unwrap_or(Activation::Relu),
+            jitter: settings.jitter.unwrap_or(0.0),
+            noise: settings.noise.unwrap_or(0.0),
+            alpha: settings.alpha.unwrap_or(default_alpha(samples)),
+            iterations: settings.iterations.unwrap_or(iterations),
+        })
+    }
+
+    pub fn parameters(&self, problem: &Problem<'_>, settings: &Settings) -> Parameters {
+        let (learning_rate, targets) = match (settings.solver, self.activation) {
+            (Solver::Paper, _) => (4.0, Targets::OneHot),
+            (Solver::Alm, Activation::Relu) => (0.004, Targets::Relaxed),
+            (Solver::Alm, Activation::Sigmoid) => (0.01, Targets::Relaxed),
+        };
+        let targets = if knob("RELAX", 1.0) > 0.0 { targets } else { Targets::OneHot };
+        Parameters {
+            solver: settings.solver,
+            hidden: self.hidden,
+            activation: self.activation,
+            bits: self.bits,
+            targets,
+            alpha: self.alpha,
+            beta: settings.beta,
+            lambda: settings.lambda,
+            learning_rate: settings.learning_rate.unwrap_or(learning_rate),
+            iterations: self.iterations,
+            passes: knob("PASSES", passes(problem.samples()) as f32) as usize,
+            tolerance: settings.tolerance,
+            noise: self.noise,
+            seed: settings.seed,
+        }
+    }
+
+    /// The flags that give this recipe without a search.
+    pub fn flags(&self) -> String {
+        let Self { hidden, bits, jitter, noise, alpha, iterations, .. } = self;
+        let activation = match self.activation {
+            Activation::Relu => "relu",
+            Activation::Sigmoid => "sigmoid",
+        };
+        let jitter = if *jitter > 0.0 { format!(" --jitter={jitter}") } else { String::new() };
+        format!(
+            "{}{jitter} --hidden {hidden} --bits {bits} --activation {activation} --noise {noise} --alpha {alpha} --iterations {iterations}",
+            self.layout.flags()
+        )
+    }
+}
+
+/// 5/√n, to three digits, so that it reads well among the flags.
+pub(crate) fn default_alpha(samples: usize) -> f32 {
+    format!("{:.2e}", 5.0 / (samples as f64).sqrt()).parse().unwrap_or(0.0)
+}
+
+/// Few samples get more passes an iteration, so that Adam takes enough steps.
+pub(crate) fn passes(samples: usize) -> usize {
+    (12_000 / samples).clamp(2, 40)
+}

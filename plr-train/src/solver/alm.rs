@@ -1,0 +1,77 @@
+//! The default solver: the augmented Lagrangian method, with a multiplier that ties Z to F.
+
+use faer::Mat;
+
+use super::adam::Adam;
+use super::dictionary::{Misfit, Regression};
+use super::gradient::Goal;
+use super::linalg::squared_norm;
+use super::low_rank::{Code, update_code_and_multiplier};
+use super::{Iteration, Parameters, Problem, Projection, Solution, Terms, knob};
+
+/// Gives `None` if anything stops being finite.
+pub(super) fn solve(
+    problem: &Problem<'_>,
+    parameters: &Parameters,
+    observe: &(dyn Fn(&Iteration) + Sync),
+) -> Option<Solution> {
+    let (units, samples, targets) = (parameters.hidden, problem.samples(), parameters.targets);
+    let mut projection = Projection::random(problem, parameters);
+    let mut adam = Adam::new(problem, parameters, &projection);
+    let mut dictionary = Mat::zeros(problem.outputs, units + 1);
+    let mut hidden = Mat::zeros(units + 1, samples);
+    let mut multiplier = Mat::zeros(units, if parameters.alpha > 0.0 { samples } else { 0 });
+    let mut history = Vec::new();
+    loop {
+        projection.project_into(&problem.rows(adam.next_pass()), hidden.as_mut());
+        // Step 3 does not depend on step 2, and comes first because step 2 overwrites F.
+        let regression = Regression::new(hidden.as_ref(), &problem.labels, parameters.ridge())?;
+        dictionary = regression.refine(&dictionary, targets, knob("ROUNDS", 1.0) as usize);
+        let misfit = Misfit::of(&dictionary, hidden.as_ref(), &problem.labels, targets);
+        let gram = regression.gram.submatrix(0, 0, units, units).to_owned();
+        let code = if parameters.alpha > 0.0 {
+            update_code_and_multiplier(
+                hidden.subrows_mut(0, units),
+                multiplier.as_mut(),
+                parameters.threshold(),
+            )?
+        } else {
+            Code::unshrunk(&gram)?
+        };
+
+        let terms = Terms {
+            nuclear_norm: code.nuclear_norm(),
+            squared_weights: squared_norm(projection.weights.as_ref())
+                + squared_norm(dictionary.as_ref()),
+            squared_gap: code.squared_gap,
+            squared_error: misfit.squared,
+        };
+        let energy = gram.diagonal().column_vector().sum();
+        let iteration = Iteration {
+            objective: terms.objective(parameters, samples),
+            rank: code.rank(),
+            gap: (code.squared_gap / energy.max(f64::MIN_POSITIVE)).sqrt(),
+        };
+        observe(&iteration);
+        history.push(iteration);
+        if history.len() > parameters.iterations || misfit.largest < parameters.tolerance {
+            if projection.steps.is_none() {
+                projection.round(parameters.bits);
+            }
+            let singular_values = code.singular_values;
+            return Some(Solution { projection, dictionary, code: None, history, singular_values });
+        }
+
+        let fixed = Mat::new();
+        let goal = Goal {
+            problem,
+            dictionary: fixed.as_ref(),
+            targets,
+            code: hidden.as_ref(),
+            coupling: parameters.coupling(),
+        };
+        for _ in 0..parameters.passes {
+            adam.pass(&mut projection, &mut dictionary, &goal);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The gradient that step 4 follows.
+
+use faer::reborrow::{Reborrow, ReborrowMut};
+use faer::{Accum, Mat, MatMut, MatRef};
+
+use super::dictionary::Targets;
+use super::linalg::{column, column_mut, multiply, vectorized};
+use super::{Problem, Projection};
+use crate::Activation;
+
+/// What step 4 holds fixed.
+#[derive(Clone, Copy)]
+pub(super) struct Goal<'a> {
+    pub problem: &'a Problem<'a>,
+    /// A.
+    pub dictionary: MatRef<'a, f32>,
+    pub targets: Targets,
+    /// What F is drawn towards: Z, or Z + U.
+    pub code: MatRef<'a, f32>,
+    /// α/β.
+    pub coupling: f32,
+}
+
+/// The matrices of some samples on their way forward and back.
+pub(super) struct Batch {
+    /// X.
+    pub inputs: Mat<f32>,
+    /// F.
+    pub hidden: Mat<f32>,
+    /// AF − Q.
+    pub errors: Mat<f32>,
+    /// G.
+    pub slopes: Mat<f32>,
+    /// The columns in use.
+    pub len: usize,
+}
+
+impl Batch {
+    pub fn new(problem: &Problem<'_>, units: usize, capacity: usize) -> Self {
+        Self {
+            inputs: Mat::zeros(problem.features() + 1, capacity),
+            hidden: Mat::zeros(units + 1, capacity),
+            errors: Mat::zeros(problem.outputs, capacity),
+            slopes: Mat::zeros(units, capacity),
+            len: 0,
+        }
+    }
+
+    /// Widens the version of `samples` that `pass` sees.
+    pub fn load(&mut self, problem: &Problem<'_>, samples: &[usize], pass: usize) {
+        self.len = samples.len();
+        let rows = samples.iter().map(|&sample| problem.row(sample, pass));
+        problem.centring.widen_all(rows, self.inputs.as_mut());
+    }
+
+    /// G = f′ ∘ (Aᵀ(AF − Q) + (α/β)(F − Z)), for the samples that were loaded.
+    pub fn find_slopes(&mut self, projection: &Projection, goal: &Goal<'_>, samples: &[usize]) {
+        let mut hidden = self.hidden.subcols_mut(0, self.len);
+        projection.forward(self.inputs.subcols(0, self.len), hidden.rb_mut());
+        let mut errors = self.errors.subcols_mut(0, self.len);
+        let labels = samples.iter().map(|&sample| goal.problem.labels[sample]);
+        goal.targets.errors(goal.dictionary, hidden.rb(), labels, errors.rb_mut());
+        let mut slopes = self.slopes.subcols_mut(0, self.len);
+        let without_intercept = goal.dictionary.subcols(0, projection.hidden());
+        multiply(slopes.rb_mut(), Accum::Replace, without_intercept.transpose(), errors.rb(), 1.0);
+        vectorized(
+            #[inline(always)]
+            || {
+                for (at, &sample) in samples.iter().enumerate() {
+                    let (slopes, hidden) =
+                        (column_mut(slopes.rb_mut(), at), column(hidden.rb(), at));
+                    if goal.coupling > 0.0 {
+                        for ((slope, f), z) in
+                            slopes.iter_mut().zip(hidden).zip(column(goal.code, sample))
+                        {
+                            *slope += goal.coupling * (f - z);
+                        }
+                    }
+                    let pairs = slopes.iter_mut().zip(hidden);
+                    match projection.activation {
+                        Activation::Relu => pairs
+                            .for_each(|(slope, &f)| *slope = if f > 0.0 { *slope } else { 0.0 }),
+                        Activation::Sigmoid => pairs.for_each(|(slope, f)| *slope *= f * (1.0 - f)),
+                    }
+                }
+            },
+        );
+    }
+
+    /// `factor` · GXᵀ, for the columns of W from `first` on that `out` has room for.
+    pub fn weight_gradient(&self, first: usize, out: MatMut<f32>, mode: Accum, factor: f32) {
+        let inputs = self.inputs.submatrix(first, 0, out.ncols(), self.len);
+        multiply(out, mode, self.slopes.subcols(0, self.len), inputs.transpose(), factor);
+    }
+}

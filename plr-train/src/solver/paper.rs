@@ -1,0 +1,112 @@
+//! The algorithm as it was published: no multiplier, and full-batch gradient steps.
+
+use faer::{Accum, Mat, Scale};
+
+use super::dictionary::{Misfit, Regression, Targets};
+use super::gradient::{Batch, Goal};
+use super::linalg::{BLOCK, squared_norm, sum_over_blocks, to_f32};
+use super::low_rank::update_code;
+use super::{Iteration, Parameters, Problem, Projection, Solution, Terms};
+
+/// A step that still raises L after this many halvings means that the solver has diverged.
+const MOST_HALVINGS: usize = 40;
+
+/// Gives `None` if anything stops being finite.
+pub(super) fn solve(
+    problem: &Problem<'_>,
+    parameters: &Parameters,
+    observe: &(dyn Fn(&Iteration) + Sync),
+) -> Option<Solution> {
+    let (units, samples, rows) = (parameters.hidden, problem.samples(), problem.rows(0));
+    let threshold = if parameters.alpha > 0.0 { parameters.threshold() } else { 0.0 };
+    let mut projection = Projection::random(problem, parameters);
+    let mut hidden = projection.project(&rows);
+    let mut code = hidden.clone();
+    let mut dictionary = Mat::zeros(problem.outputs, units + 1);
+    let mut step = parameters.learning_rate / samples as f32;
+    let mut history = Vec::new();
+    loop {
+        let shrunk = update_code(hidden.subrows(0, units), code.subrows_mut(0, units), threshold)?;
+        let regression = Regression::new(hidden.as_ref(), &problem.labels, parameters.ridge())?;
+        dictionary = regression.solve(&dictionary, Targets::OneHot);
+        let goal = Goal {
+            problem,
+            dictionary: dictionary.as_ref(),
+            targets: Targets::OneHot,
+            code: code.as_ref(),
+            coupling: parameters.coupling(),
+        };
+        let objective = |projection: &Projection, hidden: &Mat<f32>| {
+            let (terms, largest_error) = measure(projection, hidden, &goal, shrunk.nuclear_norm());
+            (terms.objective(parameters, samples), largest_error)
+        };
+        let (before, largest_error) = objective(&projection, &hidden);
+        let energy = squared_norm(hidden.subrows(0, units)).max(f64::MIN_POSITIVE);
+        let iteration = Iteration {
+            objective: before,
+            rank: shrunk.rank(),
+            gap: (shrunk.squared_gap / energy).sqrt(),
+        };
+        observe(&iteration);
+        history.push(iteration);
+        if history.len() > parameters.iterations || largest_error < parameters.tolerance {
+            projection.round(parameters.bits);
+            let singular_values = shrunk.singular_values;
+            return Some(Solution {
+                projection,
+                dictionary,
+                code: Some(code),
+                history,
+                singular_values,
+            });
+        }
+
+        let (start, slope) =
+            (projection.weights.clone(), gradient(&projection, &goal, parameters.ridge()));
+        (0..MOST_HALVINGS).find(|&halvings| {
+            step *= if halvings > 0 { 0.5 } else { 1.0 };
+            projection.weights = &start - Scale(step) * &slope;
+            projection.project_into(&rows, hidden.as_mut());
+            // The allowance is for rounding, at a minimum.
+            objective(&projection, &hidden).0 <= before * (1.0 + 1e-6)
+        })?;
+    }
+}
+
+/// The terms of L at `hidden`, and the largest entry of |Q − AF|.
+pub(super) fn measure(
+    projection: &Projection,
+    hidden: &Mat<f32>,
+    goal: &Goal<'_>,
+    nuclear_norm: f64,
+) -> (Terms, f32) {
+    let misfit = Misfit::of(
+        &goal.dictionary.to_owned(),
+        hidden.as_ref(),
+        &goal.problem.labels,
+        goal.targets,
+    );
+    let gaps = (0..hidden.ncols()).step_by(BLOCK).map(|first| {
+        let width = BLOCK.min(hidden.ncols() - first);
+        squared_norm((hidden.subcols(first, width) - goal.code.subcols(first, width)).as_ref())
+    });
+    let terms = Terms {
+        nuclear_norm,
+        squared_weights: squared_norm(projection.weights.as_ref()) + squared_norm(goal.dictionary),
+        squared_gap: gaps.sum(),
+        squared_error: misfit.squared,
+    };
+    (terms, misfit.largest)
+}
+
+/// ∂(L/β)/∂W = 2GXᵀ + 2(λ/β)W, over all samples.
+pub(super) fn gradient(projection: &Projection, goal: &Goal<'_>, ridge: f32) -> Mat<f32> {
+    let all: Vec<usize> = (0..goal.problem.samples()).collect();
+    let batch = || Batch::new(goal.problem, projection.hidden(), BLOCK);
+    let sum = sum_over_blocks(all.len(), projection.weights.shape(), batch, |block, batch, out| {
+        batch.load(goal.problem, &all[block.clone()], 0);
+        batch.find_slopes(projection, goal, &all[block]);
+        batch.weight_gradient(0, out, Accum::Replace, 2.0);
+    });
+    to_f32(sum.as_ref()) + Scale(2.0 * ridge) * &projection.weights
+}

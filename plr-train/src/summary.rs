@@ -1,0 +1,135 @@
+//! What a model file holds, for people and for JSON.
+
+use std::fmt;
+
+use plr_infer::format;
+
+use crate::Model;
+use crate::data::printable;
+
+/// A description of a model. Its fields are the keys of `plr-train inspect MODEL --json`.
+///
+/// ```
+/// # let (_, model) = plr_train::example::trained()?;
+/// let summary = model.summary();
+/// assert_eq!((summary.inputs, summary.front_end), (64, "edges"));
+/// assert!(summary.to_string().contains("Model<64, 10>"));
+/// # Ok::<(), plr_train::Error>(())
+/// ```
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The size of the file.
+    pub bytes: usize,
+    /// The format's version.
+    pub version: u8,
+    /// The model's identity, in hexadecimal.
+    pub id: String,
+    /// The names of the classes.
+    pub labels: Vec<String>,
+    /// The values in a raw sample.
+    pub inputs: usize,
+    /// A raw picture's width, height and channels, unless the model takes sensor rows.
+    pub picture: Option<(usize, usize, usize)>,
+    /// The names of a sensor row's columns, in order, if they are known.
+    pub columns: Option<Vec<String>>,
+    /// The size to which pictures are resized.
+    pub resize: Option<(u32, u32)>,
+    /// `pixels`, `edges` or `features`.
+    pub front_end: &'static str,
+    /// The front end's grid.
+    pub grid: Option<(u32, u32)>,
+    /// The edge directions.
+    pub directions: Option<u32>,
+    /// Whether contrast is normalized.
+    pub normalize: bool,
+    /// The number of features, d.
+    pub features: usize,
+    /// The number of hidden units, r.
+    pub hidden: usize,
+    /// `relu` or `sigmoid`.
+    pub activation: &'static str,
+    /// The bits in a weight of W.
+    pub bits: u32,
+    /// Whether the model can give the verdict `unknown`.
+    pub unknown: bool,
+    /// The confidence below which the verdict is `unsure`.
+    pub unsure_below: u8,
+    /// The workspace that camera frames and run-time loading need.
+    pub workspace_bytes: usize,
+}
+
+impl Model {
+    /// Describes the model.
+    pub fn summary(&self) -> Summary {
+        let (model, fields) = (self.loaded(), self.fields());
+        let info = model.info();
+        let (front_end, grid) = match (fields.channels, fields.edge_width) {
+            (0, _) => ("features", None),
+            (_, 0) => ("pixels", Some((fields.mean_width, fields.mean_height))),
+            _ => ("edges", Some((fields.edge_width, fields.edge_height))),
+        };
+        Summary {
+            bytes: self.bytes().len(),
+            version: format::VERSION,
+            id: format!("{:08x}", info.id()),
+            labels: self.labels(),
+            inputs: info.inputs(),
+            picture: info.picture_size(),
+            columns: self.schema().column_names().filter(|_| grid.is_none()).map(<[_]>::to_vec),
+            resize: grid.map(|_| (fields.width, fields.height)),
+            front_end,
+            grid,
+            directions: (fields.edge_width > 0).then_some(fields.directions),
+            normalize: fields.normalize == 1,
+            features: info.input().features(),
+            hidden: info.hidden(),
+            activation: if fields.activation.is_empty() { "relu" } else { "sigmoid" },
+            bits: fields.bits,
+            unknown: fields.junk == 1 || !fields.fences.is_empty(),
+            unsure_below: info.unsure_below(),
+            workspace_bytes: 4 * model.workspace_words(),
+        }
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { bytes, version, id, inputs, features, hidden, activation, bits, .. } = self;
+        let classes = self.labels.len();
+        writeln!(f, "size       {bytes} bytes (format {version}, id {id})")?;
+        match self.picture {
+            Some((width, height, 1)) => write!(f, "input      {width}x{height} grey pixels")?,
+            Some((width, height, _)) => write!(f, "input      {width}x{height} RGB pixels")?,
+            None => write!(f, "input      rows of {inputs} values")?,
+        }
+        if let Some(columns) = &self.columns {
+            write!(f, ": {}", printable(&columns.join(", ")))?;
+        }
+        if let (Some((width, height)), Some(raw)) = (self.resize, self.picture)
+            && (width as usize, height as usize) != (raw.0, raw.1)
+        {
+            write!(f, ", resized to {width}x{height}")?;
+        }
+        write!(f, "\nfront end  {}", self.front_end)?;
+        if let Some(directions) = self.directions {
+            write!(f, " in {directions} directions")?;
+        }
+        if let Some((width, height)) = self.grid {
+            write!(f, " on a {width}x{height} grid")?;
+        }
+        writeln!(f, "{}", if self.normalize { ", normalized" } else { "" })?;
+        writeln!(
+            f,
+            "layers     {features} features, {hidden} {activation} units with {bits}-bit weights, {classes} classes"
+        )?;
+        writeln!(f, "labels     {}", printable(&self.labels.join(", ")))?;
+        let unknown = if self.unknown { "on" } else { "off" };
+        writeln!(f, "verdicts   unsure below {}%, unknown {unknown}", self.unsure_below)?;
+        write!(
+            f,
+            "firmware   Model<{inputs}, {classes}>; {} bytes of workspace for frames or loading",
+            self.workspace_bytes
+        )
+    }
+}
