@@ -28,8 +28,15 @@ pub(super) fn join(
         Some(Form::Pictures { shape, source }) => Some((shape, source)),
         _ => None,
     };
-    schema.column_major |= reading.options.column_major;
+    let has_rows = parts.iter().any(|part| matches!(part.content, Content::Rows(..)));
+    schema.column_major |= reading.options.column_major && has_rows;
     if expected.is_none() {
+        let is_other_size = |size| !matches!(parts[0].content, Content::Pictures(shape, _) if size == (shape.width, shape.height));
+        if !has_rows
+            && (reading.options.column_major || reading.options.shape.is_some_and(is_other_size))
+        {
+            reading.note(&parts[0].path, "ignored --shape and --column-major, which are about flat rows; --resize changes the size of pictures");
+        }
         schema.range = common_range(&parts, reading);
     }
     for part in &mut parts {

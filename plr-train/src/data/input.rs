@@ -92,7 +92,8 @@ impl Input {
             let (mut head, mut reader) = peek(Box::new(file))?;
             if head.starts_with(b"\x1f\x8b") {
                 let packed = BufReader::with_capacity(1 << 16, reader);
-                (head, reader) = peek(Box::new(MultiGzDecoder::new(packed)))?;
+                let unpacked = MultiGzDecoder::new(packed).take(limits::unpacked(most_bytes) + 1);
+                (head, reader) = peek(Box::new(Bounded(unpacked)))?;
                 most_bytes = most_bytes.saturating_mul(limits::DEFLATE_RATIO);
             }
             let (format, likely_bytes) = (Format::of(&head), metadata.len());
@@ -107,6 +108,20 @@ impl Input {
         let read = self.reader.take(limits::BYTES + 1).read_to_end(&mut bytes);
         limits::bytes_of([read.map_err(|cause| DataError::io(path, cause))?]).in_file(path)?;
         Ok(bytes)
+    }
+}
+
+/// A stream that fails at its limit, where a plain `Take` would seem to end.
+struct Bounded<R>(io::Take<R>);
+
+impl<R: Read> Read for Bounded<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.0.read(buffer)? {
+            _ if self.0.limit() == 0 => {
+                Err(io::Error::new(io::ErrorKind::FileTooLarge, limits::UNPACKS_TOO_FAR))
+            }
+            count => Ok(count),
+        }
     }
 }
 
@@ -146,6 +161,7 @@ pub(super) fn expect_end(reader: &mut dyn Read) -> Parsed<()> {
 pub(super) fn damaged(cause: io::Error) -> String {
     match cause.kind() {
         io::ErrorKind::UnexpectedEof => CUT_SHORT.into(),
+        io::ErrorKind::FileTooLarge => cause.to_string(),
         _ => format!("the file is damaged ({cause}); copy or download it again"),
     }
 }

@@ -17,6 +17,17 @@ pub const PICTURE_BYTES: usize = 400 << 20;
 /// Bytes in one file or array after decompression, and in one data set in memory.
 pub const BYTES: u64 = 4 << 30;
 
+/// Cells in a line of a table, which may hold a picture.
+pub const CELLS: usize = 1 << 20;
+
+/// The most bytes that a compressed file of this length may unpack to. Real data shrinks far less.
+pub(super) fn unpacked(length: u64) -> u64 {
+    length.saturating_mul(200).clamp(16 << 20, BYTES)
+}
+
+pub(super) const UNPACKS_TOO_FAR: &str = "the file unpacks to more than the limit of 200 times its size or 4 GiB; if it is sound, \
+     save it without compression";
+
 /// Deflate cannot expand its input further than this.
 pub(super) const DEFLATE_RATIO: u64 = 1032;
 
@@ -27,7 +38,7 @@ pub(super) fn bytes_of(sizes: impl IntoIterator<Item = usize>) -> Parsed<usize> 
         .ok_or_else(too_large)
 }
 
-pub(super) fn too_large() -> String {
+fn too_large() -> String {
     format!(
         "the data is larger than the limit of {} GiB; if the file is not damaged, use a part of it",
         BYTES >> 30

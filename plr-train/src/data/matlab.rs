@@ -36,20 +36,23 @@ pub(super) fn read(bytes: &[u8]) -> Parsed<Vec<Variable>> {
         );
     }
     let mut file = Elements { rest, big_endian };
-    let (mut variables, mut room) = (Vec::new(), limits::BYTES);
+    let mut variables = Vec::new();
+    let mut room_to_unpack = limits::unpacked(bytes.len() as u64);
+    // Sparse matrices grow further when their zeros are filled in.
+    let mut room = limits::BYTES.min(8 * room_to_unpack);
     while !file.rest.is_empty() {
         let inflated;
         let body = match file.next()? {
             (MATRIX, body) => body,
             (COMPRESSED, packed) => {
-                inflated = file.inflate(packed)?;
+                inflated = file.inflate(packed, &mut room_to_unpack)?;
                 &inflated
             }
             _ => return Err(DAMAGED.into()),
         };
         for variable in file.within(body).variables(true)? {
             let size = variable.array.as_ref().map_or(0, |array| array.bytes.len());
-            room = room.checked_sub(size as u64).ok_or_else(limits::too_large)?;
+            room = room.checked_sub(size as u64).ok_or("its sparse matrices pass the limit of 1,600 times the size of the file, or 4 GiB, once filled in; save only the samples and the labels")?;
             variables.push(variable);
         }
     }
@@ -98,7 +101,7 @@ impl<'a> Elements<'a> {
     }
 
     /// The body of the one matrix element in `packed`.
-    fn inflate(&self, packed: &[u8]) -> Parsed<Vec<u8>> {
+    fn inflate(&self, packed: &[u8], room: &mut u64) -> Parsed<Vec<u8>> {
         let mut stream = ZlibDecoder::new(packed);
         let most_bytes = packed.len() as u64 * limits::DEFLATE_RATIO;
         let tag = read_announced(&mut stream, 8, most_bytes)?;
@@ -106,7 +109,9 @@ impl<'a> Elements<'a> {
         if tag.word()? != MATRIX {
             return Err(DAMAGED.into());
         }
-        let body = read_announced(&mut stream, tag.word()? as usize, most_bytes)?;
+        let length = tag.word()?;
+        *room = room.checked_sub(length.into()).ok_or(limits::UNPACKS_TOO_FAR)?;
+        let body = read_announced(&mut stream, length as usize, most_bytes)?;
         expect_end(&mut stream)?;
         Ok(body)
     }

@@ -81,7 +81,7 @@ fn header(reader: &mut dyn Read, most_bytes: u64) -> Parsed<NpyHeader> {
 pub(super) fn read_archive(bytes: Vec<u8>) -> Parsed<Vec<Variable>> {
     let damaged =
         |cause| format!("the zip archive cannot be read ({cause}); copy or save it again");
-    let mut room = limits::BYTES.min(bytes.len() as u64 * limits::DEFLATE_RATIO);
+    let mut room = limits::unpacked(bytes.len() as u64);
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     if archive.file_names().any(|name| name == "xl/workbook.xml" || name == "content.xml") {
         return Err("this is a spreadsheet; save the sheet as CSV".into());
@@ -93,7 +93,7 @@ pub(super) fn read_archive(bytes: Vec<u8>) -> Parsed<Vec<Variable>> {
         let mut file = archive.by_index(index).map_err(damaged)?;
         if let Some(name) = file.name().strip_suffix(".npy").map(String::from) {
             let most_bytes = file.size();
-            room = room.checked_sub(most_bytes).ok_or_else(limits::too_large)?;
+            room = room.checked_sub(most_bytes).ok_or(limits::UNPACKS_TOO_FAR)?;
             variables.push(Variable { name, array: read(&mut file, most_bytes) });
         }
     }

@@ -71,6 +71,11 @@ proptest! {
     }
 }
 
+/// 32 MiB of rows in a few dozen kilobytes.
+fn bomb() -> Vec<u8> {
+    gzip(&b"1,a\n".repeat(1 << 18)).repeat(32)
+}
+
 #[test]
 fn a_tiny_file_that_claims_huge_sizes_is_refused() {
     let matlab = Matlab('<');
@@ -95,7 +100,9 @@ fn a_tiny_file_that_claims_huge_sizes_is_refused() {
             matlab.file(&[matlab.sparse("X", &[2e8, 1.0], [&[0.0], &[0.0, 1.0], &[1.0]])]),
             "one in a thousand",
         ),
-        (matlab.file(&[matlab.compressed(&inflated)]), "cut short"),
+        (matlab.file(&[matlab.compressed(&inflated)]), "200 times its size"),
+        (bomb(), "200 times its size"),
+        ("1,".repeat(1 << 21).into_bytes(), "1048576 cells"),
         (b"1 2000000000:1\n".to_vec(), "1 to 32768"),
         ("1 32768:1\n".repeat(5000).into_bytes(), "one in a thousand"),
         (png(60_000, 60_000, [8, 0], &[], &[0]), "16384 pixels a side"),

@@ -8,6 +8,7 @@ use super::number::{is_missing, is_number};
 use super::text::Record;
 use crate::data::error::{Parsed, counted, quoted};
 use crate::data::labels::tidy;
+use crate::data::limits;
 
 /// Guesses rest on about this many cells, in rows spread over the whole file.
 const SAMPLE_CELLS: usize = 200_000;
@@ -38,7 +39,8 @@ pub(super) fn spread<'a>(records: &[Record<'a>], count: usize) -> Vec<Record<'a>
 fn sample<'a>(records: &[Record<'a>], separator: Separator) -> Vec<Vec<&'a str>> {
     let width =
         records.get(records.len() / 2).map_or(0, |record| separator.cells(record.text).count());
-    let count = (SAMPLE_CELLS / width.max(1)).clamp(200, 5000);
+    let count =
+        (SAMPLE_CELLS / width.max(1)).clamp(200, 5000).min(8 * limits::CELLS / width.max(1));
     spread(records, count).iter().map(|record| separator.split(record.text)).collect()
 }
 
@@ -47,6 +49,16 @@ impl<'a> Sheet<'a> {
     pub fn of(mut records: Vec<Record<'a>>, known: &[&str]) -> Parsed<Self> {
         records.retain(|record| !record.text.starts_with("```"));
         let separator = Separator::of_numbers(&spread(&records, 100));
+        let is_too_wide = |record: &&Record| {
+            record.text.len() >= limits::CELLS
+                && separator.cells(record.text).nth(limits::CELLS).is_some()
+        };
+        if let Some(Record { line, .. }) = records.iter().find(is_too_wide) {
+            return Err(format!(
+                "line {line} has more than the limit of {} cells; put each sample on a line of its own",
+                limits::CELLS
+            ));
+        }
         let body =
             Body::of(sample(&records, separator), known).ok_or_else(|| match records.first() {
                 None => "the file is empty".to_owned(),
