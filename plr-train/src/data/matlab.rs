@@ -9,6 +9,7 @@ use super::input::{expect_end, read_announced};
 use super::limits;
 
 const HEADER_BYTES: usize = 128;
+const MOST_EMPTY_ROWS: usize = 65_536;
 
 // The types of data elements.
 const MATRIX: u32 = 14;
@@ -211,6 +212,12 @@ impl<'a> Elements<'a> {
             || starts[columns] > row_of.len()
         {
             return Err(DAMAGED.into());
+        }
+        // Nothing in the file backs the number of rows, and each may become a sample.
+        if rows.saturating_sub(starts[columns]) > MOST_EMPTY_ROWS {
+            return Err(format!(
+                "it has {rows} rows, and the limit is {MOST_EMPTY_ROWS} more than it has values; leave out the empty ones"
+            ));
         }
         limits::check_density(rows, columns, starts[columns])?;
         let mut dense: Vec<[u8; 4]> = limits::zeroed(rows, columns)?;

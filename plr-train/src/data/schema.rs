@@ -52,6 +52,10 @@ const LABEL_NAME: u8 = 6;
 const NAMES: u8 = 7;
 const HASHES: u8 = 8;
 const DIGEST: u8 = 9;
+const NUMBERED: u8 = 10;
+
+/// The names of pixels say little, so they get no more room than this.
+const MOST_BYTES_FOR_PICTURES: usize = 64;
 
 impl Schema {
     /// The names of the measurements, if the file had a header and the names were stored.
@@ -65,6 +69,7 @@ impl Schema {
     /// The bytes to store in a model. To stay within `most_bytes`, column names give way to short
     /// hashes, and those to nothing. The rest, at most 20 bytes, is always stored.
     pub fn to_bytes(&self, most_bytes: usize) -> Vec<u8> {
+        let most_bytes = self.range.map_or(most_bytes, |_| most_bytes.min(MOST_BYTES_FOR_PICTURES));
         let essentials = [
             self.range.map(|(low, high)| {
                 if low == 0.0 && f32::from(high as u16) == high {
@@ -81,6 +86,7 @@ impl Schema {
         let columns = match &self.columns {
             Columns::Unnamed => vec![],
             Columns::Names(names) => vec![
+                numbering(names).map(|numbering| entry(NUMBERED, numbering)),
                 Some(entry(NAMES, names)),
                 hashes(names).map(|hashes| entry(HASHES, hashes)),
                 Some(entry(DIGEST, digest(names))),
@@ -128,6 +134,11 @@ impl Schema {
                     schema.columns = Columns::Hashes(salt, hashes);
                 }
                 DIGEST => schema.columns = Columns::Digest(value(body)?),
+                NUMBERED => {
+                    let names =
+                        numbered(value(body)?).ok_or(postcard::Error::DeserializeBadEncoding)?;
+                    schema.columns = Columns::Names(names);
+                }
                 _ => {}
             }
             bytes = rest;
@@ -140,6 +151,21 @@ fn entry(tag: u8, body: impl Serialize) -> Vec<u8> {
     postcard::to_allocvec(&body)
         .and_then(|body| postcard::to_allocvec(&(tag, body)))
         .expect("numbers, strings and lists always serialize")
+}
+
+/// The stem, the first number and the count of names such as `pixel0` to `pixel783`.
+type Numbering<'a> = (&'a str, u8, u16);
+
+fn numbered((stem, first, count): Numbering) -> Option<Vec<String>> {
+    let name = |number| format!("{stem}{}", u32::from(first) + u32::from(number));
+    (stem.len() <= 64).then(|| (0..count).map(name).collect())
+}
+
+fn numbering(names: &[String]) -> Option<Numbering<'_>> {
+    let name = names.first()?;
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let numbering = (stem, name[stem.len()..].parse().ok()?, names.len().try_into().ok()?);
+    (numbered(numbering)? == names).then_some(numbering)
 }
 
 /// FNV-1a of the salt and the name in lower case, folded to 16 bits.

@@ -97,8 +97,8 @@ fn a_tiny_file_that_claims_huge_sizes_is_refused() {
         (b"\x93NUMPY\x02\x00\xff\xff\xff\xff".to_vec(), "too long"),
         (matlab.file(&[matlab.dense("X", "f8", &[2e9, 2e9], &[1.0])]), "limit of 4 GiB"),
         (
-            matlab.file(&[matlab.sparse("X", &[2e8, 1.0], [&[0.0], &[0.0, 1.0], &[1.0]])]),
-            "one in a thousand",
+            matlab.file(&[matlab.sparse("X", &[1.6e7, 1.0], [&[0.0], &[0.0, 1.0], &[1.0]])]),
+            "leave out the empty ones",
         ),
         (matlab.file(&[matlab.compressed(&inflated)]), "200 times its size"),
         (bomb(), "200 times its size"),

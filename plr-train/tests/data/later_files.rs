@@ -106,6 +106,9 @@ fn the_stored_bytes_are_fixed_and_can_grow() {
     assert_eq!(long.to_bytes(9), [4, 1, 2, 9, 4, 46, 0, 154, 184]);
     let rows = schema("0,4,8,16,a\n", plain().shape(2, 2).column_major(true));
     assert_eq!(rows.to_bytes(0), [1, 1, 16, 3, 0, 4, 1, 4]);
+    let numbered = schema("k,p1,p2,p3\nx,1,2,3\n", plain()).to_bytes(9);
+    assert_eq!(numbered, b"\x04\x01\x00\x0a\x04\x01p\x01\x03");
+    assert_eq!(Schema::from_bytes(&numbered).unwrap().column_names().unwrap(), ["p1", "p2", "p3"]);
     let grown = [&[200, 2, 9, 9], &named.to_bytes(99)[..]].concat();
     assert_eq!(Schema::from_bytes(&grown).unwrap().column_names().unwrap(), ["ab", "c"]);
     assert!(Schema::from_bytes(&grown[..grown.len() - 1]).is_err());
