@@ -60,28 +60,28 @@ impl Task<'_> {
         self.data.classes().len()
     }
 
-    /// Folds of `samples`, which are sorted, that together validate on about `wanted` of them.
-    pub fn folds(&self, samples: &[usize], wanted: usize, most_folds: usize) -> Vec<Fold> {
-        let seed = self.settings.seed;
-        let held_out = if samples.len() >= 5 * wanted {
-            vec![self.data.split(samples, wanted as f64 / samples.len() as f64, seed).1]
-        } else {
-            let mut folds = self.data.folds(samples, 5, seed);
-            folds.truncate((5 * wanted).div_ceil(samples.len()).min(most_folds));
-            folds
-        };
-        let fold = |mut held_out: Vec<usize>| -> Fold {
-            held_out.sort_unstable();
-            (0..samples.len()).partition(|&place| held_out.binary_search(&samples[place]).is_err())
-        };
-        held_out
-            .into_iter()
-            .map(fold)
-            .filter(|(rest, held_out)| !rest.is_empty() && !held_out.is_empty())
-            .collect()
+    /// `samples`, or a stratified part of about `most` of them, sorted.
+    pub fn at_most(&self, samples: &[usize], most: usize) -> Vec<usize> {
+        let excess = 1.0 - most as f64 / samples.len() as f64;
+        let mut part = if excess > 0.0 { self.data.split(samples, excess, self.settings.seed).0 } else { samples.to_vec() };
+        part.sort_unstable();
+        part
     }
 
-    pub fn fit_float(
+    /// A fold that holds out about `wanted` of `samples`, unless they cannot be split.
+    pub fn one_fold(&self, samples: &[usize], wanted: usize) -> Option<Fold> {
+        let share = wanted as f64 / samples.len() as f64;
+        fold(samples, self.data.split(samples, share, self.settings.seed).1)
+    }
+
+    /// As many of five folds of `samples` as hold out `wanted` of them, up to `most_folds`.
+    pub fn folds(&self, samples: &[usize], wanted: usize, most_folds: usize) -> Vec<Fold> {
+        let count = (5 * wanted).div_ceil(samples.len()).min(most_folds);
+        let held_out = self.data.folds(samples, 5, self.settings.seed).into_iter();
+        held_out.filter_map(|held_out| fold(samples, held_out)).take(count).collect()
+    }
+
+    fn fit_float(
         &self,
         problem: &Problem<'_>,
         parameters: &Parameters,
@@ -113,18 +113,10 @@ impl Task<'_> {
 
     /// Trains `recipe` on all samples, and exports it.
     pub fn fit(&self, recipe: &Recipe) -> Result<Fitted, Error> {
-        let bank = Bank::new(
-            self.data,
-            self.samples,
-            recipe.layout,
-            recipe.jitter,
-            self.junk,
-            MOST_ROWS,
-            self.settings.seed,
-        );
+        let bank = Bank::new(self, self.samples, recipe, MOST_ROWS);
         let everything: Vec<usize> = (0..self.samples.len()).collect();
         let (set_aside, twins) = match self.samples.len() {
-            MANY_SAMPLES.. => (self.folds(self.samples, CALIBRATION_SAMPLES, 1).pop(), Vec::new()),
+            MANY_SAMPLES.. => (self.one_fold(self.samples, CALIBRATION_SAMPLES), Vec::new()),
             _ => (None, self.folds(self.samples, CALIBRATION_SAMPLES / 3, 3)),
         };
         let problem = bank.problem(set_aside.as_ref().map_or(&everything, |fold| &fold.0));
@@ -132,9 +124,10 @@ impl Task<'_> {
         let observe = |iteration: &Iteration| {
             (self.progress)(Progress::Solved { iteration, of: recipe.iterations + 1 })
         };
-        let (float, validation) = rayon::join(
+        let brief = Recipe { iterations: recipe.iterations.div_ceil(3), ..*recipe };
+let (float, validation) = rayon::join(
             || self.fit_float(&problem, &parameters, &observe),
-            || self.cross_validate(&bank, recipe, &twins),
+            || self.cross_validate(&bank, &twins, |problem| brief.parameters(problem, self.settings)),
         );
         let (float, mut validation) = (float?, validation?);
         if let Some((_, held_out)) = &set_aside {
@@ -163,23 +156,24 @@ impl Task<'_> {
         Ok(Fitted { file, extractor: bank.extractor, float })
     }
 
-    /// The outcomes of briefly trained models of `recipe` on the samples that each fold holds out.
-    fn cross_validate(
+    /// Trains a model on each fold, and gives the outcomes on the samples that it holds out.
+    pub fn cross_validate(
         &self,
         bank: &Bank<'_>,
-        recipe: &Recipe,
         folds: &[Fold],
+        parameters: impl Fn(&Problem<'_>) -> Parameters + Sync,
     ) -> Result<Vec<Outcome>, Error> {
-        let brief = Recipe {
-            iterations: recipe.iterations.div_ceil(4).max(recipe.iterations.min(5)),
-            ..*recipe
-        };
         let validate = |(rest, held_out): &Fold| {
             let problem = bank.problem(rest);
-            let twin =
-                self.fit_float(&problem, &brief.parameters(&problem, self.settings), &|_| ())?;
-            Ok(twin.outcomes(&bank.rows(held_out), &bank.labels(held_out), self.classes()))
+            let model = self.fit_float(&problem, &parameters(&problem), &|_| ())?;
+            Ok(model.outcomes(&bank.rows(held_out), &bank.labels(held_out), self.classes()))
         };
         Ok(folds.par_iter().map(validate).collect::<Result<Vec<_>, Error>>()?.concat())
     }
+}
+
+fn fold(samples: &[usize], mut held_out: Vec<usize>) -> Option<Fold> {
+    held_out.sort_unstable();
+    let fold: Fold = (0..samples.len()).partition(|&place| held_out.binary_search(&samples[place]).is_err());
+    (!fold.0.is_empty() && !fold.1.is_empty()).then_some(fold)
 }

@@ -43,8 +43,8 @@ impl IntegerProjection {
         let features = projection.centring.means.len();
         let gains = wanted_gains(projection, rows);
         let steps: Vec<f64> = (0..projection.hidden())
-            .map(|unit| match &projection.steps {
-                Some(steps) => steps[unit].into(),
+            .map(|unit| match &projection.levels {
+ Some(levels) => levels.steps[unit].into(),
                 None => {
                     2.0 * f64::from(projection.weights.row(unit).subcols(0, features).norm_max())
                         / f64::from(top)
@@ -152,7 +152,7 @@ impl Unit {
         let (weights, means) = (projection.weights.row(unit), &projection.centring.means);
         let per_step = f64::from(projection.centring.scale) * 2_f64.powi(shift as i32);
         let exact = gain * step * per_step;
-        let is_rounded = projection.steps.is_some();
+        let is_rounded = projection.levels.is_some();
         let scale = if is_rounded { exact.round() } else { exact.ceil().max(1.0) }.min(255.0);
         if !is_rounded {
             step = scale / (gain * per_step);

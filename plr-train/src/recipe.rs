@@ -2,8 +2,10 @@
 
 use crate::data::Dataset;
 use crate::features::Layout;
-use crate::solver::{Parameters, Problem, Targets, knob};
+use crate::solver::{Parameters, Problem, Targets};
 use crate::{Activation, Error, Settings, Solver};
+
+const MANY_SAMPLES: usize = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Recipe {
@@ -22,7 +24,8 @@ impl Recipe {
     pub fn new(data: &Dataset, samples: usize, settings: &Settings) -> Result<Self, Error> {
         let classes = data.classes().len();
         let iterations = match settings.solver {
-            Solver::Alm => knob("ITER", 10.0) as usize,
+            Solver::Alm if samples < MANY_SAMPLES => 24,
+Solver::Alm => 10,
             Solver::Paper => 100,
         };
         Ok(Self {
@@ -31,7 +34,7 @@ impl Recipe {
             bits: settings.bits.unwrap_or(8),
             activation: settings.activation.unwrap_or(Activation::Relu),
             jitter: settings.jitter.unwrap_or(0.0),
-            noise: settings.noise.unwrap_or(0.0),
+            noise: settings.noise.unwrap_or(default_noise(samples)),
             alpha: settings.alpha.unwrap_or(default_alpha(samples)),
             iterations: settings.iterations.unwrap_or(iterations),
         })
@@ -43,7 +46,7 @@ impl Recipe {
             (Solver::Alm, Activation::Relu) => (0.004, Targets::Relaxed),
             (Solver::Alm, Activation::Sigmoid) => (0.01, Targets::Relaxed),
         };
-        let targets = if knob("RELAX", 1.0) > 0.0 { targets } else { Targets::OneHot };
+        
         Parameters {
             solver: settings.solver,
             hidden: self.hidden,
@@ -55,7 +58,7 @@ impl Recipe {
             lambda: settings.lambda,
             learning_rate: settings.learning_rate.unwrap_or(learning_rate),
             iterations: self.iterations,
-            passes: knob("PASSES", passes(problem.samples()) as f32) as usize,
+            passes: passes(problem.samples()),
             tolerance: settings.tolerance,
             noise: self.noise,
             seed: settings.seed,
@@ -82,7 +85,13 @@ pub(crate) fn default_alpha(samples: usize) -> f32 {
     format!("{:.2e}", 5.0 / (samples as f64).sqrt()).parse().unwrap_or(0.0)
 }
 
-/// Few samples get more passes an iteration, so that Adam takes enough steps.
+/// Noise stands in for the samples that a small set lacks.
+fn default_noise(samples: usize) -> f32 {
+    (200.0 / (samples as f32).sqrt()).floor().min(5.0) / 10.0
+}
+
+/// The passes in an iteration of `alm`. Few samples get many, so that Adam takes enough steps.
+/// Many samples get two, so that steps 1 to 3 take the smaller part of the time.
 pub(crate) fn passes(samples: usize) -> usize {
-    (12_000 / samples).clamp(2, 40)
+    if samples < MANY_SAMPLES { (6000 / samples).clamp(1, 16) } else { 2 }
 }

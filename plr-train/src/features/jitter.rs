@@ -3,7 +3,12 @@
 use rand::Rng;
 
 use crate::data::Shape;
-use crate::solver::knob;
+
+// The largest changes at strength 1: in parts of a side, in radians, and as factors less one.
+const SHIFT: f32 = 0.05;
+const TURN: f32 = 0.17;
+const ZOOM: f32 = 0.1;
+const LIGHT: f32 = 0.15;
 
 /// Writes a jittered copy of `picture` to `out`. The border is repeated outwards.
 pub(super) fn jitter(
@@ -13,15 +18,12 @@ pub(super) fn jitter(
     rng: &mut impl Rng,
     out: &mut [u8],
 ) {
-    static K: std::sync::LazyLock<[f32; 4]> = std::sync::LazyLock::new(|| {
-        [knob("SHIFT", 0.05), knob("TURN", 0.17), knob("ZOOM", 0.1), knob("GAIN", 0.15)]
-    });
     let mut up_to = |most: f32| strength * most * rng.random_range(-1.0..1.0_f32);
     let (width, height) = (shape.width as f32, shape.height as f32);
-    let (sine, cosine) = libm::sincosf(up_to(K[1]));
-    let zoom = (1.0 + up_to(K[2]), 1.0 + up_to(K[2]));
-    let shift = (width * up_to(K[0]), height * up_to(K[0]));
-    let gain = ((1.0 + up_to(K[3])) * 256.0) as u32;
+    let (sine, cosine) = libm::sincosf(up_to(TURN));
+    let zoom = (1.0 + up_to(ZOOM), 1.0 + up_to(ZOOM));
+    let shift = (width * up_to(SHIFT), height * up_to(SHIFT));
+    let gain = ((1.0 + up_to(LIGHT)) * 256.0) as u32;
 
     // Source positions are in 65,536ths of a pixel.
     let fixed = |value: f32| (value * 65_536.0) as i32;

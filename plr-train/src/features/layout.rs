@@ -114,6 +114,10 @@ impl Layout {
         Ok(self)
     }
 
+    pub fn has_edges(&self) -> bool {
+        matches!(self, Self::Picture(layout) if layout.directions > 0)
+    }
+
     /// d.
     pub fn features(&self) -> usize {
         let fields = self.fields();

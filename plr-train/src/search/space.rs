@@ -1,6 +1,6 @@
 //! The recipes that the search may try: those that fit the limits and keep the user's flags.
 
-use crate::Activation;
+use crate::{Activation, Error};
 use crate::features::{Layout, PictureLayout};
 use crate::fit::Task;
 use crate::recipe::Recipe;
@@ -23,6 +23,13 @@ impl Space<'_> {
 
     pub fn fits(&self, recipe: &Recipe) -> bool {
         self.task.settings.budget.is_none_or(|budget| self.size(recipe) <= budget)
+    }
+
+    /// Says how large, or how slow, the least of `recipes` is.
+    pub fn explain_why_nothing_fits(&self, recipes: &[Recipe]) -> Error {
+        let least = |recipe: &Recipe| Recipe { hidden: self.fewest_hidden(), bits: self.bit_widths()[0], ..*recipe };
+        let minimum = recipes.iter().map(|recipe| self.size(&least(recipe))).min().unwrap_or(0);
+        Error::BudgetTooSmall { budget: self.task.settings.budget.unwrap_or(0), minimum }
     }
 
     /// With fewer hidden units than this, the classes cannot all be told apart.

@@ -2,12 +2,12 @@
 
 use faer::Mat;
 
-use super::adam::Adam;
+use super::descent::Descent;
 use super::dictionary::{Misfit, Regression};
 use super::gradient::Goal;
 use super::linalg::squared_norm;
 use super::low_rank::{Code, update_code_and_multiplier};
-use super::{Iteration, Parameters, Problem, Projection, Solution, Terms, knob};
+use super::{Iteration, Parameters, Problem, Projection, Solution, Terms};
 
 /// Gives `None` if anything stops being finite.
 pub(super) fn solve(
@@ -17,16 +17,17 @@ pub(super) fn solve(
 ) -> Option<Solution> {
     let (units, samples, targets) = (parameters.hidden, problem.samples(), parameters.targets);
     let mut projection = Projection::random(problem, parameters);
-    let mut adam = Adam::new(problem, parameters, &projection);
+    let rows = problem.rows(0);
+let mut descent = Descent::new(problem, parameters, &projection);
     let mut dictionary = Mat::zeros(problem.outputs, units + 1);
     let mut hidden = Mat::zeros(units + 1, samples);
     let mut multiplier = Mat::zeros(units, if parameters.alpha > 0.0 { samples } else { 0 });
     let mut history = Vec::new();
     loop {
-        projection.project_into(&problem.rows(adam.next_pass()), hidden.as_mut());
+        projection.project_into(&rows, hidden.as_mut());
         // Step 3 does not depend on step 2, and comes first because step 2 overwrites F.
         let regression = Regression::new(hidden.as_ref(), &problem.labels, parameters.ridge())?;
-        dictionary = regression.refine(&dictionary, targets, knob("ROUNDS", 1.0) as usize);
+        dictionary = regression.solve(&dictionary, targets);
         let misfit = Misfit::of(&dictionary, hidden.as_ref(), &problem.labels, targets);
         let gram = regression.gram.submatrix(0, 0, units, units).to_owned();
         let code = if parameters.alpha > 0.0 {
@@ -55,23 +56,21 @@ pub(super) fn solve(
         observe(&iteration);
         history.push(iteration);
         if history.len() > parameters.iterations || misfit.largest < parameters.tolerance {
-            if projection.steps.is_none() {
-                projection.round(parameters.bits);
-            }
+            projection.round(parameters.bits);
             let singular_values = code.singular_values;
             return Some(Solution { projection, dictionary, code: None, history, singular_values });
         }
 
-        let fixed = Mat::new();
+        
         let goal = Goal {
             problem,
-            dictionary: fixed.as_ref(),
+            
             targets,
             code: hidden.as_ref(),
             coupling: parameters.coupling(),
         };
         for _ in 0..parameters.passes {
-            adam.pass(&mut projection, &mut dictionary, &goal);
+            descent.pass(&mut projection, &mut dictionary, &goal);
         }
     }
 }

@@ -8,6 +8,9 @@ use super::linalg::{
     BLOCK, Ridge, blocks_mut, column_mut, gram, multiply, squared_norm, sum_over_blocks, vectorized,
 };
 
+/// How often D and its relaxed targets are fitted to each other.
+const CLASSIFIER_ROUNDS: usize = 12;
+
 /// What the scores are fitted to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Targets {
@@ -141,7 +144,7 @@ pub(crate) fn fit_classifier(
     Some(Regression::new(code, labels, kappa)?.refine(
         dictionary,
         targets,
-        super::knob("DROUNDS", 20.0) as usize,
+        CLASSIFIER_ROUNDS,
     ))
 }
 

@@ -12,8 +12,7 @@ use crate::Activation;
 #[derive(Clone, Copy)]
 pub(super) struct Goal<'a> {
     pub problem: &'a Problem<'a>,
-    /// A.
-    pub dictionary: MatRef<'a, f32>,
+    
     pub targets: Targets,
     /// What F is drawn towards: Z, or Z + U.
     pub code: MatRef<'a, f32>,
@@ -24,15 +23,15 @@ pub(super) struct Goal<'a> {
 /// The matrices of some samples on their way forward and back.
 pub(super) struct Batch {
     /// X.
-    pub inputs: Mat<f32>,
+    inputs: Mat<f32>,
     /// F.
-    pub hidden: Mat<f32>,
+    hidden: Mat<f32>,
     /// AF − Q.
-    pub errors: Mat<f32>,
+    errors: Mat<f32>,
     /// G.
-    pub slopes: Mat<f32>,
+    slopes: Mat<f32>,
     /// The columns in use.
-    pub len: usize,
+    len: usize,
 }
 
 impl Batch {
@@ -53,15 +52,24 @@ impl Batch {
         problem.centring.widen_all(rows, self.inputs.as_mut());
     }
 
+    /// Adds the start of one slice to the features of each sample.
+    pub fn add_noise<'n>(&mut self, slices: impl Iterator<Item = &'n [f32]>) {
+        let features = self.inputs.nrows() - 1;
+        for (at, noise) in slices.enumerate() {
+            let inputs = &mut self.inputs.col_as_slice_mut(at)[..features];
+            inputs.iter_mut().zip(noise).for_each(|(input, noise)| *input += noise);
+        }
+    }
+
     /// G = f′ ∘ (Aᵀ(AF − Q) + (α/β)(F − Z)), for the samples that were loaded.
-    pub fn find_slopes(&mut self, projection: &Projection, goal: &Goal<'_>, samples: &[usize]) {
+    pub fn find_slopes(&mut self, projection: &Projection, dictionary: MatRef<f32>, goal: &Goal<'_>, samples: &[usize]) {
         let mut hidden = self.hidden.subcols_mut(0, self.len);
         projection.forward(self.inputs.subcols(0, self.len), hidden.rb_mut());
         let mut errors = self.errors.subcols_mut(0, self.len);
         let labels = samples.iter().map(|&sample| goal.problem.labels[sample]);
-        goal.targets.errors(goal.dictionary, hidden.rb(), labels, errors.rb_mut());
+        goal.targets.errors(dictionary, hidden.rb(), labels, errors.rb_mut());
         let mut slopes = self.slopes.subcols_mut(0, self.len);
-        let without_intercept = goal.dictionary.subcols(0, projection.hidden());
+        let without_intercept = dictionary.subcols(0, projection.hidden());
         multiply(slopes.rb_mut(), Accum::Replace, without_intercept.transpose(), errors.rb(), 1.0);
         vectorized(
             #[inline(always)]
@@ -85,6 +93,11 @@ impl Batch {
                 }
             },
         );
+    }
+
+    /// `factor` · (AF − Q)Fᵀ.
+    pub fn dictionary_gradient(&self, out: MatMut<f32>, mode: Accum, factor: f32) {
+        multiply(out, mode, self.errors.subcols(0, self.len), self.hidden.subcols(0, self.len).transpose(), factor);
     }
 
     /// `factor` · GXᵀ, for the columns of W from `first` on that `out` has room for.

@@ -6,6 +6,7 @@
 
 mod adam;
 mod alm;
+mod descent;
 mod dictionary;
 mod gradient;
 mod linalg;
@@ -13,21 +14,19 @@ mod low_rank;
 mod paper;
 mod problem;
 mod projection;
+mod rounding;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use dictionary::{Targets, fit_classifier, label_scores};
 pub(crate) use linalg::vectorized;
 pub(crate) use problem::{Centring, Problem};
-pub(crate) use projection::{Projection, nearest_code, sigmoid};
+pub(crate) use projection::{Projection, sigmoid};
+pub(crate) use rounding::nearest_code;
 
 use faer::Mat;
 
 use crate::{Activation, Error, Solver};
-
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
 
 /// Everything that the solver needs besides the samples.
 #[derive(Clone, Copy, Debug)]

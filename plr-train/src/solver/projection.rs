@@ -1,4 +1,4 @@
-//! F = f(WX + b), and the rounding of W to few bits.
+//! F = f(WX + b).
 
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{Accum, Mat, MatMut, MatRef};
@@ -6,23 +6,18 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::linalg::{BLOCK, blocks_mut, column, column_mut, multiply, vectorized};
+use super::linalg::{BLOCK, blocks_mut, column_mut, multiply, vectorized};
 use super::problem::INPUT_DEVIATION;
+use super::rounding::Levels;
 use super::{Centring, Parameters, Problem};
 use crate::Activation;
-
-/// The code from 0 to `top` whose level, `code − top/2`, is nearest to `steps`.
-#[inline(always)]
-pub(crate) fn nearest_code(steps: f32, top: f32) -> f32 {
-    (steps + 0.5 * (top + 1.0)).floor().max(0.0).min(top)
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Projection {
     /// W, with b as its last column.
     pub weights: Mat<f32>,
-    /// The distance between each unit's levels, if W has been rounded to few bits.
-    pub steps: Option<Vec<f32>>,
+    /// Where the weights lie, if W has been rounded to few bits.
+    pub levels: Option<Levels>,
     pub activation: Activation,
     pub centring: Centring,
 }
@@ -32,7 +27,7 @@ impl Projection {
         let mut rng = ChaCha8Rng::seed_from_u64(parameters.seed);
         let features = problem.features();
         let deviation = match parameters.activation {
-            Activation::Relu => super::knob("INIT", 0.3),
+            Activation::Relu => 0.3,
             Activation::Sigmoid => 1.0,
         };
         let reach = deviation / INPUT_DEVIATION * (3.0 / features as f32).sqrt();
@@ -42,7 +37,7 @@ impl Projection {
         });
         Self {
             weights,
-            steps: None,
+            levels: None,
             activation: parameters.activation,
             centring: problem.centring.clone(),
         }
@@ -99,18 +94,14 @@ impl Projection {
         );
     }
 
-    /// Rounds W to `bits`, unless that is 8, which is fine enough to leave to the exporter.
+    /// Rounds W, unless it is rounded already or has 8 bits, which can be left to the exporter.
     pub(super) fn round(&mut self, bits: u8) {
-        if bits == 8 {
-            return;
+        if bits < 8 && self.levels.is_none() {
+            let (exact, features) = (self.weights.clone(), self.weights.ncols() - 1);
+            let levels = self.levels.insert(Levels::new(bits, exact.nrows()));
+            levels.fit(exact.as_ref());
+            levels.round(exact.subcols(0, features), self.weights.subcols_mut(0, features));
         }
-        let steps = level_steps(self.weights.as_ref(), bits);
-        for feature in 0..self.weights.ncols() - 1 {
-            for (weight, &step) in self.weights.col_as_slice_mut(feature).iter_mut().zip(&steps) {
-                *weight = rounded(*weight, step, top_code(bits));
-            }
-        }
-        self.steps = Some(steps);
     }
 }
 
@@ -118,33 +109,3 @@ pub(crate) fn sigmoid(value: f32) -> f32 {
     1.0 / (1.0 + libm::expf(-value.clamp(-30.0, 30.0)))
 }
 
-pub(super) fn top_code(bits: u8) -> f32 {
-    f32::from(u8::MAX >> (8 - bits))
-}
-
-#[inline(always)]
-pub(super) fn rounded(weight: f32, step: f32, top: f32) -> f32 {
-    (nearest_code(weight / step, top) - 0.5 * top) * step
-}
-
-/// Each unit's step: the multiple of its root-mean-square weight that best fits a normal curve.
-pub(super) fn level_steps(weights: MatRef<f32>, bits: u8) -> Vec<f32> {
-    let mut steps = vec![0.0; weights.nrows()];
-    update_steps(weights, bits, &mut steps);
-    steps
-}
-
-pub(super) fn update_steps(weights: MatRef<f32>, bits: u8, steps: &mut [f32]) {
-    let features = weights.ncols() - 1;
-    steps.fill(0.0);
-    for feature in 0..features {
-        steps
-            .iter_mut()
-            .zip(column(weights, feature))
-            .for_each(|(sum, weight)| *sum += weight * weight);
-    }
-    let multiple = if bits == 2 { super::knob("STEP", 0.996) } else { 0.335 };
-    steps
-        .iter_mut()
-        .for_each(|step| *step = (multiple * (*step / features as f32).sqrt()).max(1e-9));
-}

@@ -1,0 +1,178 @@
+//! Trains candidates briefly, and ranks them on validation data.
+
+use rayon::prelude::*;
+
+use super::Trial;
+use crate::calibration::{Outcome, share_right};
+use crate::features::{Bank, Layout};
+use crate::fit::{Fold, Task};
+use crate::recipe::{Recipe, passes};
+use crate::solver::{Parameters, sigmoid};
+use crate::{Error, Progress, Solver};
+
+/// The search looks at no more samples than this.
+const MOST_SAMPLES: usize = 60_000;
+const VALIDATION_SAMPLES: usize = 8000;
+/// Features are kept for this many front ends between rounds.
+const KEPT_BANKS: usize = 2;
+
+/// How long each candidate of a heat trains. It is counted, not timed, so that runs repeat.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// The samples that a candidate may see, over all its passes and folds.
+    visits: usize,
+    most_folds: usize,
+}
+
+/// The arithmetic of one sample's visit, with an allowance for what does not grow with the model.
+fn operations(recipe: &Recipe) -> f64 {
+    (recipe.hidden * (6 * recipe.layout.features() + 3 * recipe.hidden) + 40_000) as f64
+}
+
+impl Effort {
+    fn new(task: &Task<'_>, recipes: &[Recipe], share: f64, most_passes: usize) -> Self {
+        let samples = task.samples.len().min(MOST_SAMPLES);
+        let work = share * (1.5e10 + 6e5 * samples as f64);
+        let visits = (work / recipes.iter().map(operations).fold(0.0, f64::max)) as usize;
+        Self { visits: visits.min(most_passes * samples.max(2000)), most_folds: 5 }
+    }
+
+    pub fn screening(task: &Task<'_>, recipes: &[Recipe]) -> Self {
+        Self::new(task, recipes, 1.0, 40)
+    }
+
+    pub fn finals(task: &Task<'_>, recipes: &[Recipe]) -> Self {
+        Self::new(task, recipes, 4.0, 120)
+    }
+
+    /// The winner trains for longer than a default model, as far as time allows.
+    pub fn final_iterations(task: &Task<'_>, recipe: &Recipe) -> usize {
+        let samples = task.samples.len();
+        let affordable = (3e11 + 3.5e7 * samples as f64) / (operations(recipe) * (samples * passes(samples)) as f64);
+        match task.settings.solver {
+            Solver::Alm => (affordable as usize).clamp(recipe.iterations, 50),
+            Solver::Paper => recipe.iterations,
+        }
+    }
+}
+
+pub(super) struct Judge<'a> {
+    task: &'a Task<'a>,
+    samples: Vec<usize>,
+    trials: Vec<Trial>,
+}
+
+/// Candidates that get the same training and the same validation samples.
+pub(super) struct Heat<'j, 'a> {
+    judge: &'j mut Judge<'a>,
+    /// The samples that take part, and the folds over them.
+    samples: Vec<usize>,
+    folds: Vec<Fold>,
+    visits_a_fold: usize,
+    banks: Vec<((Layout, f32), Bank<'a>)>,
+    /// Best first.
+    ranking: Vec<(f64, Recipe)>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(task: &'a Task<'a>) -> Self {
+        Self { task, samples: task.at_most(task.samples, MOST_SAMPLES), trials: Vec::new() }
+    }
+
+    /// False if there are too few samples to hold any out.
+    pub fn can_judge(&self) -> bool {
+        !self.task.folds(&self.samples, VALIDATION_SAMPLES, 1).is_empty()
+    }
+
+    pub fn heat(&mut self, effort: Effort) -> Heat<'_, 'a> {
+        // Fewer samples for at least six passes rank candidates better than all for one or two.
+        let room = (effort.visits / 6).max(20 * self.task.classes());
+        let samples = self.task.at_most(&self.samples, room + room.min(VALIDATION_SAMPLES));
+        let folds = if samples.len() < self.samples.len() || samples.len() > 2 * VALIDATION_SAMPLES {
+            self.task.one_fold(&samples, (samples.len() / 3).min(VALIDATION_SAMPLES)).into_iter().collect()
+        } else {
+            let affordable = (effort.visits / (10 * samples.len())).clamp(1, effort.most_folds);
+            self.task.folds(&samples, VALIDATION_SAMPLES, affordable)
+        };
+        let visits_a_fold = effort.visits / folds.len().max(1);
+        Heat { judge: self, samples, folds, visits_a_fold, banks: Vec::new(), ranking: Vec::new() }
+    }
+
+    pub fn into_trials(self) -> Vec<Trial> {
+        self.trials
+    }
+}
+
+impl Heat<'_, '_> {
+    pub fn leaders(&self, count: usize) -> Vec<Recipe> {
+        self.ranking.iter().take(count).map(|entry| entry.1).collect()
+    }
+
+    /// Ranks those of `recipes` that are new.
+    pub fn run(&mut self, recipes: Vec<Recipe>) -> Result<(), Error> {
+        let task = self.judge.task;
+        let mut new = Vec::new();
+        for recipe in recipes {
+            if !new.contains(&recipe) && self.ranking.iter().all(|entry| entry.1 != recipe) {
+                new.push(recipe);
+            }
+        }
+        for recipe in &new {
+            if self.bank(recipe).is_none() {
+                let rows = self.visits_a_fold.min(4 * self.samples.len().max(4000));
+                let bank = Bank::new(task, &self.samples, recipe, rows);
+                self.banks.push(((recipe.layout, recipe.jitter), bank));
+            }
+        }
+        let results: Vec<_> = new.par_iter().with_max_len(1).map(|recipe| self.validate(recipe)).collect();
+        let mut failure = None;
+        for (recipe, outcomes) in new.into_iter().zip(results) {
+            match outcomes {
+                Ok(outcomes) => self.record(recipe, &outcomes),
+                Err(error) => failure = Some(error),
+            }
+        }
+        self.ranking.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let leaders = self.leaders(KEPT_BANKS);
+        self.banks.retain(|(key, _)| leaders.iter().any(|recipe| *key == (recipe.layout, recipe.jitter)));
+        // One candidate that diverges just drops out.
+        failure.filter(|_| self.ranking.is_empty()).map_or(Ok(()), Err)
+    }
+
+    fn record(&mut self, recipe: Recipe, outcomes: &[Outcome]) {
+        let task = self.judge.task;
+        let trial = Trial { flags: recipe.flags(), bytes: task.packaging.size(&recipe), accuracy: share_right(outcomes) };
+        if std::env::var("SOFT").is_ok() { eprint!("{:.3} ", 100.0 * smooth_error(outcomes)); }
+        (task.progress)(Progress::Tried(&trial));
+        self.judge.trials.push(trial);
+        self.ranking.push((smooth_error(outcomes), recipe));
+    }
+
+    fn bank(&self, recipe: &Recipe) -> Option<&Bank<'_>> {
+        self.banks.iter().find(|(key, _)| *key == (recipe.layout, recipe.jitter)).map(|entry| &entry.1)
+    }
+
+    fn validate(&self, recipe: &Recipe) -> Result<Vec<Outcome>, Error> {
+        let (task, bank) = (self.judge.task, self.bank(recipe).expect("features for every new recipe"));
+        task.cross_validate(bank, &self.folds, |problem| {
+            let full = recipe.parameters(problem, task.settings);
+            let all_passes = (self.visits_a_fold / problem.samples()).max(4);
+            match full.solver {
+                Solver::Alm => {
+                    let iterations = (all_passes / 2).min(5);
+                    Parameters { iterations, passes: all_passes / iterations, ..full }
+                }
+                Solver::Paper => Parameters { iterations: all_passes.min(full.iterations), ..full },
+            }
+        })
+    }
+}
+
+/// The share of mistakes, with near misses and narrow wins counted in part. It varies less than
+/// the plain share, and still ranks candidates that make no mistake.
+fn smooth_error(outcomes: &[Outcome]) -> f64 {
+    let count = outcomes.len().max(1) as f64;
+    let typical = outcomes.iter().map(|outcome| f64::from(outcome.lead.abs())).sum::<f64>() / count;
+    let width = (0.1 * typical).max(1e-9) as f32;
+    outcomes.iter().map(|outcome| f64::from(sigmoid(-outcome.lead / width))).sum::<f64>() / count
+}
