@@ -63,7 +63,11 @@ impl Task<'_> {
     /// `samples`, or a stratified part of about `most` of them, sorted.
     pub fn at_most(&self, samples: &[usize], most: usize) -> Vec<usize> {
         let excess = 1.0 - most as f64 / samples.len() as f64;
-        let mut part = if excess > 0.0 { self.data.split(samples, excess, self.settings.seed).0 } else { samples.to_vec() };
+        let mut part = if excess > 0.0 {
+            self.data.split(samples, excess, self.settings.seed).0
+        } else {
+            samples.to_vec()
+        };
         part.sort_unstable();
         part
     }
@@ -125,9 +129,13 @@ impl Task<'_> {
             (self.progress)(Progress::Solved { iteration, of: recipe.iterations + 1 })
         };
         let brief = Recipe { iterations: recipe.iterations.div_ceil(3), ..*recipe };
-let (float, validation) = rayon::join(
+        let (float, validation) = rayon::join(
             || self.fit_float(&problem, &parameters, &observe),
-            || self.cross_validate(&bank, &twins, |problem| brief.parameters(problem, self.settings)),
+            || {
+                self.cross_validate(&bank, &twins, |problem| {
+                    brief.parameters(problem, self.settings)
+                })
+            },
         );
         let (float, mut validation) = (float?, validation?);
         if let Some((_, held_out)) = &set_aside {
@@ -174,6 +182,7 @@ let (float, validation) = rayon::join(
 
 fn fold(samples: &[usize], mut held_out: Vec<usize>) -> Option<Fold> {
     held_out.sort_unstable();
-    let fold: Fold = (0..samples.len()).partition(|&place| held_out.binary_search(&samples[place]).is_err());
+    let fold: Fold =
+        (0..samples.len()).partition(|&place| held_out.binary_search(&samples[place]).is_err());
     (!fold.0.is_empty() && !fold.1.is_empty()).then_some(fold)
 }

@@ -44,7 +44,7 @@ impl IntegerProjection {
         let gains = wanted_gains(projection, rows);
         let steps: Vec<f64> = (0..projection.hidden())
             .map(|unit| match &projection.levels {
- Some(levels) => levels.steps[unit].into(),
+                Some(levels) => levels.steps[unit].into(),
                 None => {
                     2.0 * f64::from(projection.weights.row(unit).subcols(0, features).norm_max())
                         / f64::from(top)

@@ -25,7 +25,7 @@ impl Recipe {
         let classes = data.classes().len();
         let iterations = match settings.solver {
             Solver::Alm if samples < MANY_SAMPLES => 24,
-Solver::Alm => 10,
+            Solver::Alm => 10,
             Solver::Paper => 100,
         };
         Ok(Self {
@@ -46,7 +46,7 @@ Solver::Alm => 10,
             (Solver::Alm, Activation::Relu) => (0.004, Targets::Relaxed),
             (Solver::Alm, Activation::Sigmoid) => (0.01, Targets::Relaxed),
         };
-        
+
         Parameters {
             solver: settings.solver,
             hidden: self.hidden,

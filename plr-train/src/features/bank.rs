@@ -61,7 +61,16 @@ impl<'a> Bank<'a> {
         let is_identity = matches!(layout, Layout::Picture(picture) if Some(picture.shape()) == held
             && picture.directions == 0 && picture.grid == picture.size && !picture.normalize);
         let plain = (!is_identity).then(|| extractor.extract_all(data, samples));
-        Self { extractor, data, samples: samples.to_vec(), plain, jittered, junk, junk_each: mix.len(), versions }
+        Self {
+            extractor,
+            data,
+            samples: samples.to_vec(),
+            plain,
+            jittered,
+            junk,
+            junk_each: mix.len(),
+            versions,
+        }
     }
 
     fn row_of<'b>(&self, rows: &'b [u8], index: usize) -> &'b [u8] {
@@ -88,8 +97,7 @@ impl<'a> Bank<'a> {
         let (junk_each, of_samples) = (self.junk_each, self.samples.len());
         let (junk, classes) =
             ((junk_each * places.len()).div_ceil(of_samples), self.data.classes().len());
-        let side_by_side =
-            FEW_SAMPLES.div_ceil(places.len()).min(self.versions);
+        let side_by_side = FEW_SAMPLES.div_ceil(places.len()).min(self.versions);
         let mut rows = self.rows(places);
         for version in 0..self.versions / side_by_side * side_by_side {
             if version > 0 {
@@ -124,7 +132,8 @@ impl Maker<'_> {
         features.par_chunks_mut(RUN * width).enumerate().for_each(|(run, rows)| {
             let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
             rng.set_stream(stream << 32 | run as u64);
-            let (mut worker, mut canvas) = (self.extractor.worker(), vec![0; self.held.map_or(0, Shape::values)]);
+            let (mut worker, mut canvas) =
+                (self.extractor.worker(), vec![0; self.held.map_or(0, Shape::values)]);
             for (at, out) in rows.chunks_mut(width).enumerate() {
                 let given = source(run * RUN + at, &mut rng, &mut canvas);
                 let sample = given.or(self.held.map(|shape| Sample::Picture(shape, &canvas)));

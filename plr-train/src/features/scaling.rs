@@ -35,8 +35,7 @@ fn fit_column(mut values: Vec<f64>) -> (f32, f32, u8) {
     let centre = mean_of(&|value| value);
     let deviation = mean_of(&|value| (value - centre).powi(2)).sqrt();
     // A column that is nearly always the same must not have its rare values blown up.
-    let reach =
-        (DEVIATIONS * deviation).max(high - low);
+    let reach = (DEVIATIONS * deviation).max(high - low);
     if reach == 0.0 {
         return (centre as f32, 0.0, 0);
     }

@@ -45,14 +45,17 @@ impl Effort {
         Self::new(task, recipes, 4.0, 120)
     }
 
-    /// The winner trains for longer than a default model, as far as time allows.
+    /// The winner trains for longer than a default model, unless it would learn its samples by heart.
     pub fn final_iterations(task: &Task<'_>, recipe: &Recipe) -> usize {
         let samples = task.samples.len();
-        let affordable = (3e11 + 3.5e7 * samples as f64) / (operations(recipe) * (samples * passes(samples)) as f64);
-        match task.settings.solver {
-            Solver::Alm => (affordable as usize).clamp(recipe.iterations, 50),
-            Solver::Paper => recipe.iterations,
+        let affordable = (3e11 + 3.5e7 * samples as f64)
+            / (operations(recipe) * (samples * passes(samples)) as f64);
+        let can_overfit =
+            recipe.jitter == 0.0 && samples < 5 * recipe.hidden * recipe.layout.features();
+        if can_overfit || task.settings.solver == Solver::Paper {
+            return recipe.iterations;
         }
+        (affordable as usize).clamp(recipe.iterations, 40)
     }
 }
 
@@ -88,8 +91,12 @@ impl<'a> Judge<'a> {
         // Fewer samples for at least six passes rank candidates better than all for one or two.
         let room = (effort.visits / 6).max(20 * self.task.classes());
         let samples = self.task.at_most(&self.samples, room + room.min(VALIDATION_SAMPLES));
-        let folds = if samples.len() < self.samples.len() || samples.len() > 2 * VALIDATION_SAMPLES {
-            self.task.one_fold(&samples, (samples.len() / 3).min(VALIDATION_SAMPLES)).into_iter().collect()
+        let folds = if samples.len() < self.samples.len() || samples.len() > 2 * VALIDATION_SAMPLES
+        {
+            self.task
+                .one_fold(&samples, (samples.len() / 3).min(VALIDATION_SAMPLES))
+                .into_iter()
+                .collect()
         } else {
             let affordable = (effort.visits / (10 * samples.len())).clamp(1, effort.most_folds);
             self.task.folds(&samples, VALIDATION_SAMPLES, affordable)
@@ -124,7 +131,8 @@ impl Heat<'_, '_> {
                 self.banks.push(((recipe.layout, recipe.jitter), bank));
             }
         }
-        let results: Vec<_> = new.par_iter().with_max_len(1).map(|recipe| self.validate(recipe)).collect();
+        let results: Vec<_> =
+            new.par_iter().with_max_len(1).map(|recipe| self.validate(recipe)).collect();
         let mut failure = None;
         for (recipe, outcomes) in new.into_iter().zip(results) {
             match outcomes {
@@ -134,26 +142,37 @@ impl Heat<'_, '_> {
         }
         self.ranking.sort_by(|a, b| a.0.total_cmp(&b.0));
         let leaders = self.leaders(KEPT_BANKS);
-        self.banks.retain(|(key, _)| leaders.iter().any(|recipe| *key == (recipe.layout, recipe.jitter)));
+        self.banks
+            .retain(|(key, _)| leaders.iter().any(|recipe| *key == (recipe.layout, recipe.jitter)));
         // One candidate that diverges just drops out.
         failure.filter(|_| self.ranking.is_empty()).map_or(Ok(()), Err)
     }
 
     fn record(&mut self, recipe: Recipe, outcomes: &[Outcome]) {
         let task = self.judge.task;
-        let trial = Trial { flags: recipe.flags(), bytes: task.packaging.size(&recipe), accuracy: share_right(outcomes) };
-        if std::env::var("SOFT").is_ok() { eprint!("{:.3} ", 100.0 * smooth_error(outcomes)); }
+        let trial = Trial {
+            flags: recipe.flags(),
+            bytes: task.packaging.size(&recipe),
+            accuracy: share_right(outcomes),
+        };
+        if std::env::var("SOFT").is_ok() {
+            eprint!("{:.3} ", 100.0 * smooth_error(outcomes));
+        }
         (task.progress)(Progress::Tried(&trial));
         self.judge.trials.push(trial);
         self.ranking.push((smooth_error(outcomes), recipe));
     }
 
     fn bank(&self, recipe: &Recipe) -> Option<&Bank<'_>> {
-        self.banks.iter().find(|(key, _)| *key == (recipe.layout, recipe.jitter)).map(|entry| &entry.1)
+        self.banks
+            .iter()
+            .find(|(key, _)| *key == (recipe.layout, recipe.jitter))
+            .map(|entry| &entry.1)
     }
 
     fn validate(&self, recipe: &Recipe) -> Result<Vec<Outcome>, Error> {
-        let (task, bank) = (self.judge.task, self.bank(recipe).expect("features for every new recipe"));
+        let (task, bank) =
+            (self.judge.task, self.bank(recipe).expect("features for every new recipe"));
         task.cross_validate(bank, &self.folds, |problem| {
             let full = recipe.parameters(problem, task.settings);
             let all_passes = (self.visits_a_fold / problem.samples()).max(4);

@@ -30,7 +30,7 @@ pub struct Trial {
 
 /// The recipe to train, and the trials that led to it. Without limits, that is `base` itself.
 pub(crate) fn choose(task: &Task<'_>, base: Recipe) -> Result<(Recipe, Vec<Trial>), Error> {
-    if task.settings.budget.is_none()  {
+    if task.settings.budget.is_none() {
         return Ok((base, Vec::new()));
     }
     let space = Space { task, base };
@@ -41,8 +41,14 @@ pub(crate) fn choose(task: &Task<'_>, base: Recipe) -> Result<(Recipe, Vec<Trial
         let mut screening = judge.heat(Effort::screening(task, &starts));
         screening.run(starts)?;
         let leaders = screening.leaders(2);
-        screening.run(leaders.iter().flat_map(|&leader| space.front_end_changes(leader)).collect())?;
-        for changes in [Space::front_end_changes, Space::grid_changes, Space::layer_changes, Space::penalty_changes] {
+        screening
+            .run(leaders.iter().flat_map(|&leader| space.front_end_changes(leader)).collect())?;
+        for changes in [
+            Space::front_end_changes,
+            Space::grid_changes,
+            Space::layer_changes,
+            Space::penalty_changes,
+        ] {
             screening.run(changes(&space, screening.leaders(1)[0]))?;
         }
         let finalists = screening.leaders(FINALISTS);
@@ -60,15 +66,18 @@ pub(crate) fn choose(task: &Task<'_>, base: Recipe) -> Result<(Recipe, Vec<Trial
 
 /// The front ends worth screening, each with as many units as fit.
 fn starts(space: &Space<'_>) -> Result<Vec<Recipe>, Error> {
-    let recipes: Vec<Recipe> = space.layouts().into_iter().map(|layout| Recipe { layout, ..space.base }).collect();
-    let mut starts: Vec<Recipe> = recipes.iter().filter_map(|&recipe| space.filled_with_best_bits(recipe)).collect();
+    let recipes: Vec<Recipe> =
+        space.layouts().into_iter().map(|layout| Recipe { layout, ..space.base }).collect();
+    let mut starts: Vec<Recipe> =
+        recipes.iter().filter_map(|&recipe| space.filled_with_best_bits(recipe)).collect();
     if starts.is_empty() {
         return Err(space.explain_why_nothing_fits(&recipes));
     }
     // Accuracy needs both features and units; a lack of either shows at once.
     let classes = space.task.classes() as f64;
     let promise = |recipe: &Recipe| {
-        let features = recipe.layout.features() as f64 / if recipe.layout.has_edges() { 1.0 } else { 3.0 };
+        let features =
+            recipe.layout.features() as f64 / if recipe.layout.has_edges() { 1.0 } else { 3.0 };
         -(80.0 / features + (classes + 8.0) / recipe.hidden as f64)
     };
     starts.sort_by(|a, b| promise(b).total_cmp(&promise(a)));

@@ -1,9 +1,9 @@
 //! The recipes that the search may try: those that fit the limits and keep the user's flags.
 
-use crate::{Activation, Error};
 use crate::features::{Layout, PictureLayout};
 use crate::fit::Task;
 use crate::recipe::Recipe;
+use crate::{Activation, Error};
 
 /// A camera frame must be classified within 4 kB of RAM, of which the stack needs the rest.
 const MOST_FRAME_BYTES: usize = 3400;
@@ -27,7 +27,11 @@ impl Space<'_> {
 
     /// Says how large, or how slow, the least of `recipes` is.
     pub fn explain_why_nothing_fits(&self, recipes: &[Recipe]) -> Error {
-        let least = |recipe: &Recipe| Recipe { hidden: self.fewest_hidden(), bits: self.bit_widths()[0], ..*recipe };
+        let least = |recipe: &Recipe| Recipe {
+            hidden: self.fewest_hidden(),
+            bits: self.bit_widths()[0],
+            ..*recipe
+        };
         let minimum = recipes.iter().map(|recipe| self.size(&least(recipe))).min().unwrap_or(0);
         Error::BudgetTooSmall { budget: self.task.settings.budget.unwrap_or(0), minimum }
     }

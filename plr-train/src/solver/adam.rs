@@ -23,7 +23,10 @@ impl Update {
     pub fn new(first_rate: f32, decay: f32, step: usize, steps: usize) -> Self {
         let schedule = 0.5 + 0.5 * libm::cosf(std::f32::consts::PI * step as f32 / steps as f32);
         let filled = |decay: f32| 1.0 - libm::powf(decay, (step + 1) as f32);
-        Self { rate: first_rate * schedule * filled(SECOND_DECAY).sqrt() / filled(FIRST_DECAY), decay }
+        Self {
+            rate: first_rate * schedule * filled(SECOND_DECAY).sqrt() / filled(FIRST_DECAY),
+            decay,
+        }
     }
 }
 
@@ -45,8 +48,14 @@ impl Moments {
             #[inline(always)]
             || {
                 for at in 0..weights.ncols() {
-                    let averages = self.first.col_as_slice_mut(at).iter_mut().zip(self.second.col_as_slice_mut(at));
-                    let pairs = column_mut(weights.rb_mut(), at).iter_mut().zip(self.gradient.col_as_slice(at));
+                    let averages = self
+                        .first
+                        .col_as_slice_mut(at)
+                        .iter_mut()
+                        .zip(self.second.col_as_slice_mut(at));
+                    let pairs = column_mut(weights.rb_mut(), at)
+                        .iter_mut()
+                        .zip(self.gradient.col_as_slice(at));
                     for ((weight, gradient), (first, second)) in pairs.zip(averages) {
                         let gradient = gradient + update.decay * *weight + TINY;
                         *first += (1.0 - FIRST_DECAY) * (gradient - *first);

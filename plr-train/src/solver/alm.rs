@@ -18,7 +18,7 @@ pub(super) fn solve(
     let (units, samples, targets) = (parameters.hidden, problem.samples(), parameters.targets);
     let mut projection = Projection::random(problem, parameters);
     let rows = problem.rows(0);
-let mut descent = Descent::new(problem, parameters, &projection);
+    let mut descent = Descent::new(problem, parameters, &projection);
     let mut dictionary = Mat::zeros(problem.outputs, units + 1);
     let mut hidden = Mat::zeros(units + 1, samples);
     let mut multiplier = Mat::zeros(units, if parameters.alpha > 0.0 { samples } else { 0 });
@@ -61,14 +61,8 @@ let mut descent = Descent::new(problem, parameters, &projection);
             return Some(Solution { projection, dictionary, code: None, history, singular_values });
         }
 
-        
-        let goal = Goal {
-            problem,
-            
-            targets,
-            code: hidden.as_ref(),
-            coupling: parameters.coupling(),
-        };
+        let goal =
+            Goal { problem, targets, code: hidden.as_ref(), coupling: parameters.coupling() };
         for _ in 0..parameters.passes {
             descent.pass(&mut projection, &mut dictionary, &goal);
         }

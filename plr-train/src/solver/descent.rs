@@ -52,7 +52,11 @@ impl Descent {
         let (units, columns) = projection.weights.shape();
         let pieces = if problem.samples() < MANY_SAMPLES { 1 } else { 2 };
         let is_parallel = units * columns >= PARALLEL_WEIGHTS;
-        let strip = columns.div_ceil(if is_parallel { columns.div_ceil(STRIP).next_multiple_of(2) } else { 1 });
+        let strip = columns.div_ceil(if is_parallel {
+            columns.div_ceil(STRIP).next_multiple_of(2)
+        } else {
+            1
+        });
         let reach = parameters.noise * INPUT_DEVIATION * 3_f32.sqrt();
         let noise_len = if reach > 0.0 { NOISE_STARTS + columns } else { 0 };
         Self {
@@ -62,7 +66,10 @@ impl Descent {
             order: (0..problem.samples()).collect(),
             pieces: (0..pieces).map(|_| Batch::new(problem, units, PIECE)).collect(),
             exact: projection.weights.clone(),
-            strips: (0..columns).step_by(strip).map(|first| Moments::new(units, strip.min(columns - first))).collect(),
+            strips: (0..columns)
+                .step_by(strip)
+                .map(|first| Moments::new(units, strip.min(columns - first)))
+                .collect(),
             dictionary_moments: Moments::new(problem.outputs, units + 1),
             is_parallel,
             passes_done: 0,
@@ -71,18 +78,27 @@ impl Descent {
     }
 
     /// Moves W and b. A moves with them, as it would otherwise lag behind for a whole iteration.
-    pub fn pass(&mut self, projection: &mut Projection, dictionary: &mut Mat<f32>, goal: &Goal<'_>) {
+    pub fn pass(
+        &mut self,
+        projection: &mut Projection,
+        dictionary: &mut Mat<f32>,
+        goal: &Goal<'_>,
+    ) {
         let Parameters { learning_rate, iterations, passes, bits, .. } = self.parameters;
         let mut order = std::mem::take(&mut self.order);
         order.shuffle(&mut self.rng);
         let batches = order.len().div_ceil(self.pieces.len() * PIECE);
-        let (steps, decay) = (iterations * passes * batches, 2.0 * self.parameters.ridge() / order.len() as f32);
+        let (steps, decay) =
+            (iterations * passes * batches, 2.0 * self.parameters.ridge() / order.len() as f32);
         for index in 0..batches {
             let batch = &order[index * order.len() / batches..(index + 1) * order.len() / batches];
             self.find_slopes(projection, dictionary, goal, batch);
             let rounded_steps = self.steps_done.checked_sub(steps / UNROUNDED_PART);
             if bits < 8 && rounded_steps.is_some_and(|done| done.is_multiple_of(LEVEL_INTERVAL)) {
-                projection.levels.get_or_insert_with(|| Levels::new(bits, self.exact.nrows())).fit(self.exact.as_ref());
+                projection
+                    .levels
+                    .get_or_insert_with(|| Levels::new(bits, self.exact.nrows()))
+                    .fit(self.exact.as_ref());
             }
             let update = Update::new(learning_rate, decay, self.steps_done, steps);
             let factor = 2.0 / batch.len() as f32;
@@ -96,16 +112,26 @@ impl Descent {
         self.passes_done += 1;
     }
 
-    fn find_slopes(&mut self, projection: &Projection, dictionary: &Mat<f32>, goal: &Goal<'_>, batch: &[usize]) {
-        let (noise, pass, salt) = (&self.noise, self.passes_done, usize::from(self.rng.random::<u16>()));
+    fn find_slopes(
+        &mut self,
+        projection: &Projection,
+        dictionary: &Mat<f32>,
+        goal: &Goal<'_>,
+        batch: &[usize],
+    ) {
+        let (noise, pass, salt) =
+            (&self.noise, self.passes_done, usize::from(self.rng.random::<u16>()));
         let share = batch.len().div_ceil(self.pieces.len());
-        let work = |(piece, samples): (&mut Batch, &[usize])| {
-            piece.load(goal.problem, samples, pass);
-            if !noise.is_empty() {
-                piece.add_noise(samples.iter().map(|sample| &noise[(sample % NOISE_STARTS * 7919 + salt) % NOISE_STARTS..]));
-            }
-            piece.find_slopes(projection, dictionary.as_ref(), goal, samples);
-        };
+        let work =
+            |(piece, samples): (&mut Batch, &[usize])| {
+                piece.load(goal.problem, samples, pass);
+                if !noise.is_empty() {
+                    piece.add_noise(samples.iter().map(|sample| {
+                        &noise[(sample % NOISE_STARTS * 7919 + salt) % NOISE_STARTS..]
+                    }));
+                }
+                piece.find_slopes(projection, dictionary.as_ref(), goal, samples);
+            };
         if self.is_parallel {
             self.pieces.par_iter_mut().zip(batch.par_chunks(share)).for_each(work);
         } else {
@@ -126,11 +152,20 @@ struct Step<'a> {
 
 impl Step<'_> {
     fn pieces(&self) -> impl Iterator<Item = (&Batch, Accum)> {
-        self.pieces.iter().enumerate().map(|(at, piece)| (piece, if at == 0 { Accum::Replace } else { Accum::Add }))
+        self.pieces
+            .iter()
+            .enumerate()
+            .map(|(at, piece)| (piece, if at == 0 { Accum::Replace } else { Accum::Add }))
     }
 
     /// Moves the columns of W from `first` on, and copies them, rounded, to `used`.
-    fn move_strips(&self, strips: &mut [Moments], mut exact: MatMut<f32>, mut used: MatMut<f32>, first: usize) {
+    fn move_strips(
+        &self,
+        strips: &mut [Moments],
+        mut exact: MatMut<f32>,
+        mut used: MatMut<f32>,
+        first: usize,
+    ) {
         let [moments] = strips else {
             let (left, right) = strips.split_at_mut(strips.len() / 2);
             let width = left.iter().map(|strip| strip.gradient.ncols()).sum();

@@ -141,11 +141,7 @@ pub(crate) fn fit_classifier(
     kappa: f32,
     targets: Targets,
 ) -> Option<Mat<f32>> {
-    Some(Regression::new(code, labels, kappa)?.refine(
-        dictionary,
-        targets,
-        CLASSIFIER_ROUNDS,
-    ))
+    Some(Regression::new(code, labels, kappa)?.refine(dictionary, targets, CLASSIFIER_ROUNDS))
 }
 
 /// DF: every output's score for every sample.

@@ -12,7 +12,7 @@ use crate::Activation;
 #[derive(Clone, Copy)]
 pub(super) struct Goal<'a> {
     pub problem: &'a Problem<'a>,
-    
+
     pub targets: Targets,
     /// What F is drawn towards: Z, or Z + U.
     pub code: MatRef<'a, f32>,
@@ -62,7 +62,13 @@ impl Batch {
     }
 
     /// G = f′ ∘ (Aᵀ(AF − Q) + (α/β)(F − Z)), for the samples that were loaded.
-    pub fn find_slopes(&mut self, projection: &Projection, dictionary: MatRef<f32>, goal: &Goal<'_>, samples: &[usize]) {
+    pub fn find_slopes(
+        &mut self,
+        projection: &Projection,
+        dictionary: MatRef<f32>,
+        goal: &Goal<'_>,
+        samples: &[usize],
+    ) {
         let mut hidden = self.hidden.subcols_mut(0, self.len);
         projection.forward(self.inputs.subcols(0, self.len), hidden.rb_mut());
         let mut errors = self.errors.subcols_mut(0, self.len);
@@ -97,7 +103,13 @@ impl Batch {
 
     /// `factor` · (AF − Q)Fᵀ.
     pub fn dictionary_gradient(&self, out: MatMut<f32>, mode: Accum, factor: f32) {
-        multiply(out, mode, self.errors.subcols(0, self.len), self.hidden.subcols(0, self.len).transpose(), factor);
+        multiply(
+            out,
+            mode,
+            self.errors.subcols(0, self.len),
+            self.hidden.subcols(0, self.len).transpose(),
+            factor,
+        );
     }
 
     /// `factor` · GXᵀ, for the columns of W from `first` on that `out` has room for.

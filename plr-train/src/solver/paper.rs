@@ -31,13 +31,14 @@ pub(super) fn solve(
         dictionary = regression.solve(&dictionary, Targets::OneHot);
         let goal = Goal {
             problem,
-            
+
             targets: Targets::OneHot,
             code: code.as_ref(),
             coupling: parameters.coupling(),
         };
         let objective = |projection: &Projection, hidden: &Mat<f32>| {
-            let (terms, largest_error) = measure(projection, &dictionary, hidden, &goal, shrunk.nuclear_norm());
+            let (terms, largest_error) =
+                measure(projection, &dictionary, hidden, &goal, shrunk.nuclear_norm());
             (terms.objective(parameters, samples), largest_error)
         };
         let (before, largest_error) = objective(&projection, &hidden);
@@ -61,8 +62,10 @@ pub(super) fn solve(
             });
         }
 
-        let (start, slope) =
-            (projection.weights.clone(), gradient(&projection, &dictionary, &goal, parameters.ridge()));
+        let (start, slope) = (
+            projection.weights.clone(),
+            gradient(&projection, &dictionary, &goal, parameters.ridge()),
+        );
         (0..MOST_HALVINGS).find(|&halvings| {
             step *= if halvings > 0 { 0.5 } else { 1.0 };
             projection.weights = &start - Scale(step) * &slope;
@@ -74,24 +77,22 @@ pub(super) fn solve(
 }
 
 /// The terms of L at `hidden`, and the largest entry of |Q − AF|.
-pub(super) fn measure(projection: &Projection, dictionary: &Mat<f32>,
+pub(super) fn measure(
+    projection: &Projection,
+    dictionary: &Mat<f32>,
     hidden: &Mat<f32>,
     goal: &Goal<'_>,
     nuclear_norm: f64,
 ) -> (Terms, f32) {
-    let misfit = Misfit::of(
-        dictionary,
-        hidden.as_ref(),
-        &goal.problem.labels,
-        goal.targets,
-    );
+    let misfit = Misfit::of(dictionary, hidden.as_ref(), &goal.problem.labels, goal.targets);
     let gaps = (0..hidden.ncols()).step_by(BLOCK).map(|first| {
         let width = BLOCK.min(hidden.ncols() - first);
         squared_norm((hidden.subcols(first, width) - goal.code.subcols(first, width)).as_ref())
     });
     let terms = Terms {
         nuclear_norm,
-        squared_weights: squared_norm(projection.weights.as_ref()) + squared_norm(dictionary.as_ref()),
+        squared_weights: squared_norm(projection.weights.as_ref())
+            + squared_norm(dictionary.as_ref()),
         squared_gap: gaps.sum(),
         squared_error: misfit.squared,
     };
@@ -99,7 +100,12 @@ pub(super) fn measure(projection: &Projection, dictionary: &Mat<f32>,
 }
 
 /// ∂(L/β)/∂W = 2GXᵀ + 2(λ/β)W, over all samples.
-pub(super) fn gradient(projection: &Projection, dictionary: &Mat<f32>, goal: &Goal<'_>, ridge: f32) -> Mat<f32> {
+pub(super) fn gradient(
+    projection: &Projection,
+    dictionary: &Mat<f32>,
+    goal: &Goal<'_>,
+    ridge: f32,
+) -> Mat<f32> {
     let all: Vec<usize> = (0..goal.problem.samples()).collect();
     let batch = || Batch::new(goal.problem, projection.hidden(), BLOCK);
     let sum = sum_over_blocks(all.len(), projection.weights.shape(), batch, |block, batch, out| {

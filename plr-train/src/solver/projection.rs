@@ -108,4 +108,3 @@ impl Projection {
 pub(crate) fn sigmoid(value: f32) -> f32 {
     1.0 / (1.0 + libm::expf(-value.clamp(-30.0, 30.0)))
 }
-

@@ -26,12 +26,18 @@ impl Levels {
     /// Sets each step to the multiple of the unit's root-mean-square weight that best fits a
     /// normal distribution. The last column of `weights` is b, and does not count.
     pub(super) fn fit(&mut self, weights: MatRef<f32>) {
-        let (features, multiple) = (weights.ncols() - 1, if self.bits == 2 { 0.996 } else { 0.335 });
+        let (features, multiple) =
+            (weights.ncols() - 1, if self.bits == 2 { 0.996 } else { 0.335 });
         self.steps.fill(0.0);
         for feature in 0..features {
-            self.steps.iter_mut().zip(column(weights, feature)).for_each(|(sum, weight)| *sum += weight * weight);
+            self.steps
+                .iter_mut()
+                .zip(column(weights, feature))
+                .for_each(|(sum, weight)| *sum += weight * weight);
         }
-        self.steps.iter_mut().for_each(|step| *step = (multiple * (*step / features as f32).sqrt()).max(1e-9));
+        self.steps
+            .iter_mut()
+            .for_each(|step| *step = (multiple * (*step / features as f32).sqrt()).max(1e-9));
     }
 
     pub(super) fn round(&self, weights: MatRef<f32>, mut out: MatMut<f32>) {

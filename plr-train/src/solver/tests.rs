@@ -1,1 +1,238 @@
+//! Holds each step to an independent reference: plain f64 loops, a full SVD, or finite differences.
 
+use faer::{Mat, MatRef};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::dictionary::Regression;
+use super::gradient::Goal;
+use super::low_rank::{update_code, update_code_and_multiplier};
+use super::rounding::Levels;
+use super::*;
+
+const SAMPLES: usize = 700;
+const CLASSES: usize = 3;
+
+fn random(rows: usize, columns: usize, seed: u64) -> Mat<f32> {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    Mat::from_fn(rows, columns, |_, _| rng.random_range(-1.0..1.0))
+}
+
+fn labels() -> Vec<usize> {
+    (0..SAMPLES).map(|sample| sample % CLASSES).collect()
+}
+
+fn wide(matrix: MatRef<f32>) -> Mat<f64> {
+    Mat::from_fn(matrix.nrows(), matrix.ncols(), |row, column| matrix[(row, column)].into())
+}
+
+fn assert_close(found: MatRef<f32>, expected: &Mat<f64>, tolerance: f64) {
+    let error = (wide(found) - expected).norm_max() / expected.norm_max();
+    assert!(error < tolerance, "relative error {error}");
+}
+
+fn parameters(activation: Activation) -> Parameters {
+    Parameters {
+        solver: Solver::Paper,
+        hidden: 5,
+        activation,
+        bits: 8,
+        targets: Targets::OneHot,
+        alpha: 0.6,
+        beta: 3.0,
+        lambda: 6.0,
+        learning_rate: 4.0,
+        iterations: 15,
+        passes: 1,
+        tolerance: 0.0,
+        noise: 0.0,
+        seed: 1,
+    }
+}
+
+/// Rows of seven bytes, of which the first tells the class.
+fn bytes() -> Vec<u8> {
+    let mut rng = ChaCha8Rng::seed_from_u64(2);
+    let byte = |at: usize| {
+        rng.random_range(0..100)
+            + if at.is_multiple_of(7) { (at / 7 % CLASSES * 70) as u8 } else { 0 }
+    };
+    (0..7 * SAMPLES).map(byte).collect()
+}
+
+/// AF − Q for one score.
+fn error(score: f64, is_own: bool, targets: Targets) -> f64 {
+    match (targets, is_own) {
+        (Targets::OneHot, _) => score - f64::from(u8::from(is_own)),
+        (Targets::Relaxed, true) => (score - 1.0).min(0.0),
+        (Targets::Relaxed, false) => score.max(0.0),
+    }
+}
+
+/// The terms of L/β that depend on W.
+fn loss(
+    weights: &Mat<f64>,
+    dictionary: &Mat<f32>,
+    goal: &Goal<'_>,
+    parameters: &Parameters,
+) -> f64 {
+    let (problem, mut sum) =
+        (goal.problem, f64::from(parameters.lambda / parameters.beta) * weights.squared_norm_l2());
+    for sample in 0..SAMPLES {
+        let centred = problem.row(sample, 0).iter().zip(&problem.centring.means);
+        let inputs = centred
+            .map(|(&byte, mean)| f64::from((f32::from(byte) - mean) * problem.centring.scale));
+        let inputs: Vec<f64> = inputs.chain([1.0]).collect();
+        let unit_value = |unit: usize| {
+            let argument: f64 =
+                inputs.iter().enumerate().map(|(at, x)| weights[(unit, at)] * x).sum();
+            match parameters.activation {
+                Activation::Relu => argument.max(0.0),
+                Activation::Sigmoid => 1.0 / (1.0 + (-argument).exp()),
+            }
+        };
+        let hidden: Vec<f64> = (0..parameters.hidden).map(unit_value).chain([1.0]).collect();
+        for (unit, value) in hidden[..parameters.hidden].iter().enumerate() {
+            sum += f64::from(parameters.alpha / parameters.beta)
+                * (value - f64::from(goal.code[(unit, sample)])).powi(2);
+        }
+        for class in 0..CLASSES {
+            let score = hidden
+                .iter()
+                .enumerate()
+                .map(|(at, f)| f64::from(dictionary[(class, at)]) * f)
+                .sum();
+            sum += error(score, class == problem.labels[sample], goal.targets).powi(2);
+        }
+    }
+    sum
+}
+
+#[test]
+fn gradients_match_finite_differences() {
+    let bytes = bytes();
+    let problem = Problem::new(bytes.chunks(7).collect(), labels(), CLASSES);
+    let (dictionary, code) = (random(CLASSES, 6, 3), random(6, SAMPLES, 4));
+    for activation in [Activation::Relu, Activation::Sigmoid] {
+        for targets in [Targets::OneHot, Targets::Relaxed] {
+            let parameters = parameters(activation);
+            let projection = Projection::random(&problem, &parameters);
+            let goal = Goal {
+                problem: &problem,
+                targets,
+                code: code.as_ref(),
+                coupling: parameters.coupling(),
+            };
+            let expected = Mat::from_fn(5, 8, |unit, feature| {
+                let [above, below] = [1e-7, -1e-7].map(|nudge| {
+                    let mut weights = wide(projection.weights.as_ref());
+                    weights[(unit, feature)] += nudge;
+                    loss(&weights, &dictionary, &goal, &parameters)
+                });
+                (above - below) / 2e-7
+            });
+            assert_close(
+                paper::gradient(&projection, &dictionary, &goal, parameters.ridge()).as_ref(),
+                &expected,
+                1e-4,
+            );
+        }
+    }
+}
+
+fn svt_by_full_svd(matrix: &Mat<f64>, threshold: f64) -> Mat<f64> {
+    let svd = matrix.thin_svd().unwrap();
+    let shrunk = |at: usize| (svd.S()[at] - threshold).max(0.0);
+    Mat::from_fn(matrix.nrows(), svd.U().ncols(), |row, at| svd.U()[(row, at)] * shrunk(at))
+        * svd.V().transpose()
+}
+
+/// Rows of very different sizes, so that a threshold removes some singular values and keeps others.
+fn graded(seed: u64) -> Mat<f32> {
+    let matrix = random(8, SAMPLES, seed);
+    random(8, 8, 9)
+        * Mat::from_fn(8, SAMPLES, |row, column| matrix[(row, column)] / (1 << row) as f32)
+}
+
+#[test]
+fn thresholding_matches_a_full_svd() {
+    let (hidden, mut code) = (graded(5), Mat::zeros(8, SAMPLES));
+    let found = update_code(hidden.as_ref(), code.as_mut(), 2.0).unwrap();
+    let expected = svt_by_full_svd(&wide(hidden.as_ref()), 2.0);
+    assert_close(code.as_ref(), &expected, 1e-4);
+    let values = expected.singular_values().unwrap();
+    assert_eq!(found.rank(), values.iter().filter(|&&value| value > 1e-9).count());
+    assert!((2..7).contains(&found.rank()));
+    assert!((found.nuclear_norm() / values.iter().sum::<f64>() - 1.0).abs() < 1e-4);
+}
+
+#[test]
+fn the_multiplier_step_follows_its_formulas() {
+    let (mut hidden, mut multiplier) = (graded(5), faer::Scale(0.1) * graded(6));
+    let (f, u) = (wide(hidden.as_ref()), wide(multiplier.as_ref()));
+    let found = update_code_and_multiplier(hidden.as_mut(), multiplier.as_mut(), 2.0).unwrap();
+    let z = svt_by_full_svd(&(&f - &u), 2.0);
+    let next_u = &u + &z - &f;
+    assert_close(multiplier.as_ref(), &next_u, 1e-3);
+    assert_close(hidden.as_ref(), &(&z + &next_u), 1e-3);
+    assert!((found.squared_gap / (&z - &f).squared_norm_l2() - 1.0).abs() < 1e-3);
+}
+
+/// (AF − Q)Fᵀ + ridge · A, relative to the size of QFᵀ: zero where A solves its normal equations.
+fn normal_residual(dictionary: &Mat<f32>, hidden: &Mat<f32>, ridge: f64, targets: Targets) -> f64 {
+    let (a, f) = (wide(dictionary.as_ref()), wide(hidden.as_ref()));
+    let scores = &a * &f;
+    let errors = Mat::from_fn(CLASSES, SAMPLES, |class, at| {
+        error(scores[(class, at)], at % CLASSES == class, targets)
+    });
+    let one_hot =
+        Mat::from_fn(CLASSES, SAMPLES, |class, at| f64::from(u8::from(at % CLASSES == class)));
+    (errors * f.transpose() + faer::Scale(ridge) * a).norm_max()
+        / (one_hot * f.transpose()).norm_max()
+}
+
+#[test]
+fn the_dictionary_and_the_classifier_solve_their_normal_equations() {
+    let noise = random(6, SAMPLES, 7);
+    let hidden = Mat::from_fn(6, SAMPLES, |row, at| {
+        noise[(row, at)] + f32::from(u8::from(at % CLASSES == row))
+    });
+    let (labels, anywhere) = (labels(), random(CLASSES, 6, 8));
+    let dictionary =
+        Regression::new(hidden.as_ref(), &labels, 2.0).unwrap().solve(&anywhere, Targets::OneHot);
+    assert!(normal_residual(&dictionary, &hidden, 2.0, Targets::OneHot) < 1e-5);
+    assert!(normal_residual(&dictionary, &hidden, 2.0, Targets::Relaxed) > 0.05);
+    for (targets, tolerance) in [(Targets::OneHot, 1e-5), (Targets::Relaxed, 1e-3)] {
+        let classifier =
+            fit_classifier(hidden.as_ref(), &labels, &dictionary, 40.0, targets).unwrap();
+        assert!(normal_residual(&classifier, &hidden, 40.0, targets) < tolerance);
+    }
+}
+
+#[test]
+fn the_paper_solver_never_raises_its_objective_even_from_a_huge_step() {
+    let bytes = bytes();
+    let problem = Problem::new(bytes.chunks(7).collect(), labels(), CLASSES);
+    let parameters = Parameters { learning_rate: 1e4, ..parameters(Activation::Relu) };
+    let history = solve(&problem, &parameters, &|_| ()).unwrap().history;
+    assert!(history.windows(2).all(|pair| pair[1].objective <= pair[0].objective * 1.0001));
+    assert!(history[15].objective < 0.9 * history[0].objective);
+}
+
+#[test]
+fn few_bit_weights_lie_on_the_nearest_level() {
+    let weights = random(4, 201, 10);
+    for (bits, top) in [(2, 1.5), (4, 7.5)] {
+        let (mut levels, mut rounded) = (Levels::new(bits, 4), Mat::zeros(4, 201));
+        levels.fit(weights.as_ref());
+        levels.round(weights.as_ref(), rounded.as_mut());
+        for (unit, feature) in (0..800).map(|at| (at % 4, at / 4)) {
+            let [exact, level] =
+                [&weights, &rounded].map(|matrix| matrix[(unit, feature)] / levels.steps[unit]);
+            assert!(
+                (level.abs().fract() - 0.5).abs() < 1e-4
+                    && (exact.clamp(-top, top) - level).abs() <= 0.5001
+            );
+        }
+    }
+}
