@@ -10,6 +10,7 @@ use core::fmt;
 /// assert_eq!(LoadedModel::load(&[0xFF; 64]).err(), Some(LoadError::NotAModel));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum LoadError {
     /// The bytes do not start as a model file does.
@@ -91,6 +92,7 @@ impl core::error::Error for LoadError {}
 /// # Ok::<(), plr_infer::LoadError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum InputError {
     /// A sample has the wrong number of values, or a frame or one of its rows too few bytes.

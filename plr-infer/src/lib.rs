@@ -31,6 +31,8 @@ mod prediction;
 /// What `plr-train` and [`include_model!`] are built on. Firmware needs none of it.
 #[doc(hidden)]
 pub mod format;
+#[cfg(feature = "link")]
+pub mod link;
 
 pub use embedded::Model;
 pub use error::{InputError, LoadError};

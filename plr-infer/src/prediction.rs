@@ -5,6 +5,7 @@ use crate::{LoadError, ModelInfo};
 
 /// Whether to trust a prediction's label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Verdict {
     /// The label is probably right.
@@ -28,6 +29,7 @@ impl Verdict {
 
 /// One entry of [`Prediction::top`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Ranked<'a> {
     /// The class's index.
@@ -119,6 +121,13 @@ impl<'a, S: AsRef<[i32]>> Prediction<'a, S> {
         } else {
             Verdict::Class
         }
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl<S: AsRef<[i32]>> defmt::Format for Prediction<'_, S> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "{=str} {=u8}% {}", self.label(), self.confidence(), self.verdict());
     }
 }
 
