@@ -1,5 +1,9 @@
 //! Support for the end-to-end tests.
 
+pub mod command;
 pub mod device;
+pub mod emulated_board;
+pub mod flash;
 pub mod random_model;
+pub mod shapes;
 pub mod trace;

@@ -2,12 +2,15 @@
 
 mod data_flags;
 mod eval;
+mod flash;
 mod inspect;
 mod inspect_data;
 mod predict;
 mod progress;
+mod push;
 mod train;
 mod train_flags;
+mod verify;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -29,6 +32,12 @@ pub enum Cli {
     Predict(predict::Args),
     /// Says what a model or a data set holds
     Inspect(inspect::Args),
+    /// Runs a model under QEMU or on a board, and compares every score with the host's
+    Verify(verify::Args),
+    /// Builds the example firmware around a model, and flashes it to a board
+    Flash(flash::Args),
+    /// Replaces the model on a running board, through its serial port
+    Push(push::Args),
 }
 
 impl Cli {
@@ -38,6 +47,9 @@ impl Cli {
             Self::Eval(args) => eval::run(args),
             Self::Predict(args) => predict::run(args),
             Self::Inspect(args) => inspect::run(args),
+            Self::Verify(args) => verify::run(args),
+            Self::Flash(args) => flash::run(args),
+            Self::Push(args) => push::run(args),
         }
     }
 }

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use object::read::elf::ElfFile32;
+use object::elf::PT_LOAD;
+use object::read::elf::{ElfFile32, ProgramHeader};
 use object::{Endianness, Object, ObjectSection, ObjectSymbol, SectionKind};
 
 use super::Error;
@@ -34,6 +35,25 @@ impl Footprint {
             static_bytes: total(&[Data, UninitializedData]),
         })
     }
+}
+
+/// The address of the first byte that a flasher writes, and all the bytes from there on.
+pub(super) fn flash_contents(path: &Path) -> Result<(u32, Vec<u8>), Error> {
+    let bytes = fs::read(path).map_err(Error::at(path))?;
+    let elf = parse(path, &bytes)?;
+    let endian = elf.endian();
+    let mut segments: Vec<(u32, &[u8])> = (elf.elf_program_headers().iter())
+        .filter(|segment| segment.p_type(endian) == PT_LOAD && segment.p_filesz(endian) > 0)
+        .filter_map(|segment| Some((segment.p_paddr(endian), segment.data(endian, &*bytes).ok()?)))
+        .collect();
+    segments.sort_unstable();
+    let start = segments.first().map_or(0, |&(address, _)| address);
+    let mut contents = Vec::new();
+    for (address, data) in segments {
+        contents.resize((address - start) as usize, 0xFF);
+        contents.extend_from_slice(data);
+    }
+    Ok((start, contents))
 }
 
 fn parse<'a>(path: &Path, bytes: &'a [u8]) -> Result<ElfFile32<'a, Endianness>, Error> {

@@ -3,6 +3,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use plr_infer::InputError;
+use plr_infer::link::Refusal;
+
+use super::Board;
+use crate::data::DataError;
+
 /// Why firmware could not be built, run or reached. Each message names the remedy.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -10,6 +16,20 @@ pub enum Error {
     /// The model file is not valid.
     #[error(transparent)]
     Model(#[from] plr_infer::LoadError),
+    /// A picture could not be read again at its full size.
+    #[error(transparent)]
+    Data(#[from] DataError),
+    /// The model does not take a sample.
+    #[error("{origin}: {cause}")]
+    Sample {
+        /// Where the sample came from.
+        origin: String,
+        /// What plr-infer said.
+        cause: InputError,
+    },
+    /// A pixel format was chosen for sensor rows.
+    #[error("the model takes sensor rows, which have no pixel format; leave --pixel-format out")]
+    NoPixels,
     /// The firmware's source was not found.
     #[error(
         "cannot find the firmware's source in {}; give the folder firmware-example of a PLR \
@@ -31,7 +51,7 @@ pub enum Error {
     )]
     TooLarge {
         /// The core or the board.
-        device: &'static str,
+        device: String,
         /// Flash or RAM.
         memory: &'static str,
         /// The bytes that the model needs.
@@ -50,6 +70,94 @@ pub enum Error {
     Hung {
         /// How long it was given.
         seconds: u64,
+    },
+    /// probe-rs sees no debug probe. The text is the remedy.
+    #[error("probe-rs found no debug probe; {0}")]
+    NoProbe(&'static str),
+    /// probe-rs failed, and has printed why.
+    #[error("`probe-rs {step}` failed, as it says above; check that the board is a {board}")]
+    ProbeFailed {
+        /// The subcommand.
+        step: &'static str,
+        /// The board that was asked for.
+        board: Board,
+    },
+    /// The serial port did not open.
+    #[error("cannot open {port}: {cause}; {remedy}")]
+    NoPort {
+        /// The port.
+        port: String,
+        /// What the system said.
+        cause: String,
+        /// What to do.
+        remedy: &'static str,
+    },
+    /// The serial port failed while in use.
+    #[error("lost {port}: {cause}; plug the board in again")]
+    Unplugged {
+        /// The port.
+        port: String,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// Nothing came from the board.
+    #[error(
+        "nothing answers on {port}; check that this is the board's port, and that the board \
+         runs the firmware from `plr-train flash`"
+    )]
+    Silent {
+        /// The port.
+        port: String,
+    },
+    /// Bytes came from the board, but no whole reply.
+    #[error(
+        "{port} sent {bytes} bytes of noise and no reply; check the wiring, and that the board \
+         runs the firmware from `plr-train flash`"
+    )]
+    Noise {
+        /// The port.
+        port: String,
+        /// The bytes that came.
+        bytes: usize,
+    },
+    /// A whole reply made no sense.
+    #[error("the board on {port} speaks another version of the link; run `plr-train flash` again")]
+    OtherProtocol {
+        /// The port.
+        port: String,
+    },
+    /// The board holds another model.
+    #[error(
+        "the board on {port} holds a different model ({found:08x}, not {expected:08x}); send \
+         this one with `plr-train push` or `plr-train flash`"
+    )]
+    OtherModel {
+        /// The port.
+        port: String,
+        /// The id of the board's model.
+        found: u32,
+        /// The id of the model given.
+        expected: u32,
+    },
+    /// The board refused a request.
+    #[error("the board on {port} refused: {refusal}")]
+    Refused {
+        /// The port.
+        port: String,
+        /// Its reason.
+        refusal: Refusal,
+    },
+    /// The board restarted during a push.
+    #[error("the board on {port} restarted during the push, and keeps its old model; push again")]
+    Restarted {
+        /// The port.
+        port: String,
+    },
+    /// The board has no spare flash.
+    #[error("this {board} has no spare flash for a pushed model; use `plr-train flash`")]
+    NoSlots {
+        /// The board's name.
+        board: String,
     },
     /// A file could not be read or written.
     #[error("{}: {cause}", path.display())]
@@ -79,7 +187,7 @@ impl Error {
 
     /// Refuses a model that needs more than is available.
     pub(super) fn unless_it_fits(
-        device: &'static str,
+        device: &str,
         memory: &'static str,
         needed: usize,
         available: usize,
@@ -87,6 +195,6 @@ impl Error {
         if needed <= available {
             return Ok(());
         }
-        Err(Self::TooLarge { device, memory, needed, available })
+        Err(Self::TooLarge { device: device.to_owned(), memory, needed, available })
     }
 }

@@ -3,7 +3,7 @@
 //! `job` holds the settings, then for each sample a header and its bytes. `answers` holds for each
 //! sample its cost, its class, confidence and verdict, and its scores: none if it was refused.
 
-use plr_infer::{PixelFormat, Verdict};
+use plr_infer::link::wire::{FORMATS, VERDICTS, code};
 
 use super::{Answer, Sample};
 
@@ -60,7 +60,7 @@ impl Settings {
                 Sample::Values(_) => put(&mut job, [1, bytes.len(), 0, 0, 0, 0, 0, 0, 0, 0]),
                 Sample::Frame(picture) => {
                     let kind = if self.goes_by_row(sample) { 3 } else { 2 };
-                    put(&mut job, [kind, bytes.len(), format_code(picture.format)]);
+                    put(&mut job, [kind, bytes.len(), code(&FORMATS, &picture.format).into()]);
                     put(&mut job, [picture.width, picture.height, picture.stride]);
                     put(&mut job, picture.crop);
                 }
@@ -75,12 +75,6 @@ fn put<const N: usize>(job: &mut Vec<u8>, words: [usize; N]) {
     job.extend(words.iter().flat_map(|&word| (word as u32).to_le_bytes()));
 }
 
-fn format_code(format: PixelFormat) -> usize {
-    use PixelFormat::{Grey, Rgb565, Rgb565BigEndian, Rgb888, Yuv422};
-    let known = [Grey, Rgb565, Rgb565BigEndian, Rgb888, Yuv422];
-    known.iter().take_while(|&&known| known != format).count()
-}
-
 /// The outcomes in the file `answers`, up to the first that is not whole.
 pub(super) fn decode(answers: &[u8]) -> Vec<Outcome> {
     let mut rest = answers.as_chunks::<4>().0;
@@ -93,7 +87,7 @@ pub(super) fn decode(answers: &[u8]) -> Vec<Outcome> {
             scores: scores.iter().copied().map(i32::from_le_bytes).collect(),
             class: class as usize,
             confidence: confidence.try_into().ok()?,
-            verdict: *[Verdict::Class, Verdict::Unsure, Verdict::Unknown].get(verdict as usize)?,
+            verdict: *VERDICTS.get(verdict as usize)?,
         };
         Some(Outcome {
             answer: (count > 0).then_some(answer),

@@ -15,18 +15,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod board;
 mod cores;
 mod elf;
 mod error;
 mod harness;
 mod job;
+mod line;
+mod link;
 mod project;
 mod qemu;
 mod sample;
+mod verify;
 
+pub use crate::Answer;
+pub use board::{Board, Image, ProbeRs};
 pub use cores::Core;
 pub use error::Error;
 pub use harness::{Entry, Harness};
 pub use job::Outcome;
+pub use link::{Link, Status};
 pub use project::{Build, OptLevel, Project};
-pub use sample::{Answer, Picture, Sample};
+pub use sample::{Picture, Sample};
+pub use verify::{Comparison, Cost, Mismatch, Verifier};

@@ -1,8 +1,10 @@
-//! What a device is given, and what it answers.
+//! What a device is given, and what it should answer.
 
 use std::borrow::Cow;
 
-use plr_infer::{Frame, InputError, LoadedModel, PixelFormat, Prediction, Verdict};
+use plr_infer::{Frame, InputError, LoadedModel, PixelFormat, Prediction};
+
+use crate::Answer;
 
 /// One input for a device.
 #[derive(Clone, Debug)]
@@ -144,22 +146,8 @@ fn encode_row(format: PixelFormat, colours: &[[u8; 3]], out: &mut Vec<u8>) {
     }
 }
 
-/// A prediction, as the host or a device made it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Answer {
-    /// The score of every real class.
-    pub scores: Vec<i32>,
-    /// The index of the best class.
-    pub class: usize,
-    /// The confidence, in percent.
-    pub confidence: u8,
-    /// The verdict.
-    pub verdict: Verdict,
-}
-
 impl Answer {
-    /// What plr-infer answers on this machine.
+    /// What plr-infer answers on this machine for a sample that a device is given.
     pub fn on_host(model: &LoadedModel<'_>, sample: &Sample<'_>) -> Result<Self, InputError> {
         let work = &mut vec![0; model.workspace_words()];
         let prediction: Prediction<'_, &[i32]> = match sample {

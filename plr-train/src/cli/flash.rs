@@ -1,0 +1,87 @@
+//! `plr-train flash`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::anyhow;
+use plr_train::Model;
+use plr_train::data::printable;
+use plr_train::device::{Board, ProbeRs, Project};
+use serde_json::json;
+
+use super::{check_output, tell};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The model file
+    model: PathBuf,
+
+    /// The board
+    #[arg(long)]
+    board: Board,
+
+    /// Builds the firmware, and flashes nothing
+    #[arg(long)]
+    build_only: bool,
+
+    /// For a Pico with no debug probe: writes a UF2 file, or copies it to the Pico's USB drive
+    #[arg(long, value_name = "FILE|DRIVE")]
+    uf2: Option<PathBuf>,
+
+    /// The folder firmware-example of a PLR checkout
+    #[arg(long, value_name = "DIR")]
+    firmware: Option<PathBuf>,
+
+    /// Prints one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let board = args.board;
+    if args.uf2.is_some() && board != Board::Pico {
+        tell(&format!("error: --uf2 is for the pico; the {board} is flashed through its probe"));
+        return Ok(ExitCode::from(2));
+    }
+    let model = Model::open(&args.model)?;
+    board.check(model.bytes())?;
+    if let Some(file) = args.uf2.as_ref().filter(|path| !path.is_dir()) {
+        check_output(file, [&args.model])?;
+    }
+    let project = Project::find(args.firmware.as_deref())?;
+    let flashes = !args.build_only && args.uf2.is_none();
+    let probe = flashes.then(|| ProbeRs::find(board)).transpose()?;
+
+    tell(&format!("building the firmware for the {board}; a board's first build takes longest"));
+    let image = board.build(&project, model.bytes())?;
+    let uf2 = args.uf2.zip(image.uf2()).map(|(path, uf2)| write_uf2(&path, &uf2)).transpose()?;
+    probe.iter().try_for_each(|probe| probe.flash(&image))?;
+
+    let (elf, bytes) = (image.elf().to_string_lossy(), image.bytes().len());
+    let uf2 = uf2.as_ref().map(|path| path.to_string_lossy());
+    let mut out = io::stdout().lock();
+    if args.json {
+        let json = json!({
+            "board": board.name(), "elf": elf, "uf2": uf2, "flash_bytes": bytes, "flashed": flashes,
+        });
+        writeln!(out, "{json}")?;
+    } else {
+        let done = if flashes { "flashed" } else { "built" };
+        writeln!(out, "{done} {bytes} bytes for the {board}\nELF  {}", printable(&elf))?;
+        uf2.iter().try_for_each(|uf2| writeln!(out, "UF2  {}", printable(uf2)))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_uf2(path: &Path, uf2: &[u8]) -> anyhow::Result<PathBuf> {
+    if !path.is_dir() {
+        plr_train::write_atomically(path, uf2)?;
+        return Ok(path.to_owned());
+    }
+    // The Pico restarts with the last block, so a temporary file could never be renamed.
+    let file = path.join("plr.uf2");
+    std::fs::write(&file, uf2)
+        .map_err(|cause| anyhow!("cannot write {}: {cause}", file.display()))?;
+    Ok(file)
+}

@@ -1,0 +1,85 @@
+//! Calls everything that loads or classifies, with arguments that the compiler cannot see. The
+//! panic handler calls a function that does not exist, so this links only if nothing can panic.
+#![cfg_attr(target_os = "none", no_std, no_main)]
+
+#[cfg(target_os = "none")]
+#[allow(unsafe_code, reason = "the linker needs an entry, and a symbol to miss")]
+mod firmware {
+    use core::hint::black_box as unknown;
+
+    use plr_infer::{Frame, FrameRows, InputError, LoadedModel, Model, PixelFormat, Prediction};
+
+    fn bytes() -> &'static [u8] {
+        unknown(&[])
+    }
+
+    fn work() -> &'static mut [u32] {
+        unknown(&mut [])
+    }
+
+    fn frame() -> Frame {
+        let [width, height, stride, left, top, across, down] = unknown([0; 7]);
+        let frame = Frame::new(unknown(PixelFormat::Grey), width, height);
+        frame.with_stride(stride).with_crop(left, top, across, down)
+    }
+
+    fn examine<S: AsRef<[i32]>>(prediction: Result<Prediction<'_, S>, InputError>) {
+        if let Ok(p) = unknown(prediction) {
+            unknown((p.class(), p.label(), p.scores(), p.margin(), p.top::<3>()));
+            unknown((p.confidence(), p.verdict().as_str(), p.verdict_at(unknown(0))));
+        }
+    }
+
+    fn feed(rows: Result<FrameRows<'_>, InputError>) {
+        if let Ok(mut rows) = rows {
+            while unknown(rows.push(bytes())).is_ok() {}
+            examine(rows.finish());
+        }
+    }
+
+    #[inline(always)]
+    fn embedded<const INPUTS: usize, const CLASSES: usize>(model: &Model<INPUTS, CLASSES>) {
+        examine(Ok(model.classify(unknown(&[0; INPUTS]))));
+        examine(model.classify_row(unknown(&[0.0; INPUTS])));
+        examine(model.classify_frame(&frame(), bytes(), work()));
+        feed(model.start_frame(&frame(), work()));
+    }
+
+    fn loaded(model: &LoadedModel<'_>) {
+        let info = model.info();
+        unknown((info.inputs(), info.picture_size(), info.label(unknown(0)), info.labels().last()));
+        unknown(model.workspace_words());
+        examine(model.classify(bytes(), work()));
+        examine(model.classify_row(unknown(&[]), work()));
+        examine(model.classify_frame(&frame(), bytes(), work()));
+        feed(model.start_frame(&frame(), work()));
+    }
+
+    #[unsafe(no_mangle)]
+    extern "C" fn _start() {
+        embedded(&plr_infer::include_model!(env!("PIXEL_MODEL")));
+        embedded(&plr_infer::include_model!(env!("EDGE_MODEL")));
+        embedded(&plr_infer::include_model!(env!("COLOUR_MODEL")));
+        embedded(&plr_infer::include_model!(env!("SENSOR_MODEL")));
+        match LoadedModel::load(bytes()) {
+            Ok(model) => loaded(unknown(&model)),
+            Err(error) => _ = unknown(error.summary()),
+        }
+        let ([width, height, channels], out) = (unknown([0; 3]), unknown(&mut [][..]));
+        unknown(plr_infer::resize(&frame(), bytes(), width, height, channels, work(), out)).ok();
+        if cfg!(feature = "twin") {
+            unknown(bytes()[0]);
+        }
+    }
+
+    #[panic_handler]
+    fn panic(_: &core::panic::PanicInfo) -> ! {
+        unsafe extern "C" {
+            safe fn something_can_panic() -> !;
+        }
+        something_can_panic()
+    }
+}
+
+#[cfg(not(target_os = "none"))]
+fn main() {}

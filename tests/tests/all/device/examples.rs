@@ -1,0 +1,79 @@
+//! The examples and the guide, run as a user runs them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use plr_tests::command::{checkout, succeeds};
+use plr_tests::device::{or_fail, project};
+use plr_tests::shapes;
+use plr_train::device::{Core, OptLevel};
+
+/// The output of `cargo run --release` in `dir`.
+fn cargo_run(dir: &Path, model: Option<&Path>) -> String {
+    let mut cargo = Command::new("cargo");
+    cargo.args(["run", "--release", "--quiet"]).current_dir(dir);
+    cargo.env("CARGO_TARGET_DIR", PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("examples"));
+    cargo.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS").env_remove("PLR_MODEL");
+    succeeds(cargo.envs(model.map(|model| ("PLR_MODEL", model))))
+}
+
+#[test]
+fn cargo_run_classifies_real_digits_with_the_model_that_is_named() {
+    let right = |output: &str| (0..10).filter(|n| output.contains(&format!("{n} -> {n} "))).count();
+    let output = cargo_run(project().source(), None);
+    assert!(right(&output) >= 9, "{output}");
+
+    let dir = tempfile::tempdir().unwrap();
+    let random = dir.path().join("random model.plr");
+    fs::write(&random, shapes::file(shapes::colour(), 4, 0)).unwrap();
+    let output = cargo_run(project().source(), Some(&random));
+    assert!(output.matches(" -> ").count() == 10 && right(&output) < 5, "{output}");
+}
+
+#[test]
+fn the_minimal_example_runs_in_8_kb_of_flash_and_4_kb_of_ram_on_the_m0() {
+    let map = fs::read_to_string(project().source().join("minimal/memory.x")).unwrap();
+    assert!(map.contains("0x00000000, LENGTH = 8K") && map.contains("0x20000000, LENGTH = 4K"));
+    let digits = fs::read(checkout().join("plr-infer/examples/digits.plr")).unwrap();
+    assert!(digits.len() > 1536 && plr_infer::ModelInfo::fields(&digits).unwrap().edge_width > 0);
+    for level in [OptLevel::Speed, OptLevel::Size] {
+        let [elf] =
+            or_fail(project().build("plr-minimal", Core::M0, level).binaries(["plr-minimal"]));
+        assert_eq!(succeeds(&mut Core::M0.qemu(&elf)), "1\n");
+    }
+}
+
+/// Each code block of a section of the guide, with the line that leads to it.
+fn blocks<'a>(guide: &'a str, heading: &str) -> Vec<(&'a str, &'a str)> {
+    let section = guide.split("\n## ").find(|section| section.starts_with(heading)).unwrap();
+    let parts: Vec<&str> = section.split("```").collect();
+    let block = |&[prose, code]: &[&'a str; 2]| {
+        (prose.trim_end().lines().last().unwrap(), code.split_once('\n').unwrap().1)
+    };
+    parts.as_chunks().0.iter().map(block).collect()
+}
+
+#[test]
+fn the_guides_firmwares_run_outside_the_workspace() {
+    let guide = fs::read_to_string(checkout().join("docs/embedding.md")).unwrap();
+    let dir = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink(checkout(), dir.path().join("plr")).unwrap();
+    let root = dir.path().join("my-firmware");
+    ["src", ".cargo"].iter().for_each(|folder| fs::create_dir_all(root.join(folder)).unwrap());
+    fs::copy(checkout().join("plr-infer/examples/digits.plr"), root.join("digits.plr")).unwrap();
+    fs::copy(checkout().join("Cargo.lock"), root.join("Cargo.lock")).unwrap();
+
+    let bare_metal = blocks(&guide, "Bare metal");
+    for heading in ["Bare metal", "Embassy", "RTIC"] {
+        for (lead, code) in blocks(&guide, heading) {
+            match lead.strip_prefix('`').and_then(|lead| lead.strip_suffix("`:")) {
+                Some(file) => fs::write(root.join(file), code),
+                None => fs::write(root.join("Cargo.toml"), [bare_metal[0].1, code].concat()),
+            }
+            .unwrap();
+        }
+        let output = cargo_run(&root, None);
+        assert!(output.starts_with("it is a 1"), "{heading}: {output}");
+    }
+}

@@ -1,0 +1,58 @@
+//! The code and the RAM that inference takes.
+
+use plr_infer::{LoadedModel, PixelFormat};
+use plr_tests::device::{embedding, loading, noise, or_fail, project, run_and_compare};
+use plr_tests::random_model::{edges, pixels};
+use plr_tests::shapes;
+use plr_train::device::{Answer, Core, Entry, OptLevel, Picture, Sample};
+
+#[test]
+fn include_model_links_only_what_its_model_uses() {
+    let code = |fields| embedding(Core::M0, &shapes::file(fields, 4, 0), Entry::Bytes).code_bytes();
+    let [plain, edges, colour] =
+        [shapes::plain(), shapes::small_edges(), shapes::colour()].map(code);
+    let everything = loading(Core::M0, &shapes::file(shapes::plain(), 8, 0)).code_bytes();
+    let sizes = format!("{plain}, {edges}, {colour}, {everything}");
+    // Edges add a front end; colour adds the resizer and the means; loading adds the other kernels.
+    assert!(plain + 500 < edges && edges + 500 < colour && colour * 2 < everything, "{sizes}");
+    assert!(plain <= 2048 && edges <= 4096, "{sizes}");
+}
+
+#[test]
+fn a_784_64_10_model_meets_its_budget_on_the_m4() {
+    let mut fields = pixels(28, 28, 1);
+    fields.hidden = 64;
+    let model = shapes::file(fields, 8, 0);
+    let harness = embedding(Core::M4, &model, Entry::Bytes);
+    let outcome = &run_and_compare(&harness, &model, &[Sample::Bytes(noise(784, 1).into())])[0];
+    assert!((784 * 64 / 2..=62_000).contains(&outcome.instructions), "{outcome:?}");
+    assert!(outcome.ram_bytes <= 512, "{outcome:?}");
+    assert!(harness.code_bytes() <= 3072, "{}", harness.code_bytes());
+}
+
+#[test]
+fn a_320_by_240_frame_takes_at_most_4_kb_of_ram_with_its_row() {
+    let model = shapes::file(edges(28, 28, 7, 8), 4, 0);
+    let frame = Picture::new(PixelFormat::Rgb888, 320, 240, noise(320 * 240 * 3, 1));
+    let harness = embedding(Core::M0, &model, Entry::Frames);
+    let outcome = &run_and_compare(&harness, &model, &[frame.into()])[0];
+    assert!(outcome.ram_bytes + 320 * 3 <= 4096, "{}", outcome.ram_bytes);
+}
+
+#[test]
+fn the_reported_ram_suffices_and_less_does_not() {
+    let model = shapes::file(shapes::small_edges(), 4, 0);
+    let sample = [Sample::Bytes((0..64_usize).map(|at| (at * at) as u8).collect())];
+    let harness = embedding(Core::M0, &model, Entry::Bytes);
+    let reported = run_and_compare(&harness, &model, &sample)[0].ram_bytes;
+    let (project, dir) = (project(), tempfile::tempdir().unwrap());
+    let run_in = |bytes: usize| {
+        let build = project.build("plr-test-firmware", Core::M0, OptLevel::Speed);
+        let build = build.model("EDGE_MODEL", &model).env("RAM_BYTES", bytes);
+        let [elf] = or_fail(build.binaries(["exact-ram"]));
+        Core::M0.qemu(&elf).current_dir(&dir).output().unwrap()
+    };
+    let scores = or_fail(Answer::on_host(&or_fail(LoadedModel::load(&model)), &sample[0])).scores;
+    assert_eq!(String::from_utf8_lossy(&run_in(reported).stdout).trim(), format!("{scores:?}"));
+    assert!(!run_in(reported - 8).status.success());
+}

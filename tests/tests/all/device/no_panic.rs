@@ -1,0 +1,36 @@
+//! The linker's proof that loading and classifying cannot panic.
+
+use plr_tests::device::{or_fail, project};
+use plr_tests::random_model::sensor;
+use plr_tests::shapes;
+use plr_train::device::{Build, Core, OptLevel, Project};
+
+const LEVELS: [OptLevel; 2] = [OptLevel::Speed, OptLevel::Size];
+
+fn build(project: &Project, core: Core, level: OptLevel) -> Build<'_> {
+    (project.build("plr-test-firmware", core, level))
+        .model("PIXEL_MODEL", &shapes::file(shapes::plain(), 8, 0))
+        .model("EDGE_MODEL", &shapes::file(shapes::small_edges(), 4, 0))
+        .model("COLOUR_MODEL", &shapes::file(shapes::colour(), 2, 1))
+        .model("SENSOR_MODEL", &shapes::file(sensor(13), 8, 1))
+}
+
+#[test]
+fn loading_and_classifying_cannot_panic() {
+    // One core for each family of kernels.
+    for core in [Core::M0, Core::M3, Core::M4, Core::M55] {
+        for level in LEVELS {
+            let linked = build(&project(), core, level).binaries(["no-panic"]);
+            or_fail(linked.map_err(|error| format!("{core}, {level:?}: {error}")));
+        }
+    }
+}
+
+#[test]
+fn a_twin_that_can_panic_does_not_link() {
+    for level in LEVELS {
+        let linked = build(&project(), Core::M0, level).feature("twin").binaries(["no-panic"]);
+        let message = linked.unwrap_err().to_string();
+        assert!(message.contains("undefined symbol: something_can_panic"), "{message}");
+    }
+}
