@@ -6,17 +6,24 @@ use super::part::Values;
 
 const BYTE: (f32, f32) = (0.0, 255.0);
 
-/// The smallest and the largest of all values.
+const NO_EXTREMES: (f32, f32) = (f32::INFINITY, f32::NEG_INFINITY);
+
+fn widen((low, high): (f32, f32), (a, b): (f32, f32)) -> (f32, f32) {
+    // The values are finite, and plain comparisons are faster than `min` and `max`.
+    (if a < low { a } else { low }, if b > high { b } else { high })
+}
+
+pub(super) fn float_extremes(values: &[f32]) -> (f32, f32) {
+    values.iter().map(|&value| (value, value)).fold(NO_EXTREMES, widen)
+}
+
+/// The smallest and the largest of all values. Bytes count from 0.
 pub(super) fn extremes<'a>(values: impl IntoIterator<Item = &'a Values>) -> (f32, f32) {
-    let widen = |(low, high): (f32, f32), (a, b): (f32, f32)| (low.min(a), high.max(b));
-    let none = (f32::INFINITY, f32::NEG_INFINITY);
     let each = values.into_iter().map(|values| match values {
-        Values::Bytes(bytes) => {
-            (0.0, bytes.iter().fold(0, |high: u8, &byte| high.max(byte)).into())
-        }
-        Values::Floats(floats) => floats.iter().map(|&value| (value, value)).fold(none, widen),
+        Values::Bytes(bytes) => (0.0, bytes.iter().copied().fold(0, u8::max).into()),
+        Values::Floats(floats) => float_extremes(floats),
     });
-    each.fold(none, widen)
+    each.fold(NO_EXTREMES, widen)
 }
 
 /// The usual scale that holds these extremes, or else the extremes themselves.

@@ -5,6 +5,7 @@ use std::io;
 
 use super::error::{counted, listed, printable, quoted};
 use super::resize::resize;
+use super::scale::float_extremes;
 use super::{DataError, Dataset, Samples, Shape};
 
 /// A drawing is at most this many characters wide.
@@ -18,10 +19,7 @@ impl Dataset {
             Samples::Pictures { pixels, .. } => {
                 Some((f32::from(*pixels.iter().min()?), f32::from(*pixels.iter().max()?)))
             }
-            Samples::Table { values, .. } => {
-                let values = values.iter().copied();
-                values.clone().reduce(f32::min).zip(values.reduce(f32::max))
-            }
+            Samples::Table { values, .. } => (!values.is_empty()).then(|| float_extremes(values)),
         }
     }
 

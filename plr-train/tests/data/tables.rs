@@ -1,7 +1,9 @@
 //! Text tables and LIBSVM.
 
 use plr_train::data::{LabelColumn, read};
+use proptest::prelude::*;
 
+use crate::damage::seeded;
 use crate::files::gzip;
 use crate::{Scratch, assert_mentions, assert_refused, outcome, plain, rows};
 
@@ -82,6 +84,22 @@ fn a_bad_value_is_named_with_its_line_and_column() {
         scratch.read("t.csv", &plain()),
         "t.csv: line 2, column 3: the label is missing",
     );
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn numbers_round_as_the_standard_library_rounds_them(
+        numbers in prop::collection::vec("-?[0-9]{1,6}(\\.[0-9]{1,7})?", 40),
+    ) {
+        let expected = numbers.iter().map(|text| (text.parse::<f32>().unwrap() + 0.0).to_string());
+        let expected = format!("a,0.5,{}", expected.collect::<Vec<_>>().join(","));
+        let row = format!("0.5;{};a", numbers.join(";"));
+        for text in [row.replace(';', ","), row.replace('.', ",")] {
+            prop_assert_eq!(&outcome(text, &plain()).unwrap(), &expected);
+        }
+    }
 }
 
 fn table(row: impl Fn(usize) -> String) -> String {

@@ -1,6 +1,6 @@
 //! Splits records into cells, and finds the separator that does so.
 
-use super::number::is_number;
+use super::number::{Decimal, is_number};
 use super::text::{Record, closing_quote};
 
 /// The byte between cells. A space stands for any run of spaces and tabs.
@@ -63,6 +63,18 @@ pub(super) struct Cells<'a> {
 }
 
 impl Cells<'_> {
+    /// Takes the next cell only if it is a short, plain number and not the last cell. Nearly all
+    /// cells of a large table are, and this reads them in one pass.
+    #[inline]
+    pub fn next_if_plain_number(&mut self, decimal: Decimal) -> Option<f32> {
+        let text = self.rest?;
+        let (value, length) = decimal.parse_start(text.as_bytes())?;
+        (text.as_bytes().get(length) == Some(&self.separator)).then(|| {
+            self.rest = text.get(length + 1..);
+            value
+        })
+    }
+
     fn end_of_cell(&self, text: &str) -> usize {
         let separates = |byte| byte == self.separator || self.separator == b' ' && byte == b'\t';
         text.bytes().position(separates).unwrap_or(text.len())

@@ -27,14 +27,35 @@ impl Decimal {
     /// The cell's value, which may be infinite or NaN.
     #[inline]
     pub fn parse(self, cell: &str) -> Option<f32> {
-        let bytes = cell.as_bytes();
-        if (1..8).contains(&bytes.len()) && bytes.iter().all(u8::is_ascii_digit) {
-            return Some(
-                bytes.iter().fold(0, |sum, digit| sum * 10 + i32::from(digit - b'0')) as f32
-            );
-        }
         let plain = (self == Self::Point).then(|| cell.parse().ok()).flatten();
         plain.or_else(|| self.parse_dressed(cell))
+    }
+
+    /// The value and the length of the number at the start, if it has at most seven digits. Both
+    /// they and the power of ten are then exact in an `f32`, so one division rounds correctly.
+    #[inline]
+    pub fn parse_start(self, bytes: &[u8]) -> Option<(f32, usize)> {
+        const POWERS: [f32; 8] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
+        let mark = if self == Self::Point { b'.' } else { b',' };
+        let sign = usize::from(bytes.first() == Some(&b'-'));
+        let (mut length, mut digits, mut whole) = (sign, 0, 0i32);
+        let mut take_digits = |length: &mut usize| {
+            let start = *length;
+            while let Some(&digit @ b'0'..=b'9') = bytes.get(*length) {
+                whole = whole.wrapping_mul(10).wrapping_add(i32::from(digit - b'0'));
+                *length += 1;
+            }
+            digits += *length - start;
+            *length - start
+        };
+        let mut decimals = 0;
+        if take_digits(&mut length) > 0 && bytes.get(length) == Some(&mark) {
+            length += 1;
+            decimals = Some(take_digits(&mut length)).filter(|&count| count > 0)?;
+        }
+        (1..8)
+            .contains(&digits)
+            .then(|| ((if sign == 1 { -whole } else { whole }) as f32 / POWERS[decimals], length))
     }
 
     fn parse_dressed(self, cell: &str) -> Option<f32> {

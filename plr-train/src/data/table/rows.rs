@@ -107,7 +107,16 @@ impl<'a> Parser<'a> {
     fn parse_row(&self, row: &Record, values: &mut [f32]) -> Parsed<String> {
         let mut cells = self.sheet.separator.cells(row.text);
         let mut label = String::new();
+        // Between commas, a decimal comma stands only inside quotes.
+        let is_unambiguous = self.decimal == Decimal::Point || self.sheet.separator.0 != b',';
         for (column, role) in self.roles.iter().enumerate() {
+            if let Role::Feature(place) = *role
+                && is_unambiguous
+                && let Some(value) = cells.next_if_plain_number(self.decimal)
+            {
+                values[place] = value;
+                continue;
+            }
             let cell = cells.next().unwrap_or_default();
             match *role {
                 Role::Feature(place) => match self.decimal.parse(cell) {
