@@ -21,8 +21,8 @@ pub struct ModelInfo<'a> {
     pub(crate) layers: Layers<'a>,
     pub(crate) input: Input<'a>,
     pub(crate) calibration: Calibration<'a>,
-    classes: usize,
-    labels: &'a str,
+    pub(crate) classes: usize,
+    pub(crate) labels: &'a str,
     extras: &'a [u8],
     id: u32,
 }

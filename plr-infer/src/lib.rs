@@ -16,6 +16,7 @@
 //! ```
 //!
 //! [`LoadedModel`] runs a model that arrives at run time. Both take camera [`Frame`]s of any size.
+//! With the feature `learn`, a `Learner` refits the classifier on the device.
 #![no_std]
 
 #[cfg(kernel)]
@@ -25,6 +26,8 @@ mod error;
 mod info;
 mod input;
 mod kernel;
+#[cfg(feature = "learn")]
+mod learn;
 mod loaded;
 mod prediction;
 
@@ -38,5 +41,7 @@ pub use embedded::Model;
 pub use error::{InputError, LoadError};
 pub use info::ModelInfo;
 pub use input::{Frame, PixelFormat, resize};
+#[cfg(feature = "learn")]
+pub use learn::{LearnError, Learner, MAX_LEARNED_SAMPLES};
 pub use loaded::{FrameRows, LoadedModel};
 pub use prediction::{Prediction, Ranked, Verdict};

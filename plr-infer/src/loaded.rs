@@ -54,6 +54,12 @@ impl<'a> LoadedModel<'a> {
         Self { info, kernel, steps }
     }
 
+    /// The same code, for a model that differs in D, its labels and its verdicts.
+    #[cfg(feature = "learn")]
+    pub(crate) const fn with_info<'b>(&self, info: ModelInfo<'b>) -> LoadedModel<'b> {
+        LoadedModel { info, kernel: self.kernel, steps: self.steps }
+    }
+
     /// The model's sizes and labels.
     pub const fn info(&self) -> &ModelInfo<'a> {
         &self.info
@@ -164,7 +170,7 @@ impl<'a> LoadedModel<'a> {
 /// # Ok::<(), plr_infer::InputError>(())
 /// ```
 pub struct FrameRows<'w> {
-    model: &'w LoadedModel<'w>,
+    pub(crate) model: &'w LoadedModel<'w>,
     frame: Frame,
     pipeline: Pipeline<'w>,
     scores: &'w mut [i32],
@@ -192,12 +198,17 @@ impl<'w> FrameRows<'w> {
     }
 
     /// Classifies the frame. Rows below the crop may be left out.
-    pub fn finish(self) -> Result<Prediction<'w, &'w [i32]>, InputError> {
+    pub fn finish(mut self) -> Result<Prediction<'w, &'w [i32]>, InputError> {
+        let (model, scores) = (self.model, core::mem::take(&mut self.scores));
+        Ok(model.predict(self.features()?, false, scores))
+    }
+
+    #[inline(always)]
+    pub(crate) fn features(self) -> Result<&'w [u8], InputError> {
         let expected = self.frame.cropped_rows().end;
         if self.received < expected {
             return Err(InputError::WrongRowCount { expected, found: self.received });
         }
-        let features = (self.model.steps.finish)(self.pipeline);
-        Ok(self.model.predict(features, false, self.scores))
+        Ok((self.model.steps.finish)(self.pipeline))
     }
 }

@@ -153,8 +153,8 @@ pub(crate) fn margin(scores: &[i32], best: usize) -> u32 {
 /// The curve from margin to confidence.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Calibration<'a> {
-    curve: &'a [u8],
-    margin_shift: u8,
+    pub curve: &'a [u8],
+    pub margin_shift: u8,
     pub unsure_below: u8,
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use plr_infer::{InputError, LoadError};
+use plr_infer::{InputError, LearnError, LoadError};
 
 use crate::data::DataError;
 
@@ -58,6 +58,9 @@ pub enum Error {
     /// A sample does not suit the model.
     #[error(transparent)]
     Input(#[from] InputError),
+    /// The learner refused a model or a sample.
+    #[error(transparent)]
+    Learn(#[from] LearnError),
     /// A file could not be read or written.
     #[error("cannot {action} {}: {cause}; check the path and its permissions", path.display())]
     #[non_exhaustive]

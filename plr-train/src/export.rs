@@ -19,6 +19,7 @@ pub(crate) struct Packaging {
     schema: Vec<u8>,
     has_junk: bool,
     has_fences: bool,
+    adaptable: bool,
     unsure_below: u8,
 }
 
@@ -28,6 +29,13 @@ pub(crate) struct Contents<'a> {
     pub projection: &'a IntegerProjection,
     pub classifier: &'a IntegerClassifier,
     pub calibration: Calibration,
+}
+
+/// The model file with these fields.
+pub(crate) fn to_file(fields: &Fields<'_>) -> Vec<u8> {
+    let mut file = vec![0; format::encoded_len(fields)];
+    format::write(fields, &mut file).expect("room for the whole file");
+    file
 }
 
 impl Packaging {
@@ -40,6 +48,7 @@ impl Packaging {
                 .to_bytes(settings.budget.map_or(1 << 16, |budget| budget / SCHEMA_SHARE)),
             has_junk,
             has_fences: settings.unknown,
+            adaptable: settings.adaptable,
             unsure_below: settings.unsure_below,
         }
     }
@@ -62,9 +71,7 @@ impl Packaging {
         (fields.margin_shift, fields.confidence) = (margin_shift, &curve);
         (fields.extras, fields.tables) = (&extras, &tables);
         self.describe(&mut fields);
-        let mut file = vec![0; format::encoded_len(&fields)];
-        format::write(&fields, &mut file).expect("room for the whole file");
-        file
+        to_file(&fields)
     }
 
     /// The size of the file that `recipe` gives, or up to four bytes more.
@@ -73,7 +80,10 @@ impl Packaging {
             (recipe.layout.features(), self.classes + usize::from(self.has_junk));
         let weights = (recipe.hidden * features * usize::from(recipe.bits)).div_ceil(8);
         let tables = weights + recipe.hidden * (4 + outputs) + 4 * outputs;
-        let (zeros, extras) = (vec![0; tables.max(8 * features)], self.extras());
+        let (zeros, mut extras) = (vec![0; tables.max(8 * features)], self.extras());
+        if self.adaptable {
+            extras.extend(crate::adapt::record_placeholder(recipe.hidden, outputs));
+        }
         let mut fields = self.outline(recipe);
         if let Layout::Table { columns } = recipe.layout {
             (fields.columns, fields.fences) = (&zeros[..8 * columns], &zeros[..columns]);

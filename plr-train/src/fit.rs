@@ -155,12 +155,15 @@ impl Task<'_> {
             Solver::Paper => float.classifier.clone(),
         };
         let classifier = IntegerClassifier::new(&classifier, &projection.gains, &hidden)?;
-        let file = self.packaging.write(&Contents {
+        let mut file = self.packaging.write(&Contents {
             extractor: &bank.extractor,
             projection: &projection,
             classifier: &classifier,
             calibration: Calibration::fit(&validation),
         });
+        if self.settings.adaptable {
+            file = crate::adapt::make_adaptable(&file, &rows, &whole.labels)?;
+        }
         Ok(Fitted { file, extractor: bank.extractor, float })
     }
 

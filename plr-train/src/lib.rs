@@ -17,6 +17,7 @@ pub mod data;
 pub mod device;
 pub mod example;
 
+mod adapt;
 mod calibration;
 mod error;
 mod evaluation;

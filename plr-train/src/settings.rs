@@ -1,6 +1,6 @@
 //! What a user can ask of training, before it is checked against the data.
 
-use plr_infer::format::{MAX_HIDDEN, MAX_PICTURE_SIDE};
+use plr_infer::format::{MAX_ADAPTABLE_HIDDEN, MAX_HIDDEN, MAX_PICTURE_SIDE};
 
 use crate::Error;
 
@@ -99,6 +99,9 @@ pub struct Settings {
     pub unknown: bool,
     /// The confidence below which the verdict is `unsure`. By default 70.
     pub unsure_below: u8,
+    /// Whether the model keeps what a refit of D needs, on the device or by
+    /// [`Model::adapt`](crate::Model::adapt). That takes about r²/2 + r·classes bytes.
+    pub adaptable: bool,
     /// The same data and seed give the same file. By default 0.
     pub seed: u64,
     /// By default one for each core. It never changes the result.
@@ -132,6 +135,7 @@ impl Default for Settings {
             train_per_class: None,
             unknown: true,
             unsure_below: 70,
+            adaptable: false,
             seed: 0,
             threads: None,
         }
@@ -141,7 +145,8 @@ impl Default for Settings {
 impl Settings {
     /// Checks what can be checked without the data. Training does so too.
     pub fn check(&self) -> Result<(), Error> {
-        within("--hidden", self.hidden, 1, MAX_HIDDEN)?;
+        let most_hidden = if self.adaptable { MAX_ADAPTABLE_HIDDEN } else { MAX_HIDDEN };
+        within("--hidden", self.hidden, 1, most_hidden)?;
         within("--iterations", self.iterations, 1, 100_000)?;
         within("--threads", self.threads, 1, 1024)?;
         within("--train-per-class", self.train_per_class, 1, 1_000_000_000)?;

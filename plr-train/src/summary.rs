@@ -55,6 +55,8 @@ pub struct Summary {
     pub unknown: bool,
     /// The confidence below which the verdict is `unsure`.
     pub unsure_below: u8,
+    /// Whether the classifier can be refitted, by `adapt` or on the device.
+    pub adaptable: bool,
     /// The workspace that camera frames and run-time loading need.
     pub workspace_bytes: usize,
 }
@@ -88,6 +90,7 @@ impl Model {
             bits: fields.bits,
             unknown: fields.junk == 1 || !fields.fences.is_empty(),
             unsure_below: info.unsure_below(),
+            adaptable: self.is_adaptable(),
             workspace_bytes: 4 * model.workspace_words(),
         }
     }
@@ -126,6 +129,12 @@ impl fmt::Display for Summary {
         writeln!(f, "labels     {}", printable(&self.labels.join(", ")))?;
         let unknown = if self.unknown { "on" } else { "off" };
         writeln!(f, "verdicts   unsure below {}%, unknown {unknown}", self.unsure_below)?;
+        if self.adaptable {
+            writeln!(
+                f,
+                "adaptable  by Learner<{hidden}, {classes}>, or one with room for more classes"
+            )?;
+        }
         write!(
             f,
             "firmware   Model<{inputs}, {classes}>; {} bytes of workspace for frames or loading",

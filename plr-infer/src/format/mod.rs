@@ -8,8 +8,10 @@ mod reader;
 mod reorder;
 
 pub use crate::embedded::{Aligned, Embedded};
-pub use crate::input::{Input, luma, uses};
+pub use crate::input::{Input, luma, uses, widened};
 pub use crate::kernel::Layers;
+#[cfg(feature = "learn")]
+pub use crate::learn::{MAX_ADAPTABLE_HIDDEN, Record};
 pub use crc::crc32;
 pub use envelope::{HEADER_BYTES, VERSION, encoded_len, stated_len, write};
 pub use fields::Fields;

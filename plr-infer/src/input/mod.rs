@@ -10,6 +10,7 @@ mod workspace;
 
 pub use frame::{Frame, PixelFormat, luma};
 pub use resizer::resize;
+pub use sensor::widened;
 
 pub(crate) use pipeline::Pipeline;
 
@@ -113,6 +114,11 @@ impl<'a> Input<'a> {
 
     const fn is_sensor(&self) -> bool {
         self.channels == 0
+    }
+
+    #[cfg(feature = "learn")]
+    pub(crate) fn widen_fences(&mut self, times: u8) {
+        self.scaling.widening = times;
     }
 
     const fn mean_features(&self) -> usize {

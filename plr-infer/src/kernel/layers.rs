@@ -105,6 +105,11 @@ impl<'a> Layers<'a> {
         if at < self.classifier.len() { self.classifier[at] as i8 } else { 0 }
     }
 
+    /// The intercept of `output`.
+    pub fn intercept(&self, output: usize) -> i32 {
+        words(self.intercepts).nth(output).unwrap_or(0)
+    }
+
     /// The value of every hidden unit for these features, by the portable kernel.
     #[inline(always)]
     pub fn hidden_values(&self, features: &[u8]) -> impl Iterator<Item = u8> {

@@ -1,5 +1,6 @@
 //! The commands. Each parses its flags, calls the library and prints.
 
+mod adapt;
 mod data_flags;
 mod eval;
 mod flash;
@@ -32,6 +33,8 @@ pub enum Cli {
     Predict(predict::Args),
     /// Says what a model or a data set holds
     Inspect(inspect::Args),
+    /// Teaches an adaptable model new samples and classes, as a device would
+    Adapt(adapt::Args),
     /// Runs a model under QEMU or on a board, and compares every score with the host's
     Verify(verify::Args),
     /// Builds the example firmware around a model, and flashes it to a board
@@ -47,6 +50,7 @@ impl Cli {
             Self::Eval(args) => eval::run(args),
             Self::Predict(args) => predict::run(args),
             Self::Inspect(args) => inspect::run(args),
+            Self::Adapt(args) => adapt::run(args),
             Self::Verify(args) => verify::run(args),
             Self::Flash(args) => flash::run(args),
             Self::Push(args) => push::run(args),

@@ -49,6 +49,10 @@ pub struct TrainFlags {
     #[arg(long, help_heading = MODEL, conflicts_with = "unknown")]
     no_unknown: bool,
 
+    /// Stores what `adapt`, or a learner on the device, needs to refit the classifier
+    #[arg(long, help_heading = MODEL)]
+    adaptable: bool,
+
     /// Answers below this confidence are `unsure` [default: 70]
     #[arg(long, value_name = "PERCENT", help_heading = MODEL)]
     unsure_below: Option<u8>,
@@ -133,6 +137,7 @@ impl TrainFlags {
             directions, normalize, colour, jitter, alpha, kappa, noise, learning_rate, iterations;
             holdout, unsure_below, solver, beta, lambda, tolerance
         );
+        settings.adaptable = self.adaptable;
         settings.unknown = !self.no_unknown;
         settings
     }

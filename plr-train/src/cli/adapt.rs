@@ -1,0 +1,68 @@
+//! `plr-train adapt`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use plr_train::Model;
+use plr_train::data::{self, Labels, printable};
+use serde_json::json;
+
+use super::{DataFlags, check_output, tell, tell_all};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A model that was trained with --adaptable
+    #[arg(value_name = "MODEL")]
+    model: PathBuf,
+
+    /// Labelled samples to learn. Labels that the model lacks become classes
+    #[arg(required = true, value_name = "DATA")]
+    data: Vec<PathBuf>,
+
+    /// The model file to write
+    #[arg(short, long, value_name = "MODEL2")]
+    output: PathBuf,
+
+    /// Prints one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    reading: DataFlags,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let model = Model::open(&args.model)?;
+    anyhow::ensure!(
+        model.is_adaptable(),
+        "{} holds no record to learn from; train it with --adaptable",
+        args.model.display()
+    );
+    check_output(&args.output, args.data.iter().chain([&args.model]))?;
+    let loaded =
+        data::read_like(&args.data, &args.reading.options(), &model.expected(), Labels::Required)?;
+    tell_all("note", &loaded.notes);
+    if loaded.test.is_some() {
+        tell("note: the data has a training part and a test part; using the training part");
+    }
+    let adapted = model.adapt(&loaded.data)?;
+    adapted.save(&args.output)?;
+
+    let (labels, samples) = (adapted.labels(), loaded.data.len());
+    let added = &labels[model.labels().len()..];
+    let mut out = io::stdout().lock();
+    if args.json {
+        let bytes = adapted.bytes().len();
+        let result =
+            json!({ "bytes": bytes, "labels": labels, "added": added, "samples": samples });
+        writeln!(out, "{result}")?;
+    } else {
+        writeln!(out, "wrote      {}, after {samples} more samples", args.output.display())?;
+        if !added.is_empty() {
+            writeln!(out, "added      {}", printable(&added.join(", ")))?;
+        }
+        writeln!(out, "{}", adapted.summary())?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
