@@ -25,7 +25,7 @@ impl Recipe {
         let classes = data.classes().len();
         let iterations = match settings.solver {
             Solver::Alm if samples < MANY_SAMPLES => 24,
-            Solver::Alm => 10,
+            Solver::Alm => 8,
             Solver::Paper => 100,
         };
         Ok(Self {
@@ -41,10 +41,12 @@ impl Recipe {
     }
 
     pub fn parameters(&self, problem: &Problem<'_>, settings: &Settings) -> Parameters {
+        // Adam moves every weight by about the rate, so a unit with many inputs needs a lower one.
+        let rate = (0.045 / (problem.features() as f32).sqrt()).min(0.005);
         let (learning_rate, targets) = match (settings.solver, self.activation) {
             (Solver::Paper, _) => (4.0, Targets::OneHot),
-            (Solver::Alm, Activation::Relu) => (0.004, Targets::Relaxed),
-            (Solver::Alm, Activation::Sigmoid) => (0.01, Targets::Relaxed),
+            (Solver::Alm, Activation::Relu) => (rate, Targets::Relaxed),
+            (Solver::Alm, Activation::Sigmoid) => (3.0 * rate, Targets::Relaxed),
         };
 
         Parameters {

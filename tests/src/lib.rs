@@ -5,5 +5,6 @@ pub mod device;
 pub mod emulated_board;
 pub mod flash;
 pub mod random_model;
+pub mod samples;
 pub mod shapes;
 pub mod trace;

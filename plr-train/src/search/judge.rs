@@ -21,8 +21,7 @@ const KEPT_BANKS: usize = 2;
 pub(super) struct Effort {
     /// The samples that a candidate may see, over all its passes and folds.
     visits: usize,
-    most_folds: usize,
-}
+    }
 
 /// The arithmetic of one sample's visit, with an allowance for what does not grow with the model.
 fn operations(recipe: &Recipe) -> f64 {
@@ -34,7 +33,7 @@ impl Effort {
         let samples = task.samples.len().min(MOST_SAMPLES);
         let work = share * (1.5e10 + 6e5 * samples as f64);
         let visits = (work / recipes.iter().map(operations).fold(0.0, f64::max)) as usize;
-        Self { visits: visits.min(most_passes * samples.max(2000)), most_folds: 5 }
+        Self { visits: visits.min(most_passes * samples.max(2000)) }
     }
 
     pub fn screening(task: &Task<'_>, recipes: &[Recipe]) -> Self {
@@ -98,7 +97,7 @@ impl<'a> Judge<'a> {
                 .into_iter()
                 .collect()
         } else {
-            let affordable = (effort.visits / (10 * samples.len())).clamp(1, effort.most_folds);
+            let affordable = (effort.visits / (10 * samples.len())).max(1);
             self.task.folds(&samples, VALIDATION_SAMPLES, affordable)
         };
         let visits_a_fold = effort.visits / folds.len().max(1);
@@ -155,9 +154,7 @@ impl Heat<'_, '_> {
             bytes: task.packaging.size(&recipe),
             accuracy: share_right(outcomes),
         };
-        if std::env::var("SOFT").is_ok() {
-            eprint!("{:.3} ", 100.0 * smooth_error(outcomes));
-        }
+        
         (task.progress)(Progress::Tried(&trial));
         self.judge.trials.push(trial);
         self.ranking.push((smooth_error(outcomes), recipe));

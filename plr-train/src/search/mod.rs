@@ -78,7 +78,7 @@ fn starts(space: &Space<'_>) -> Result<Vec<Recipe>, Error> {
     let promise = |recipe: &Recipe| {
         let features =
             recipe.layout.features() as f64 / if recipe.layout.has_edges() { 1.0 } else { 3.0 };
-        -(80.0 / features + (classes + 8.0) / recipe.hidden as f64)
+        -(150.0 / features + classes / recipe.hidden as f64)
     };
     starts.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
     let best_pixels = starts.iter().copied().find(|recipe| !recipe.layout.has_edges());

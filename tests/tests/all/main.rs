@@ -1,8 +1,12 @@
 //! One test binary, so that the trainer is linked once.
 
+mod command_line;
 mod device;
 mod frames;
 mod front_ends;
 mod kernels;
 mod loading;
 mod scores;
+mod search;
+mod training;
+mod verdicts;
