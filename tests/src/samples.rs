@@ -40,18 +40,28 @@ fn labels(count: usize, classes: usize) -> Vec<String> {
 }
 
 /// A table whose rows `row` makes from their class.
-pub fn table(count: usize, classes: usize, row: impl Fn(usize, &mut ChaCha8Rng) -> Vec<f32>) -> Dataset {
+pub fn table(
+    count: usize,
+    classes: usize,
+    row: impl Fn(usize, &mut ChaCha8Rng) -> Vec<f32>,
+) -> Dataset {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let values: Vec<f32> = (0..count).flat_map(|sample| row(sample % classes, &mut rng)).collect();
     Dataset::from_table(values.len() / count, values, &labels(count, classes)).expect("a table")
 }
 
 /// Pictures whose values `value` gives for a class, a column, a row and a channel, with a little noise.
-pub fn pictures(count: usize, classes: usize, shape: Shape, value: impl Fn([usize; 4]) -> u8) -> Dataset {
+pub fn pictures(
+    count: usize,
+    classes: usize,
+    shape: Shape,
+    value: impl Fn([usize; 4]) -> u8,
+) -> Dataset {
     let mut rng = ChaCha8Rng::seed_from_u64(2);
     let noisy = |at: usize| {
         let (sample, pixel) = (at / shape.values(), at % shape.values() / shape.channels);
-        let place = [sample % classes, pixel % shape.width, pixel / shape.width, at % shape.channels];
+        let place =
+            [sample % classes, pixel % shape.width, pixel / shape.width, at % shape.channels];
         value(place).saturating_add(rng.random_range(0..6))
     };
     let pixels = (0..count * shape.values()).map(noisy).collect();

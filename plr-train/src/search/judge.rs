@@ -21,7 +21,7 @@ const KEPT_BANKS: usize = 2;
 pub(super) struct Effort {
     /// The samples that a candidate may see, over all its passes and folds.
     visits: usize,
-    }
+}
 
 /// The arithmetic of one sample's visit, with an allowance for what does not grow with the model.
 fn operations(recipe: &Recipe) -> f64 {
@@ -154,7 +154,7 @@ impl Heat<'_, '_> {
             bytes: task.packaging.size(&recipe),
             accuracy: share_right(outcomes),
         };
-        
+
         (task.progress)(Progress::Tried(&trial));
         self.judge.trials.push(trial);
         self.ranking.push((smooth_error(outcomes), recipe));

@@ -27,10 +27,18 @@ fn the_four_commands_agree() {
     assert_eq!((&inspected["bytes"], &inspected["labels"][9]), (&trained["bytes"], &"9".into()));
     assert_eq!(inspected["bytes"], fs::metadata(&model).unwrap().len());
 
-    let lines = succeeds(plr_train("predict").arg(&model).arg(&digits()[0]).args(["--json", "--unsure-below", "0"]));
+    let lines = succeeds(plr_train("predict").arg(&model).arg(&digits()[0]).args([
+        "--json",
+        "--unsure-below",
+        "0",
+    ]));
     let truths = plr_train::example::digits();
-    let answers: Vec<Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let right = answers.iter().zip(truths.labels()).filter(|(answer, truth)| answer["label"] == truth.to_string().as_str());
+    let answers: Vec<Value> =
+        lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let right = answers
+        .iter()
+        .zip(truths.labels())
+        .filter(|(answer, truth)| answer["label"] == truth.to_string().as_str());
     assert_eq!(evaluated["accuracy"], right.count() as f64 / 1797.0);
     assert!(answers.iter().all(|answer| answer["scores"].as_array().unwrap().len() == 10
         && answer["confidence"].as_u64().unwrap() <= 100
@@ -42,16 +50,25 @@ fn the_four_commands_agree() {
 fn every_value_that_help_offers_trains_and_predicts() {
     let folder = tempfile::tempdir().unwrap();
     let (model, help) = (folder.path().join("model.plr"), succeeds(plr_train("train").arg("-h")));
-    let mut choices: Vec<Vec<&str>> = vec![vec!["--normalize"], vec!["--colour"], vec!["--jitter"], vec!["--resize", "5x7"]];
+    let mut choices: Vec<Vec<&str>> =
+        vec![vec!["--normalize"], vec!["--colour"], vec!["--jitter"], vec!["--resize", "5x7"]];
     for entry in help.split("\n      --").skip(1).filter(|entry| !entry.starts_with("cpu")) {
-        let flag = &help[help.find(entry).unwrap() - 2..][..entry.find(char::is_whitespace).unwrap() + 2];
-        let values = entry.split_once("[possible values: ").and_then(|(_, rest)| rest.split_once(']'));
-        choices.extend(values.into_iter().flat_map(|(values, _)| values.split(", ")).map(|value| vec![flag, value]));
+        let flag =
+            &help[help.find(entry).unwrap() - 2..][..entry.find(char::is_whitespace).unwrap() + 2];
+        let values =
+            entry.split_once("[possible values: ").and_then(|(_, rest)| rest.split_once(']'));
+        choices.extend(
+            values
+                .into_iter()
+                .flat_map(|(values, _)| values.split(", "))
+                .map(|value| vec![flag, value]),
+        );
     }
     assert!(choices.len() >= 16);
     for choice in choices {
         succeeds(quick_train(&model).args(&choice));
-        let accuracy = json(plr_train("eval").arg(&model).arg(&digits()[0]))["accuracy"].as_f64().unwrap();
+        let accuracy =
+            json(plr_train("eval").arg(&model).arg(&digits()[0]))["accuracy"].as_f64().unwrap();
         assert!(accuracy > 0.6, "{choice:?}: {accuracy}");
     }
 }
@@ -64,10 +81,18 @@ fn without_a_test_part_no_accuracy_is_reported() {
 
 #[test]
 fn bad_usage_exits_with_two_and_names_the_flag() {
-    for flags in [["--bits", "3"], ["--holdout", "1"], ["--alpha", "-1"], ["--budget", "lots"], ["--grid", "20x20"]] {
+    for flags in [
+        ["--bits", "3"],
+        ["--holdout", "1"],
+        ["--alpha", "-1"],
+        ["--budget", "lots"],
+        ["--grid", "20x20"],
+    ] {
         let output = quick_train(Path::new("/dev/null")).args(flags).output().unwrap();
         assert_eq!(output.status.code(), Some(2));
-        assert!(output.stdout.is_empty() && String::from_utf8_lossy(&output.stderr).contains(flags[0]));
+        assert!(
+            output.stdout.is_empty() && String::from_utf8_lossy(&output.stderr).contains(flags[0])
+        );
     }
 }
 
@@ -85,13 +110,18 @@ fn a_failed_or_killed_run_leaves_the_old_model_and_nothing_else() {
     assert!(lines.any(|line| line.unwrap().contains("rank of Z")));
     running.kill().unwrap();
     running.wait().unwrap();
-    assert_eq!((fs::read(&model).unwrap(), fs::read_dir(&folder).unwrap().count()), (b"old".into(), 1));
+    assert_eq!(
+        (fs::read(&model).unwrap(), fs::read_dir(&folder).unwrap().count()),
+        (b"old".into(), 1)
+    );
 }
 
 #[test]
 fn a_bad_output_path_fails_before_the_data_is_read() {
     let folder = tempfile::tempdir().unwrap();
-    for output in [folder.path().join("missing/model.plr"), folder.path().into(), folder.path().join("new/")] {
+    for output in
+        [folder.path().join("missing/model.plr"), folder.path().into(), folder.path().join("new/")]
+    {
         fails(plr_train("train").args(["absent.csv", "-o"]).arg(output), "cannot write");
     }
     let data = folder.path().join("data.csv");
@@ -102,7 +132,8 @@ fn a_bad_output_path_fails_before_the_data_is_read() {
 #[test]
 fn a_model_gets_the_usual_mode_and_a_link_is_followed() {
     let folder = tempfile::tempdir().unwrap();
-    let [plain, model, link] = ["plain", "model.plr", "link.plr"].map(|name| folder.path().join(name));
+    let [plain, model, link] =
+        ["plain", "model.plr", "link.plr"].map(|name| folder.path().join(name));
     fs::write(&plain, "").unwrap();
     plr_train::write_atomically(&model, b"first").unwrap();
     let mode = |path| fs::metadata(path).unwrap().permissions().mode();
@@ -116,7 +147,8 @@ fn a_model_gets_the_usual_mode_and_a_link_is_followed() {
 fn a_damaged_model_is_named_by_every_command() {
     let folder = tempfile::tempdir().unwrap();
     let model = folder.path().join("model.plr");
-    let mut bytes = fs::read(plr_tests::command::checkout().join("plr-infer/examples/digits.plr")).unwrap();
+    let mut bytes =
+        fs::read(plr_tests::command::checkout().join("plr-infer/examples/digits.plr")).unwrap();
     bytes[200] ^= 1;
     fs::write(&model, bytes).unwrap();
     fails(plr_train("inspect").arg(&model), "model.plr: the model is damaged");
@@ -128,12 +160,18 @@ fn a_damaged_model_is_named_by_every_command() {
 #[test]
 fn a_later_table_is_matched_by_its_column_names_and_labels() {
     let folder = tempfile::tempdir().unwrap();
-    let [model, first, later] = ["model.plr", "first.csv", "later.csv"].map(|name| folder.path().join(name));
-    let rows = (0..60).map(|at| format!("{}.{at},{}.5,{}\n", 10 * (at % 3), at % 7, ["cold", "mild", "hot"][at % 3]));
+    let [model, first, later] =
+        ["model.plr", "first.csv", "later.csv"].map(|name| folder.path().join(name));
+    let rows = (0..60).map(|at| {
+        format!("{}.{at},{}.5,{}\n", 10 * (at % 3), at % 7, ["cold", "mild", "hot"][at % 3])
+    });
     fs::write(&first, format!("heat,wind,weather\n{}", rows.collect::<String>())).unwrap();
     fs::write(&later, "weather,wind,heat\nhot,1.5,20.3\ncold,2.5,0.4\nfoggy,3.5,10.2\n").unwrap();
     succeeds(plr_train("train").arg(&first).arg("-o").arg(&model));
     let labels = succeeds(plr_train("predict").arg(&model).arg(&later));
-    assert_eq!(labels.lines().map(|line| line.split('\t').next().unwrap()).collect::<Vec<_>>(), ["hot", "cold", "mild"]);
+    assert_eq!(
+        labels.lines().map(|line| line.split('\t').next().unwrap()).collect::<Vec<_>>(),
+        ["hot", "cold", "mild"]
+    );
     assert_eq!(json(plr_train("eval").arg(&model).arg(&later))["accuracy"], 2.0 / 3.0);
 }

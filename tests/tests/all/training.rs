@@ -27,25 +27,40 @@ fn the_low_rank_term_reaches_w() {
     let values_for_99_percent = |alpha: f32, beta: f32| {
         let settings = settings(|s| {
             (s.alpha, s.beta, s.lambda) = (Some(alpha), beta, beta);
-            (s.front_end, s.hidden, s.holdout, s.unknown) = (Some(FrontEnd::Pixels), Some(64), 0.0, false);
+            (s.front_end, s.hidden, s.holdout, s.unknown) =
+                (Some(FrontEnd::Pixels), Some(64), 0.0, false);
         });
         let model = train(&digits, &settings).model;
         let (loaded, pixels) = (model.loaded(), plr_tests::samples::pixels_of(&digits));
-        let hidden: Vec<u8> = pixels.chunks(64).flat_map(|row| loaded.info().layers().hidden_values(row)).collect();
-        let matrix = faer::Mat::from_fn(64, 1797, |unit, sample| f64::from(hidden[sample * 64 + unit]));
-        let energies: Vec<f64> = matrix.singular_values().unwrap().iter().map(|value| value * value).collect();
-        (1..=64).find(|&count| energies[..count].iter().sum::<f64>() >= 0.99 * energies.iter().sum::<f64>()).unwrap()
+        let hidden: Vec<u8> =
+            pixels.chunks(64).flat_map(|row| loaded.info().layers().hidden_values(row)).collect();
+        let matrix =
+            faer::Mat::from_fn(64, 1797, |unit, sample| f64::from(hidden[sample * 64 + unit]));
+        let energies: Vec<f64> =
+            matrix.singular_values().unwrap().iter().map(|value| value * value).collect();
+        (1..=64)
+            .find(|&count| {
+                energies[..count].iter().sum::<f64>() >= 0.99 * energies.iter().sum::<f64>()
+            })
+            .unwrap()
     };
     let alpha = 1.0 / (2.0 * 0.3 * 1797_f32.sqrt());
-    let (with, without) = (values_for_99_percent(alpha, alpha / 0.1), values_for_99_percent(0.0, alpha / 0.1));
+    let (with, without) =
+        (values_for_99_percent(alpha, alpha / 0.1), values_for_99_percent(0.0, alpha / 0.1));
     assert!(4 * with <= 3 * without, "{with} against {without}");
 }
 
 #[test]
 fn the_file_depends_on_the_seed_and_not_on_the_threads() {
-    let rows = table(4500, 3, |class, rng| (0..200).map(|at| rng.random::<f32>() + f32::from(at == class)).collect());
+    let rows = table(4500, 3, |class, rng| {
+        (0..200).map(|at| rng.random::<f32>() + f32::from(at == class)).collect()
+    });
     let digits = digits(300);
-    for (data, solver, jitter) in [(&rows, Solver::Alm, None), (&rows, Solver::Paper, None), (&digits, Solver::Alm, Some(1.0))] {
+    for (data, solver, jitter) in [
+        (&rows, Solver::Alm, None),
+        (&rows, Solver::Paper, None),
+        (&digits, Solver::Alm, Some(1.0)),
+    ] {
         let file = |threads, seed| {
             let settings = settings(|s| {
                 (s.threads, s.seed, s.solver, s.jitter) = (Some(threads), seed, solver, jitter);
@@ -65,12 +80,17 @@ fn every_solver_activation_and_width_survives_quantization() {
         for activation in [Activation::Relu, Activation::Sigmoid] {
             for bits in [8, 4, 2] {
                 let settings = settings(|s| {
-                    (s.solver, s.activation, s.bits, s.hidden) = (solver, Some(activation), Some(bits), Some(41));
+                    (s.solver, s.activation, s.bits, s.hidden) =
+                        (solver, Some(activation), Some(bits), Some(41));
                     s.iterations = Some(if solver == Solver::Alm { 5 } else { 30 });
                 });
                 let trained = train(&digits, &settings);
-                let (integer, float) = (accuracy(&trained), trained.test.as_ref().unwrap().float_accuracy);
-                assert!(integer > floor && (integer - float).abs() < 0.02, "{settings:?}: {integer} {float}");
+                let (integer, float) =
+                    (accuracy(&trained), trained.test.as_ref().unwrap().float_accuracy);
+                assert!(
+                    integer > floor && (integer - float).abs() < 0.02,
+                    "{settings:?}: {integer} {float}"
+                );
             }
         }
     }
@@ -79,15 +99,20 @@ fn every_solver_activation_and_width_survives_quantization() {
 #[test]
 fn divergence_names_the_flag_and_gives_no_model() {
     for (solver, rate) in [(Solver::Alm, 30.0), (Solver::Alm, 1e30), (Solver::Paper, 1e30)] {
-        let (digits, settings) = (digits(200), settings(|s| (s.solver, s.learning_rate) = (solver, Some(rate))));
+        let (digits, settings) =
+            (digits(200), settings(|s| (s.solver, s.learning_rate) = (solver, Some(rate))));
         let error = Trainer::new(&digits, &settings).run().unwrap_err();
-        assert!(matches!(error, Error::Diverged { .. }) && error.to_string().contains("--learning-rate"));
+        assert!(
+            matches!(error, Error::Diverged { .. })
+                && error.to_string().contains("--learning-rate")
+        );
     }
 }
 
 #[test]
 fn a_rank_below_the_classes_is_warned_of() {
-    let (digits, settings) = (digits(300), settings(|s| (s.solver, s.alpha) = (Solver::Paper, Some(0.02))));
+    let (digits, settings) =
+        (digits(300), settings(|s| (s.solver, s.alpha) = (Solver::Paper, Some(0.02))));
     assert!(train(&digits, &settings).warnings.iter().any(|warning| warning.contains("--alpha")));
 }
 
@@ -103,11 +128,14 @@ fn a_tiny_column_decides_beside_huge_noise_constants_and_a_glitch() {
 #[test]
 fn a_black_border_costs_nothing() {
     let plain = digits(900);
-    let framed: Vec<u8> = (plain.labels().iter().zip(plr_tests::samples::pixels_of(&plain).chunks(64)))
-        .flat_map(|(_, picture)| [&[0; 16], picture, &[0; 16]].concat())
-        .collect();
+    let framed: Vec<u8> =
+        (plain.labels().iter().zip(plr_tests::samples::pixels_of(&plain).chunks(64)))
+            .flat_map(|(_, picture)| [&[0; 16], picture, &[0; 16]].concat())
+            .collect();
     let labels: Vec<String> = plain.labels().iter().map(usize::to_string).collect();
-    let framed = Dataset::from_pictures(Shape { width: 8, height: 12, channels: 1 }, framed, &labels).unwrap();
+    let framed =
+        Dataset::from_pictures(Shape { width: 8, height: 12, channels: 1 }, framed, &labels)
+            .unwrap();
     let settings = settings(|s| s.front_end = Some(FrontEnd::Pixels));
     assert!(accuracy(&train(&framed, &settings)) > accuracy(&train(&plain, &settings)) - 0.012);
 }
@@ -125,10 +153,12 @@ fn data_without_information_or_with_two_samples_gives_a_finite_model() {
 
 #[test]
 fn scaling_ships_with_the_model() {
-    let pressure = table(60, 2, |class, rng| vec![990.0 + 40.0 * class as f32 + rng.random::<f32>()]);
+    let pressure =
+        table(60, 2, |class, rng| vec![990.0 + 40.0 * class as f32 + rng.random::<f32>()]);
     let model = train(&pressure, &Settings::default()).model;
     let (loaded, mut work) = (model.loaded(), [0; 16]);
-    let labels = [990.0, 1030.0, 1e9, f32::NAN].map(|value| loaded.classify_row(&[value], &mut work).ok().map(|p| p.class()));
+    let labels = [990.0, 1030.0, 1e9, f32::NAN]
+        .map(|value| loaded.classify_row(&[value], &mut work).ok().map(|p| p.class()));
     assert_eq!(labels, [Some(0), Some(1), Some(1), None]);
 }
 
@@ -138,20 +168,32 @@ fn classes_around_256_all_work() {
         let data = table(2 * classes, classes, |class, rng| {
             (0..classes).map(|at| f32::from(at == class) + 0.01 * rng.random::<f32>()).collect()
         });
-        let settings = settings(|s| (s.holdout, s.iterations, s.hidden, s.alpha) = (0.0, Some(1), Some(300), Some(0.0)));
+        let settings = settings(|s| {
+            (s.holdout, s.iterations, s.hidden, s.alpha) = (0.0, Some(1), Some(300), Some(0.0))
+        });
         let model = train(&data, &settings).model;
-        assert_eq!((model.labels().len(), model.evaluate(&data).unwrap().accuracy()), (classes, 1.0));
+        assert_eq!(
+            (model.labels().len(), model.evaluate(&data).unwrap().accuracy()),
+            (classes, 1.0)
+        );
     }
 }
 
 #[test]
 fn the_most_features_are_exact_and_more_are_refused_before_training() {
-    let halves = |shape| pictures(6, 2, shape, |[class, x, ..]| if (x < 128) == (class == 0) { 255 } else { 0 });
-    let settings = settings(|s| (s.front_end, s.hidden, s.holdout, s.iterations) = (Some(FrontEnd::Pixels), Some(4), 0.0, Some(2)));
+    let halves = |shape| {
+        pictures(6, 2, shape, |[class, x, ..]| if (x < 128) == (class == 0) { 255 } else { 0 })
+    };
+    let settings = settings(|s| {
+        (s.front_end, s.hidden, s.holdout, s.iterations) =
+            (Some(FrontEnd::Pixels), Some(4), 0.0, Some(2))
+    });
     let most = halves(Shape { width: 256, height: 128, channels: 1 });
     assert_eq!(train(&most, &settings).model.evaluate(&most).unwrap().accuracy(), 1.0);
     for (width, height) in [(255, 129), (256, 256)] {
-        assert!(refusal(&halves(Shape { width, height, channels: 1 }), &settings).contains("32768"));
+        assert!(
+            refusal(&halves(Shape { width, height, channels: 1 }), &settings).contains("32768")
+        );
     }
 }
 
@@ -168,8 +210,12 @@ fn settings_that_do_not_suit_the_data_name_the_remedy() {
 fn the_test_set_plays_no_part_in_the_model() {
     let all = digits(600);
     let part = |range: std::ops::Range<usize>| all.subset(&range.collect::<Vec<_>>());
-    let (data, settings) = (part(0..200), settings(|s| (s.budget, s.iterations, s.jitter) = (Some(600), Some(2), Some(0.0))));
-    let [first, second] = [part(200..400), part(400..600)]
-        .map(|test| Trainer::new(&data, &settings).test_on(&test).run().unwrap().model.bytes().to_vec());
+    let (data, settings) = (
+        part(0..200),
+        settings(|s| (s.budget, s.iterations, s.jitter) = (Some(600), Some(2), Some(0.0))),
+    );
+    let [first, second] = [part(200..400), part(400..600)].map(|test| {
+        Trainer::new(&data, &settings).test_on(&test).run().unwrap().model.bytes().to_vec()
+    });
     assert!(first == second);
 }

@@ -9,7 +9,8 @@ const DIGIT: Shape = Shape { width: 8, height: 8, channels: 1 };
 
 fn share_unknown(model: &Model, data: &Dataset) -> f64 {
     let answers = model.predict(data).unwrap();
-    answers.iter().filter(|answer| answer.verdict == Verdict::Unknown).count() as f64 / answers.len() as f64
+    answers.iter().filter(|answer| answer.verdict == Verdict::Unknown).count() as f64
+        / answers.len() as f64
 }
 
 fn flat_and_noisy() -> Dataset {
@@ -32,41 +33,64 @@ fn junk_is_unknown_and_real_pictures_are_not() {
 
 #[test]
 fn an_empty_slot_stays_a_class() {
-    let slots = pictures(90, 3, Shape { width: 16, height: 16, channels: 1 }, |[class, x, y, _]| match class {
-        0 => 90 + y as u8,
-        _ => 200 * u8::from([x, y][class - 1] % 8 < 4),
-    });
-    let settings = Settings::default();
-    let trained = train(&slots, &settings);
-    assert!(trained.warnings.iter().any(|warning| warning.contains("\"0\" looks like a flat")));
-    assert_eq!(trained.test.unwrap().evaluation.share_of(Verdict::Class), 1.0);
+    // A flat slot cannot be told from junk. A shaded one can.
+    for shading in [0, 1] {
+        let slot = |[class, x, y, _]: [usize; 4]| match class {
+            0 => 90 + shading * y as u8,
+            _ => 200 * u8::from([x, y][class - 1] % 8 < 4),
+        };
+        let slots = pictures(90, 3, Shape { width: 16, height: 16, channels: 1 }, slot);
+        let settings = Settings::default();
+        let trained = train(&slots, &settings);
+        let is_warned = trained.warnings.iter().any(|warning| warning.contains("looks like a flat"));
+        assert_eq!(is_warned, shading == 0);
+        assert_eq!(trained.test.unwrap().evaluation.share_of(Verdict::Class), 1.0);
+    }
 }
 
 #[test]
 fn given_examples_become_unknown() {
     let all = digits(1000);
-    let nines = |wanted: bool| (0..1000).filter(|&at| (all.labels()[at] == 9) == wanted).collect::<Vec<_>>();
+    let nines = |wanted: bool| {
+        (0..1000).filter(|&at| (all.labels()[at] == 9) == wanted).collect::<Vec<_>>()
+    };
     let labels: Vec<String> = nines(false).iter().map(|&at| all.labels()[at].to_string()).collect();
     let pixels = plr_tests::samples::pixels_of(&all.subset(&nines(false))).to_vec();
     let (real, junk) = (Dataset::from_pictures(DIGIT, pixels, &labels).unwrap(), nines(true));
-    let (shown, unseen, settings) = (all.subset(&junk[..60]), all.subset(&junk[60..]), Settings::default());
+    let (shown, unseen, settings) =
+        (all.subset(&junk[..60]), all.subset(&junk[60..]), Settings::default());
     assert!(share_unknown(&train(&real, &settings).model, &unseen) < 0.2);
-    assert!(share_unknown(&Trainer::new(&real, &settings).unknown(&shown).run().unwrap().model, &unseen) > 0.8);
+    assert!(
+        share_unknown(
+            &Trainer::new(&real, &settings).unknown(&shown).run().unwrap().model,
+            &unseen
+        ) > 0.8
+    );
 }
 
 #[test]
 fn rows_far_outside_the_training_range_are_unknown() {
-    let data = table(200, 2, |class, rng| vec![20.0 + 5.0 * class as f32 + rng.random::<f32>(), rng.random()]);
+    let data = table(200, 2, |class, rng| {
+        vec![20.0 + 5.0 * class as f32 + rng.random::<f32>(), rng.random()]
+    });
     let model = train(&data, &Settings::default()).model;
     assert_eq!(share_unknown(&model, &data), 0.0);
     assert_eq!(share_unknown(&model, &table(2, 2, |_, _| vec![28.0, 1.3])), 0.0);
-    assert_eq!(share_unknown(&model, &table(2, 2, |at, _| [vec![-40.0, 0.5], vec![22.0, 9.0]][at].clone())), 1.0);
+    assert_eq!(
+        share_unknown(
+            &model,
+            &table(2, 2, |at, _| [vec![-40.0, 0.5], vec![22.0, 9.0]][at].clone())
+        ),
+        1.0
+    );
 }
 
 #[test]
 fn confidence_is_calibrated_on_overlapping_classes() {
     let overlapping = table(9000, 3, |class, rng| {
-        (0..6).map(|at| f32::from(at == class) + (0..4).map(|_| rng.random::<f32>()).sum::<f32>()).collect()
+        (0..6)
+            .map(|at| f32::from(at == class) + (0..4).map(|_| rng.random::<f32>()).sum::<f32>())
+            .collect()
     });
     let settings = settings(|s| (s.holdout, s.hidden) = (0.6, Some(16)));
     let evaluation = train(&overlapping, &settings).test.unwrap().evaluation;
