@@ -91,7 +91,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         Some(core) => under_qemu(&verifier, core, &args)?,
         None => on_board(&verifier, args.port.as_deref().unwrap_or_default())?,
     };
-    let Comparison { samples, mismatches, first_mismatch, .. } = comparison;
+    let Comparison { samples, mismatches, first_mismatch, shrunk, .. } = comparison;
+    if shrunk > 0 {
+        tell(&format!("note: {shrunk} pictures were too large to send, so the host resized them"));
+    }
     (json["samples"], json["mismatches"]) = (samples.into(), mismatches.into());
     let printed = match args.json {
         true => writeln!(io::stdout(), "{json}"),

@@ -6,10 +6,22 @@ use std::time::Duration;
 use plr_infer::{LoadedModel, PixelFormat};
 
 use super::{Answer, Core, Entry, Error, Harness, Link, OptLevel, Picture, Project, Sample};
-use crate::data::{Dataset, Samples};
+use crate::data::{Dataset, Samples, Shape};
 
 /// One run of QEMU takes at most this many samples, and stops taking them at this many bytes.
 const BATCH: (usize, usize) = (500, 32 << 20);
+
+/// A picture of this many bytes takes three seconds on a serial line.
+const LARGEST_ON_A_LINE: usize = 32 * 1024;
+
+/// How the samples go to a device.
+#[derive(Clone, Copy)]
+struct Route {
+    entry: Entry,
+    /// The host shrinks a picture with more bytes than this in a row, or in all.
+    longest_row: usize,
+    largest_picture: usize,
+}
 
 /// A check of a model on a device.
 ///
@@ -20,7 +32,8 @@ const BATCH: (usize, usize) = (500, 32 << 20);
 /// let model = std::fs::read("pressure.plr")?;
 /// let data = Dataset::from_table(1, vec![990.0, 1030.0], &["low", "high"])?;
 /// let verifier = Verifier::new(&model, &data)?;
-/// let (comparison, cost) = verifier.under_qemu(&Project::find(None)?, Core::M0, OptLevel::Speed, |_| ())?;
+/// let project = Project::find(None)?;
+/// let (comparison, cost) = verifier.under_qemu(&project, Core::M0, OptLevel::Speed, |_| ())?;
 /// println!("{} mismatches, {} instructions", comparison.mismatches, cost.instructions);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -43,6 +56,8 @@ pub struct Comparison {
     pub mismatches: usize,
     /// The first of them.
     pub first_mismatch: Option<Mismatch>,
+    /// The pictures that were too large for the device or the line, and that the host resized.
+    pub shrunk: usize,
 }
 
 /// A sample on which a device and the host differ.
@@ -103,13 +118,13 @@ impl<'a> Verifier<'a> {
         level: OptLevel,
         mut progress: impl FnMut(usize),
     ) -> Result<(Comparison, Cost), Error> {
-        let entry = self.entry(core.largest_whole_picture())?;
-        let harness = Harness::embedding(project, core, level, self.file, entry)?;
+        let route = self.route(core.largest_whole_picture(), usize::MAX)?;
+        let harness = Harness::embedding(project, core, level, self.file, route.entry)?;
         let mut comparison = Comparison::default();
         let (mut instructions, mut ram_bytes) = (0, 0);
         while comparison.samples < self.samples {
             progress(comparison.samples);
-            let batch = self.batch(comparison.samples, entry)?;
+            let batch = self.batch(route, &mut comparison)?;
             for (sample, outcome) in batch.iter().zip(harness.run(&batch)?) {
                 instructions += outcome.instructions;
                 ram_bytes = ram_bytes.max(outcome.ram_bytes);
@@ -135,11 +150,12 @@ impl<'a> Verifier<'a> {
     ) -> Result<(Comparison, Duration), Error> {
         board.require(&self.model)?;
         let room = board.status().memory_bytes.saturating_sub(4 * self.model.workspace_words());
-        let entry = self.entry(room)?;
+        let largest = if self.format.is_some() { usize::MAX } else { LARGEST_ON_A_LINE };
+        let route = self.route(room, largest)?;
         let (mut comparison, mut total) = (Comparison::default(), Duration::ZERO);
         for index in 0..self.samples {
             progress(index);
-            let sample = self.sample(index, entry)?;
+            let sample = self.sample(index, route, &mut comparison)?;
             let (answer, time) = board.classify(&sample)?;
             total += time;
             self.compare(&sample, Some(answer), &mut comparison)?;
@@ -147,7 +163,12 @@ impl<'a> Verifier<'a> {
         Ok((comparison, total / self.samples.max(1) as u32))
     }
 
-    /// How the samples go to a device that has `room` bytes for one.
+    /// The route to a device that has `room` bytes for a sample or a row.
+    fn route(&self, room: usize, largest_picture: usize) -> Result<Route, Error> {
+        let entry = self.entry(room.min(largest_picture))?;
+        Ok(Route { entry, longest_row: room, largest_picture })
+    }
+
     fn entry(&self, room: usize) -> Result<Entry, Error> {
         let info = self.model.info();
         match (info.picture_size(), self.format) {
@@ -166,23 +187,41 @@ impl<'a> Verifier<'a> {
         Ok(Entry::Bytes)
     }
 
-    fn sample(&self, index: usize, entry: Entry) -> Result<Sample<'a>, Error> {
-        if let Samples::Table { columns, values, .. } = self.data.samples() {
-            return Ok(values[index * columns..][..*columns].into());
-        }
+    fn sample(
+        &self,
+        index: usize,
+        route: Route,
+        comparison: &mut Comparison,
+    ) -> Result<Sample<'a>, Error> {
+        let (held_shape, held) = match self.data.samples() {
+            Samples::Table { columns, values } => {
+                return Ok(values[index * columns..][..*columns].into());
+            }
+            Samples::Pictures { shape, pixels, .. } => {
+                (*shape, &pixels[index * shape.values()..][..shape.values()])
+            }
+        };
         let (shape, pixels) = self.data.original(index)?;
-        if entry != Entry::Frames {
+        if route.entry != Entry::Frames {
             return Ok(Sample::Bytes(pixels.into()));
         }
-        let own = if shape.channels == 1 { PixelFormat::Grey } else { PixelFormat::Rgb888 };
-        let format = self.format.unwrap_or(own);
-        Ok(Picture::encode(format, shape.width, shape.height, shape.channels, &pixels).into())
+        let format = |shape: Shape| match (self.format, shape.channels) {
+            (Some(format), _) => format,
+            (None, 1) => PixelFormat::Grey,
+            (None, _) => PixelFormat::Rgb888,
+        };
+        let row = format(shape).row_bytes(shape.width);
+        let fits = row <= route.longest_row && row * shape.height <= route.largest_picture;
+        comparison.shrunk += usize::from(!fits && shape != held_shape);
+        let (shape, pixels) = if fits { (shape, &pixels[..]) } else { (held_shape, held) };
+        Ok(Picture::encode(format(shape), shape.width, shape.height, shape.channels, pixels).into())
     }
 
-    fn batch(&self, first: usize, entry: Entry) -> Result<Vec<Sample<'a>>, Error> {
+    /// The next samples that `comparison` lacks.
+    fn batch(&self, route: Route, comparison: &mut Comparison) -> Result<Vec<Sample<'a>>, Error> {
         let (mut batch, mut bytes) = (Vec::new(), 0);
-        for index in (first..self.samples).take(BATCH.0) {
-            let sample = self.sample(index, entry)?;
+        for index in (comparison.samples..self.samples).take(BATCH.0) {
+            let sample = self.sample(index, route, comparison)?;
             bytes += sample.bytes().len();
             batch.push(sample);
             if bytes >= BATCH.1 {

@@ -14,7 +14,7 @@ use super::{Core, Error, OptLevel, Project, elf};
 pub use probe::ProbeRs;
 
 /// The flash that is kept for the application and plr-infer. The model has the rest.
-const CODE_ROOM: usize = 56 * 1024;
+const CODE_ROOM: usize = 96 * 1024;
 
 /// A development board.
 ///

@@ -98,7 +98,7 @@ fn flash_says_what_is_missing_or_too_large() {
             "microbit-v1",
             "--build-only",
         ]),
-        &format!("needs {} bytes of flash, but microbit-v1 has 204800", large.len()),
+        &format!("needs {} bytes of flash, but microbit-v1 has 163840", large.len()),
     );
 }
 

@@ -124,7 +124,7 @@ fn assert_runs(link: &mut Link, model: &[u8]) {
 fn a_microbit_that_is_reset_during_a_push_keeps_its_old_model() {
     let mut board = EmulatedBoard::start("microbit", 0, image(Board::MicrobitV1).elf());
     let mut link = or_fail(Link::open(&board.port));
-    let last_chunk = (model(1).len() - 1) / 256 * 256;
+    let last_chunk = (model(2).len() - 1) / 256 * 256;
     for (seed, reset_at) in [(1, 1024), (2, last_chunk), (3, 256)] {
         let (old, new) = (model(seed - 1), model(seed));
         let pushed =

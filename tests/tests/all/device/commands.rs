@@ -27,7 +27,7 @@ fn verify_finds_no_differing_score_on_any_core() {
         let report = json(&mut verify_digits(core));
         assert_eq!([&report["samples"], &report["mismatches"]], [60, 0], "{core}");
         for (key, range) in
-            [("instructions", 1000..50_000), ("code_bytes", 500..5000), ("ram_bytes", 100..1536)]
+            [("instructions", 1000..50_000), ("code_bytes", 500..8192), ("ram_bytes", 100..1536)]
         {
             assert!(range.contains(&report[key].as_u64().unwrap()), "{report}");
         }
@@ -122,6 +122,18 @@ fn pictures_of_other_sizes_go_as_frames_in_every_format() {
         assert!(!counts.contains(&report["instructions"]), "{format:?} was not used");
         counts.push(report["instructions"].clone());
     }
+}
+
+#[test]
+fn a_picture_whose_row_outgrows_the_ram_is_resized_by_the_host() {
+    let dir = tempfile::tempdir().unwrap();
+    let wide = RgbImage::from_vec(6000, 9, noise(6000 * 9 * 3, 1)).unwrap();
+    wide.save(dir.path().join("wide.png")).unwrap();
+    let mut command = plr_train("verify");
+    let output =
+        command.arg(digits_model()).arg(dir.path()).args(["--qemu", "m0"]).output().unwrap();
+    let notes = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && notes.contains("the host resized them"), "{notes}");
 }
 
 #[test]

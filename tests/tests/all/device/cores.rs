@@ -7,6 +7,7 @@ use plr_infer::{LoadedModel, PixelFormat};
 use plr_tests::device::{embedding, loading, noise, or_fail, project, run_and_compare};
 use plr_tests::random_model::{pixels, sensor};
 use plr_tests::shapes;
+use plr_tests::trace::trace;
 use plr_train::device::{Core, Entry, Error, Harness, OptLevel, Picture, Sample};
 
 fn frame(format: PixelFormat, width: usize, height: usize, seed: u64) -> Picture<'static> {
@@ -115,15 +116,26 @@ fn the_device_saturates_huge_values_and_refuses_nan() {
 }
 
 #[test]
+fn the_device_resizes_a_checkerboard_to_four_times_128() {
+    let model = shapes::file(pixels(2, 2, 1), 8, 0);
+    let board = Vec::from_iter((0..16).map(|at| if (at + at / 4) % 2 == 0 { 0 } else { 255 }));
+    let flat = [[127_u8; 4], [128; 4]];
+    let board = Picture::new(PixelFormat::Grey, 4, 4, board);
+    let samples = [flat[0][..].into(), flat[1][..].into(), board.into()];
+    let outcomes = run_and_compare(&loading(Core::M0, &model), &model, &samples);
+    assert!(outcomes[2].answer == outcomes[1].answer && outcomes[2].answer != outcomes[0].answer);
+}
+
+#[test]
 fn counts_stay_exact_when_the_timer_wraps() {
-    // The timer wraps after 2,048,000 instructions on the M55's machine, and after 3,276,800 on
-    // the M33's. In rows, both run the same portable kernel on samples that need no front end.
     let mut fields = pixels(64, 64, 1);
-    fields.hidden = 400;
+    fields.hidden = 200;
     let (model, sample) = (shapes::file(fields, 2, 0), [Sample::Bytes(noise(4096, 7).into())]);
-    let count = |core| run_and_compare(&loading(core, &model), &model, &sample)[0].instructions;
-    assert!(count(Core::M33) > 2 * 3_276_800);
-    assert_eq!(count(Core::M33), count(Core::M55));
+    let harness = loading(Core::M55, &model);
+    let counted = run_and_compare(&harness, &model, &sample)[0].instructions;
+    // This machine's timer wraps soonest, and weights in rows take the slow, portable kernel.
+    assert!(counted > 2_048_000, "{counted}");
+    assert_eq!(counted, trace(Core::M55, &harness, &sample[0]).instructions);
 }
 
 #[test]

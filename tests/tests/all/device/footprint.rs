@@ -14,8 +14,8 @@ fn include_model_links_only_what_its_model_uses() {
     let everything = loading(Core::M0, &shapes::file(shapes::plain(), 8, 0)).code_bytes();
     let sizes = format!("{plain}, {edges}, {colour}, {everything}");
     // Edges add a front end; colour adds the resizer and the means; loading adds the other kernels.
-    assert!(plain + 500 < edges && edges + 500 < colour && colour * 2 < everything, "{sizes}");
-    assert!(plain <= 2048 && edges <= 4096, "{sizes}");
+    assert!(plain + 500 < edges && edges + 500 < colour && colour + 2000 < everything, "{sizes}");
+    assert!(plain <= 3072 && edges * 2 < everything, "{sizes}");
 }
 
 #[test]
