@@ -1,6 +1,7 @@
 //! A model that is checked, arranged for the core and bound to its code at compile time.
 
-use crate::format::reorder;
+use crate::assembly::Scratch;
+use crate::format::{Order, reorder};
 use crate::kernel;
 use crate::{Frame, FrameRows, InputError, LoadedModel, ModelInfo, Prediction};
 
@@ -55,7 +56,7 @@ impl<const N: usize> Aligned<N> {
     /// For constants only: it panics if `file` is not a model.
     pub const fn for_this_core(file: &[u8]) -> Self {
         let mut bytes = [0; N];
-        match reorder(file, checked(file).layers.native_order(), &mut bytes) {
+        match reorder(file, Order::NATIVE, &mut bytes) {
             Ok(()) => Self(bytes),
             Err(error) => panic!("{}", error.summary()),
         }
@@ -111,15 +112,15 @@ impl<const INPUTS: usize, const CLASSES: usize> Model<INPUTS, CLASSES> {
     >() -> Self {
         Self {
             classify: |sample| {
-                let mut work = [0; WORDS];
+                let mut work = Scratch::<WORDS>::new();
                 // The types have already ruled out every error.
                 let (features, strays) =
-                    E::INFO.input.of_bytes::<USES>(sample, &mut work).unwrap_or_default();
+                    E::INFO.input.of_bytes::<USES>(sample, work.words()).unwrap_or_default();
                 Self::predict::<E, OUTPUTS>(features, strays)
             },
             classify_row: |row| {
-                let mut work = [0; WORDS];
-                let (features, strays) = E::INFO.input.of_values::<USES>(row, &mut work)?;
+                let mut work = Scratch::<WORDS>::new();
+                let (features, strays) = E::INFO.input.of_values::<USES>(row, work.words())?;
                 Ok(Self::predict::<E, OUTPUTS>(features, strays))
             },
             info: E::INFO,
@@ -135,8 +136,9 @@ impl<const INPUTS: usize, const CLASSES: usize> Model<INPUTS, CLASSES> {
         strays: bool,
     ) -> Answer<CLASSES> {
         let kernel = const { kernel::select(&E::INFO.layers, true) };
-        let mut scores = [0; OUTPUTS];
-        kernel(&E::INFO.layers, features, &mut scores);
+        let mut scores = Scratch::<OUTPUTS>::new();
+        let scores: &mut [i32] = bytemuck::try_cast_slice_mut(scores.words()).unwrap_or_default();
+        kernel(&E::INFO.layers, features, scores);
         let real = scores.first_chunk().copied().unwrap_or([0; CLASSES]);
         Prediction::new(E::INFO, real, scores.get(CLASSES).copied(), strays)
     }

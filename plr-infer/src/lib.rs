@@ -19,7 +19,6 @@
 //! With the feature `learn`, a `Learner` refits the classifier on the device.
 #![no_std]
 
-#[cfg(kernel)]
 mod assembly;
 mod embedded;
 mod error;

@@ -28,7 +28,7 @@ pub struct LoadedModel<'a> {
 struct FrameSteps {
     start: for<'w> fn(&'w Input<'w>, &Frame, &'w mut [u32]) -> Result<Pipeline<'w>, InputError>,
     push: fn(&mut Pipeline<'_>, &[u8]),
-    finish: for<'w> fn(Pipeline<'w>) -> &'w [u8],
+    finish: for<'w> fn(&mut Pipeline<'w>) -> &'w [u8],
 }
 
 impl<'a> LoadedModel<'a> {
@@ -204,11 +204,11 @@ impl<'w> FrameRows<'w> {
     }
 
     #[inline(always)]
-    pub(crate) fn features(self) -> Result<&'w [u8], InputError> {
+    pub(crate) fn features(&mut self) -> Result<&'w [u8], InputError> {
         let expected = self.frame.cropped_rows().end;
         if self.received < expected {
             return Err(InputError::WrongRowCount { expected, found: self.received });
         }
-        Ok((self.model.steps.finish)(self.pipeline))
+        Ok((self.model.steps.finish)(&mut self.pipeline))
     }
 }

@@ -1,5 +1,6 @@
 //! Scores, and what follows from them: the label, the ranking, the confidence and the verdict.
 
+use crate::assembly::{keep_rolled, opaque};
 use crate::format::{Fields, require};
 use crate::{LoadError, ModelInfo};
 
@@ -135,9 +136,15 @@ impl<S: AsRef<[i32]>> defmt::Format for Prediction<'_, S> {
 #[inline(always)]
 pub(crate) fn argmax(scores: &[i32]) -> (usize, i32) {
     let mut best = (0, i32::MIN);
-    for (class, &score) in scores.iter().enumerate() {
+    // Without conditional instructions, the unrolled loop is no faster.
+    let is_rolled = cfg!(kernel = "m0") || scores.len() > 16;
+    let count = if is_rolled { opaque(scores.len()) } else { scores.len() };
+    for (class, &score) in (0..count).zip(scores) {
         if score > best.1 {
             best = (class, score);
+        }
+        if is_rolled {
+            keep_rolled();
         }
     }
     best

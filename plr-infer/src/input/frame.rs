@@ -36,46 +36,6 @@ impl PixelFormat {
     pub(super) const fn is_read_as_grey(self, channels: usize) -> bool {
         matches!((self, channels), (Self::Grey, _) | (Self::Yuv422, 1))
     }
-
-    #[inline(always)]
-    pub(super) fn grey_at(self, row: &[u8], x: usize) -> [u32; 1] {
-        let at = x << usize::from(self == Self::Yuv422);
-        [row.get(at).map_or(0, |&value| value.into())]
-    }
-
-    #[inline(always)]
-    pub(super) fn colour_at(self, row: &[u8], x: usize) -> [u32; 3] {
-        let colour = match self {
-            Self::Grey => row.get(x).map(|&grey| [grey.into(); 3]),
-            Self::Rgb565 => row.as_chunks().0.get(x).map(|&p| from_565(u16::from_le_bytes(p))),
-            Self::Rgb565BigEndian => {
-                row.as_chunks().0.get(x).map(|&p| from_565(u16::from_be_bytes(p)))
-            }
-            Self::Rgb888 => {
-                row.as_chunks().0.get(x).map(|&[r, g, b]| [r.into(), g.into(), b.into()])
-            }
-            Self::Yuv422 => (row.as_chunks().0.get(x / 2)).map(|&[even, u, odd, v]| {
-                from_yuv(if x.is_multiple_of(2) { even } else { odd }, u, v)
-            }),
-        };
-        colour.unwrap_or_default()
-    }
-}
-
-/// Repeats each channel's top bits below it, so that white stays 255.
-#[inline(always)]
-fn from_565(pixel: u16) -> [u32; 3] {
-    let pixel = u32::from(pixel);
-    let (red, green, blue) = (pixel >> 11, (pixel >> 5) & 63, pixel & 31);
-    [red << 3 | red >> 2, green << 2 | green >> 4, blue << 3 | blue >> 2]
-}
-
-/// Full-range BT.601, as in JPEG.
-#[inline(always)]
-fn from_yuv(y: u8, u: u8, v: u8) -> [u32; 3] {
-    let (y, u, v) = (i32::from(y) * 256 + 128, i32::from(u) - 128, i32::from(v) - 128);
-    let channel = |value: i32| (value >> 8).clamp(0, 255) as u32;
-    [channel(y + 359 * v), channel(y - 88 * u - 183 * v), channel(y + 454 * u)]
 }
 
 /// The grey value of a colour, by Rec. 601.

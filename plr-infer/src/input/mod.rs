@@ -1,5 +1,6 @@
 //! From a raw sample to features: frames, resizing, the front ends and sensor scaling.
 
+mod divide;
 mod edges;
 mod frame;
 mod means;
@@ -17,6 +18,7 @@ pub(crate) use pipeline::Pipeline;
 use crate::format::{Fields, MAX_FEATURES, MAX_PICTURE_SIDE, attempt, require};
 use crate::{InputError, LoadError};
 use edges::EdgeGrid;
+use means::Means;
 use sensor::Scaling;
 use workspace::{Workspace, words_for};
 
@@ -35,8 +37,23 @@ pub mod uses {
     pub const NORMALIZE: u8 = 16;
     /// Sensor scaling.
     pub const SENSOR: u8 = 32;
+    /// A grid of mean values that is coarser than the picture.
+    pub const MEAN_GRID: u8 = 64;
+    /// The short way of resizing a whole picture by a whole number.
+    pub const BLOCKS: u8 = 128;
     /// Everything, for models that arrive at run time.
     pub const ALL: u8 = u8::MAX;
+}
+
+/// Runs a `step` that is inlined for an embedded model, whose sizes then become constants in it.
+/// Models that arrive at run time share one copy.
+#[inline(always)]
+fn inline_if_embedded<const USES: u8, T>(step: impl FnOnce() -> T) -> T {
+    #[inline(never)]
+    fn shared<T>(step: impl FnOnce() -> T) -> T {
+        step()
+    }
+    if USES == uses::ALL { shared(step) } else { step() }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -156,9 +173,10 @@ impl<'a> Input<'a> {
         if !resizes && !has_edges && !self.normalize && self.means.equals(self.picture) {
             return 0;
         }
-        (resizes as u8 * uses::RESIZE)
+        (resizes as u8 * (uses::RESIZE | uses::BLOCKS))
             | ((self.channels == 3) as u8 * uses::COLOUR)
             | ((self.mean_features() > 0) as u8 * uses::MEANS)
+            | ((Means::words(self) > 0) as u8 * uses::MEAN_GRID)
             | (has_edges as u8 * uses::EDGES)
             | (self.normalize as u8 * uses::NORMALIZE)
     }
@@ -166,7 +184,7 @@ impl<'a> Input<'a> {
     /// The parts of the code that a camera frame may pass through.
     pub const fn frame_uses(&self) -> u8 {
         let front_end = if self.uses() == 0 { uses::MEANS } else { self.uses() };
-        front_end | uses::RESIZE | uses::COLOUR
+        front_end & !uses::BLOCKS | uses::RESIZE | uses::COLOUR
     }
 
     /// The words of workspace that a raw sample needs.

@@ -2,15 +2,16 @@
 
 use super::edges::Edges;
 use super::means::{self, Means};
-use super::resizer::Resizer;
+use super::resizer::{Plan, Resizer};
 use super::workspace::{Workspace, words_for};
-use super::{Frame, Input, PixelFormat, uses};
+use super::{Frame, Input, PixelFormat, inline_if_embedded, uses};
 use crate::InputError;
+use crate::assembly::{keep_rolled, opaque};
 
 /// One picture on its way to features. All of its buffers are parts of the workspace.
 pub(crate) struct Pipeline<'w> {
     /// With the resized row that it fills. `None` if rows arrive as the front ends take them.
-    resizer: Option<(Resizer<'w>, &'w mut [u8])>,
+    resizer: Option<(Plan, Resizer<'w>, &'w mut [u8])>,
     front_ends: FrontEnds<'w>,
 }
 
@@ -31,7 +32,7 @@ impl<'w> Pipeline<'w> {
             + resized_row
             + Means::words(input)
             + Edges::words(input)
-            + words_for(FrontEnds::feature_bytes(input))
+            + words_for(FrontEnds::gap(input) + FrontEnds::feature_bytes(input))
     }
 
     /// The features of a raw picture, whose length has been checked.
@@ -42,13 +43,20 @@ impl<'w> Pipeline<'w> {
         work: &'w mut [u32],
     ) -> Result<&'w [u8], InputError> {
         let frame = Frame::new(PixelFormat::of(input), input.source.width, input.source.height);
-        let mut pipeline = Pipeline::start::<USES>(input, &frame, work)?;
-        for row in raw.chunks(frame.row_bytes().max(1)) {
+        let mut pipeline = Pipeline::start::<USES>(input, &frame, true, work)?;
+        let rows_at_once = pipeline.resizer.as_ref().map_or(1, |(plan, ..)| plan.rows_at_once);
+        let mut rest = raw.get(..opaque(raw.len())).unwrap_or_default();
+        while let Some((row, after)) =
+            rest.split_at_checked((rows_at_once * frame.row_bytes()).max(1))
+        {
+            rest = after;
             pipeline.push::<USES>(row);
+            keep_rolled();
         }
-        let count = pipeline.finish::<USES>().len();
+        pipeline.finish::<USES>();
         // The features lie first in the workspace, which outlives `input`.
-        Ok(Workspace::new(work, words_for(count))?.bytes(count))
+        let features = FrontEnds::features(input, &mut Workspace::new(work, work.len())?);
+        Ok(features.get(..input.features()).unwrap_or_default())
     }
 
     /// Prepares for the rows of a camera frame's crop.
@@ -61,13 +69,27 @@ impl<'w> Pipeline<'w> {
             return Err(InputError::NeedsRow);
         }
         frame.check()?;
-        Self::start::<USES>(input, frame, work)
+        Self::start::<USES>(input, frame, false, work)
     }
 
     #[inline(always)]
     fn start<const USES: u8>(
         input: &'w Input<'w>,
         frame: &Frame,
+        is_whole: bool,
+        work: &'w mut [u32],
+    ) -> Result<Self, InputError> {
+        inline_if_embedded::<USES, _>(
+            #[inline(always)]
+            || Self::arrange::<USES>(input, frame, is_whole, work),
+        )
+    }
+
+    #[inline(always)]
+    fn arrange<const USES: u8>(
+        input: &'w Input<'w>,
+        frame: &Frame,
+        is_whole: bool,
         work: &'w mut [u32],
     ) -> Result<Self, InputError> {
         let is_ready = frame.format == PixelFormat::of(input)
@@ -79,39 +101,79 @@ impl<'w> Pipeline<'w> {
             false => 3,
         };
         let mut work = Workspace::new(work, Self::words(input, read))?;
-        let features = work.bytes(FrontEnds::feature_bytes(input));
-        let has_means = USES & uses::MEANS != 0 && input.mean_features() > 0;
-        let means = has_means.then(|| Means::new(input, &mut work));
-        let has_edges = USES & uses::EDGES != 0 && input.edges.features() > 0;
-        let edges = has_edges.then(|| Edges::new(input, &mut work));
-        let resizer = (read > 0).then(|| {
-            let sums = work.words(read * input.picture.width);
-            let resizer = Resizer::new(frame, input.picture, input.channels, sums);
-            (resizer, work.bytes(input.picture.width * input.channels))
-        });
+        let features = FrontEnds::features(input, &mut work);
+        let (mut means, mut edges, mut resizer) = (None, None, None);
+        if USES & uses::MEANS != 0 && input.mean_features() > 0 {
+            means = Some(Means::new::<USES>(input, &mut work));
+        }
+        if USES & uses::EDGES != 0 && input.edges.features() > 0 {
+            edges = Some(Edges::new(input, &mut work));
+        }
+        if read > 0 {
+            let plan = match USES & uses::BLOCKS != 0 && is_whole {
+                true => Plan::for_whole(frame, input.picture, input.channels),
+                false => Plan::new(frame, input.picture, input.channels),
+            };
+            let resized = work.bytes(input.picture.width * input.channels);
+            resizer = Some((plan, Resizer::new(&plan, &mut work), resized));
+        }
         Ok(Self { resizer, front_ends: FrontEnds { input, means, edges, features } })
     }
 
     /// Takes the next row of the crop, as the frame stores it.
+    #[inline(always)]
     pub fn push<const USES: u8>(&mut self, row: &[u8]) {
-        match &mut self.resizer {
-            Some((resizer, resized)) if USES & uses::RESIZE != 0 => {
-                while resizer.pour::<USES>(row, resized) {
-                    self.front_ends.push::<USES>(resized);
+        inline_if_embedded::<USES, _>(
+            #[inline(always)]
+            || self.carry::<USES>(row),
+        )
+    }
+
+    #[inline(always)]
+    fn carry<const USES: u8>(&mut self, row: &[u8]) {
+        loop {
+            let mut ready = row;
+            let resizer = self.resizer.as_mut().filter(|_| USES & uses::RESIZE != 0);
+            let is_resized = resizer.is_some();
+            if let Some((plan, resizer, resized)) = resizer {
+                // Without a front end, the resized rows are the features.
+                if USES & (uses::EDGES | uses::MEAN_GRID) == 0 {
+                    let FrontEnds { input, means, features, .. } = &mut self.front_ends;
+                    if let Some(means) = means {
+                        means.written.pour::<USES>(input, plan, resizer, row, features);
+                    }
+                    return;
                 }
+                if !resizer.pour::<USES>(plan, row, resized) {
+                    return;
+                }
+                ready = resized;
             }
-            _ => self.front_ends.push::<USES>(row),
+            // One call for both ways, because it is inlined.
+            self.front_ends.push::<USES>(ready);
+            if !is_resized {
+                return;
+            }
         }
     }
 
     /// The features, after the last row.
-    pub fn finish<const USES: u8>(self) -> &'w [u8] {
-        let FrontEnds { input, edges, features, .. } = self.front_ends;
-        let (means, levels) =
-            features.split_at_mut_checked(input.mean_features()).unwrap_or_default();
+    #[inline(always)]
+    pub fn finish<const USES: u8>(&mut self) -> &'w [u8] {
+        inline_if_embedded::<USES, _>(
+            #[inline(always)]
+            || self.conclude::<USES>(),
+        )
+    }
+
+    #[inline(always)]
+    fn conclude<const USES: u8>(&mut self) -> &'w [u8] {
+        let FrontEnds { input, edges, features, .. } = &mut self.front_ends;
+        let features = core::mem::take(features);
+        let (means, levels) = FrontEnds::split(input, features);
         let normalize = USES & uses::NORMALIZE != 0 && input.normalize;
         match edges {
-            Some(edges) if USES & uses::EDGES != 0 => edges.finish(levels, normalize),
+            Some(edges) if USES & uses::EDGES != 0 => edges.finish(&input.edges, levels, normalize),
             _ if USES & uses::MEANS != 0 && normalize => means::normalize(means),
             _ => {}
         }
@@ -120,22 +182,40 @@ impl<'w> Pipeline<'w> {
 }
 
 impl FrontEnds<'_> {
+    /// The bytes before the means that put the levels at a multiple of two.
+    const fn gap(input: &Input<'_>) -> usize {
+        if input.edges.features() > 0 { input.mean_features() % 2 } else { 0 }
+    }
+
+    #[inline(always)]
+    fn features<'w>(input: &Input<'_>, work: &mut Workspace<'w>) -> &'w mut [u8] {
+        let bytes = work.bytes(Self::gap(input) + Self::feature_bytes(input));
+        bytes.get_mut(Self::gap(input)..).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn split<'f>(input: &Input<'_>, features: &'f mut [u8]) -> (&'f mut [u8], &'f mut [u16]) {
+        let (means, levels) =
+            features.split_at_mut_checked(input.mean_features()).unwrap_or_default();
+        (means, bytemuck::try_cast_slice_mut(levels).unwrap_or_default())
+    }
+
     const fn feature_bytes(input: &Input<'_>) -> usize {
         input.mean_features() + 2 * input.edges.features()
     }
 
+    #[inline(always)]
     fn push<const USES: u8>(&mut self, row: &[u8]) {
-        let (mean_values, levels) =
-            self.features.split_at_mut_checked(self.input.mean_features()).unwrap_or_default();
+        let (mean_values, levels) = Self::split(self.input, self.features);
         if USES & uses::MEANS != 0
             && let Some(means) = &mut self.means
         {
-            means.push::<USES>(row, mean_values);
+            means.push::<USES>(self.input, row, mean_values);
         }
         if USES & uses::EDGES != 0
             && let Some(edges) = &mut self.edges
         {
-            edges.push(row, USES & uses::COLOUR != 0 && self.input.channels == 3, levels);
+            edges.push::<USES>(&self.input.edges, row, levels);
         }
     }
 }

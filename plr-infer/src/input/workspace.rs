@@ -1,6 +1,7 @@
 //! Hands out parts of the caller's one buffer.
 
 use crate::InputError;
+use crate::assembly::{keep_rolled, opaque, opaque_slice};
 
 /// The words that hold `bytes` bytes.
 pub(super) const fn words_for(bytes: usize) -> usize {
@@ -24,6 +25,16 @@ impl<'w> Workspace<'w> {
             core::mem::take(&mut self.0).split_at_mut_checked(count).unwrap_or_default();
         self.0 = rest;
         part
+    }
+
+    #[inline(always)]
+    pub fn zeros(&mut self, count: usize) -> &'w mut [u32] {
+        let words = self.words(count);
+        for word in opaque_slice(words) {
+            *word = opaque(0) as u32;
+            keep_rolled();
+        }
+        words
     }
 
     #[inline(always)]

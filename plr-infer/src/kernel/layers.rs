@@ -29,6 +29,7 @@ pub struct Layers<'a> {
     pub(crate) intercepts: &'a [u8],
     /// The codes of W, packed from the low bits of each byte up.
     pub(crate) weights: &'a [u8],
+    /// A tuned kernel may read, and ignore, 31 bytes before D and 3 after it. A file has them.
     pub(crate) classifier: &'a [u8],
     /// `None` for ReLU, which the clamp has already applied.
     pub(crate) activation: Option<&'a [u8; 256]>,

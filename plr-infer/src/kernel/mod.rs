@@ -12,6 +12,15 @@ use crate::format::Order;
 /// Fills `scores`, one for each output, from `features`. Every kernel gives the same result.
 pub(crate) type Kernel = fn(layers: &Layers<'_>, features: &[u8], scores: &mut [i32]);
 
+/// The sum of all `bytes`.
+#[inline(always)]
+pub(crate) fn total(bytes: &[u8]) -> u32 {
+    #[cfg(kernel)]
+    return tuned::total(bytes);
+    #[cfg(not(kernel))]
+    bytes.iter().map(|&byte| u32::from(byte)).sum()
+}
+
 /// Whether this core has a tuned kernel that can read `layers`, whose tables lie at a multiple of
 /// four if `aligned`.
 pub(crate) const fn is_tuned(layers: &Layers<'_>, aligned: bool) -> bool {

@@ -3,6 +3,7 @@
 use nalgebra::DVectorView;
 
 use super::layers::{Layers, words};
+use crate::assembly::keep_rolled;
 use crate::format::Order;
 
 pub(super) fn scores(layers: &Layers<'_>, features: &[u8], scores: &mut [i32]) {
@@ -13,13 +14,14 @@ pub(super) fn scores(layers: &Layers<'_>, features: &[u8], scores: &mut [i32]) {
         for (output, score) in scores.iter_mut().enumerate() {
             let entry = i32::from(layers.classifier_entry(unit, output));
             *score = score.wrapping_add(entry * i32::from(hidden));
+            keep_rolled();
         }
     }
 }
 
 #[inline(always)]
 pub(super) fn hidden_values(layers: &Layers<'_>, features: &[u8]) -> impl Iterator<Item = u8> {
-    let offset = layers.code_offset(features.iter().map(|&x| u32::from(x)).sum());
+    let offset = layers.code_offset(super::total(features));
     words(layers.units).enumerate().map(
         #[inline(always)]
         move |(unit, word)| {
@@ -42,6 +44,7 @@ fn project(layers: &Layers<'_>, unit: usize, features: &[u8]) -> i32 {
 fn dot_scattered(layers: &Layers<'_>, unit: usize, features: &[u8]) -> i32 {
     let row = layers.order.row(layers, unit);
     features.iter().enumerate().fold(0, |sum: i32, (feature, &x)| {
+        keep_rolled();
         sum.wrapping_add(i32::from(layers.code_in(&row, feature)) * i32::from(x))
     })
 }
@@ -62,7 +65,10 @@ fn dot_bytes(codes: &[u8], features: &[u8]) -> i32 {
     let codes = DVectorView::from_slice(&codes[..length], length);
     let features = DVectorView::from_slice(&features[..length], length);
     // `dot` would multiply in u8, and a cast would copy the row to the stack.
-    codes.zip_fold(&features, 0, |sum: i32, u, x| sum.wrapping_add(i32::from(u) * i32::from(x)))
+    codes.zip_fold(&features, 0, |sum: i32, u, x| {
+        keep_rolled();
+        sum.wrapping_add(i32::from(u) * i32::from(x))
+    })
 }
 
 #[inline(always)]
@@ -74,6 +80,7 @@ fn dot_packed<const PER_BYTE: usize>(codes: &[u8], features: &[u8]) -> i32 {
             let code = (byte >> (place * bits)) & (u8::MAX >> (8 - bits));
             sum = sum.wrapping_add(i32::from(code) * i32::from(x));
         }
+        keep_rolled();
     }
     sum
 }

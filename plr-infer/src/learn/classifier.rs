@@ -12,11 +12,15 @@ const CURVE_POINTS: usize = 24;
 const MOST_SCALE: f32 = (1 << 24) as f32;
 
 /// An array cannot have the length `CLASSES + 1`, so each class has a twin's room, for junk.
+///
+/// The fields' order gives `entries` the readable bytes on both sides that `Layers` asks for.
+#[repr(C)]
 pub(super) struct Classifier<const HIDDEN: usize, const CLASSES: usize> {
     intercepts: [[i32; 2]; CLASSES],
-    entries: [[[u8; HIDDEN]; 2]; CLASSES],
     curve: [u8; CURVE_POINTS],
+    entries: [[[u8; HIDDEN]; 2]; CLASSES],
     margin_shift: u8,
+    after: [u8; 2],
 }
 
 impl<const HIDDEN: usize, const CLASSES: usize> Classifier<HIDDEN, CLASSES> {
@@ -27,6 +31,7 @@ impl<const HIDDEN: usize, const CLASSES: usize> Classifier<HIDDEN, CLASSES> {
             entries: [[[0; HIDDEN]; 2]; CLASSES],
             curve: [0; CURVE_POINTS],
             margin_shift: 0,
+            after: [0; 2],
         }
     }
 

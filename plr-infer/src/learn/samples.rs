@@ -54,7 +54,7 @@ impl<const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
     }
 
     /// Takes in a frame that has arrived row by row. Start it on the factory's model.
-    pub fn learn_rows(&mut self, label: &str, rows: FrameRows<'_>) -> Result<(), LearnError> {
+    pub fn learn_rows(&mut self, label: &str, mut rows: FrameRows<'_>) -> Result<(), LearnError> {
         self.check_id(rows.model.info().id())?;
         self.add(label, rows.features()?, 0)
     }

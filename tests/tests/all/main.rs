@@ -9,4 +9,5 @@ mod loading;
 mod scores;
 mod search;
 mod training;
+mod tuned_front_ends;
 mod verdicts;

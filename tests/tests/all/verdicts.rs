@@ -42,7 +42,8 @@ fn an_empty_slot_stays_a_class() {
         let slots = pictures(90, 3, Shape { width: 16, height: 16, channels: 1 }, slot);
         let settings = Settings::default();
         let trained = train(&slots, &settings);
-        let is_warned = trained.warnings.iter().any(|warning| warning.contains("looks like a flat"));
+        let is_warned =
+            trained.warnings.iter().any(|warning| warning.contains("looks like a flat"));
         assert_eq!(is_warned, shading == 0);
         assert_eq!(trained.test.unwrap().evaluation.share_of(Verdict::Class), 1.0);
     }

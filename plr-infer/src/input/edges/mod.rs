@@ -1,27 +1,30 @@
 //! The edge front end: how strongly each cell of a grid is crossed by edges of each direction.
 
+mod columns;
 mod compress;
 mod grid;
+mod row;
 
 pub(super) use grid::EdgeGrid;
 
 use super::workspace::{Workspace, words_for};
-use super::{Input, luma};
+use super::{Input, luma, uses};
+use crate::assembly::{keep_rolled, opaque, opaque_slice};
+use row::{Row, Sums};
 
-/// Pools gradients as the picture's rows arrive. It keeps three rows of pixels and two of cells.
+/// Pools gradients as the picture's rows arrive. It keeps two rows of pixels and two of cells.
+///
+/// Its methods take the grid anew, so that it stays a constant in the code of an embedded model.
 pub(super) struct Edges<'w> {
-    grid: EdgeGrid,
-    /// The last three rows, oldest first, with the border pixel repeated at both ends.
-    rows: [&'w mut [u8]; 3],
+    /// The last two rows, with the border pixel repeated at both ends.
+    older: &'w mut [u8],
+    newer: &'w mut [u8],
+    /// The arriving row of a colour picture, in grey.
+    grey: &'w mut [u8],
     received: usize,
-    /// Each column's weight in its cell (low half) and in the next cell (high half).
-    column_weights: &'w mut [u32],
-    column_cells: &'w mut [u8],
-    /// One row's sums for each cell and direction, in halves like `column_weights`.
-    line: &'w mut [u32],
+    columns: &'w [u32],
     /// The sums of the row of cells `cell_row`, and of the one below it.
-    upper: &'w mut [u32],
-    lower: &'w mut [u32],
+    sums: &'w mut [Sums],
     cell_row: usize,
 }
 
@@ -30,125 +33,107 @@ impl<'w> Edges<'w> {
         if input.edges.features() == 0 {
             return 0;
         }
-        let width = input.picture.width;
-        3 * words_for(width + 2) + width + words_for(width) + 3 * input.edges.row_features()
+        let (grid, width) = (&input.edges, input.picture.width);
+        2 * words_for(width + 2)
+            + words_for(Self::grey_bytes(input))
+            + columns::words(grid, width)
+            + 2 * grid.row_features()
     }
 
+    const fn grey_bytes(input: &Input<'_>) -> usize {
+        if input.channels == 3 { input.picture.width } else { 0 }
+    }
+
+    #[inline(always)]
     pub fn new(input: &Input<'_>, work: &mut Workspace<'w>) -> Self {
-        let (grid, width) = (input.edges, input.picture.width);
-        let (column_weights, column_cells) = (work.words(width), work.bytes(width));
-        for (x, (weights, cell)) in column_weights.iter_mut().zip(&mut *column_cells).enumerate() {
-            let (index, own, next) = grid.across.share(x);
-            (*weights, *cell) = (own | next << 16, index as u8);
-        }
-        let mut sums = || {
-            let sums = work.words(grid.row_features());
-            sums.fill(0);
-            sums
-        };
-        let (line, upper, lower) = (sums(), sums(), sums());
-        let rows = [work.bytes(width + 2), work.bytes(width + 2), work.bytes(width + 2)];
+        let (grid, width) = (&input.edges, input.picture.width);
+        let zeros = work.zeros(columns::words(grid, width) + 2 * grid.row_features());
+        let (columns, sums) =
+            zeros.split_at_mut_checked(columns::words(grid, width)).unwrap_or_default();
+        columns::list(grid, width, columns);
         Self {
-            grid,
-            rows,
+            older: work.bytes(width + 2),
+            newer: work.bytes(width + 2),
+            grey: work.bytes(Self::grey_bytes(input)),
             received: 0,
-            column_weights,
-            column_cells,
-            line,
-            upper,
-            lower,
+            columns,
+            sums: sums.as_chunks_mut().0,
             cell_row: 0,
         }
     }
 
-    /// Takes the picture's next row. Finished cells go to `levels`, as little-endian u16.
-    pub fn push(&mut self, row: &[u8], colour: bool, levels: &mut [u8]) {
-        self.rotate();
-        if let [first, inner @ .., last] = &mut *self.rows[2] {
-            if colour {
-                inner.iter_mut().zip(row.as_chunks().0).for_each(|(grey, &rgb)| *grey = luma(rgb));
-            } else {
-                inner.iter_mut().zip(row).for_each(|(grey, &value)| *grey = value);
+    /// Takes the picture's next row. Finished cells go to `levels`.
+    #[inline(always)]
+    pub fn push<const USES: u8>(&mut self, grid: &EdgeGrid, row: &[u8], levels: &mut [u16]) {
+        let colour = USES & uses::COLOUR != 0 && !self.grey.is_empty();
+        if colour {
+            for (grey, &rgb) in opaque_slice(self.grey).iter_mut().zip(row.as_chunks().0) {
+                *grey = luma(rgb);
+                keep_rolled();
             }
-            (*first, *last) = (*inner.first().unwrap_or(&0), *inner.last().unwrap_or(&0));
+        }
+        if self.received == 0 {
+            // The first row is also the one above itself.
+            let row = if colour { &*self.grey } else { row };
+            let (older, newer) = (self.older.iter_mut(), opaque_slice(self.newer).iter_mut());
+            for ((older, newer), &pixel) in older.zip(newer).skip(1).zip(row) {
+                (*older, *newer) = (pixel, pixel);
+                keep_rolled();
+            }
+        } else {
+            let grey = core::mem::take(&mut self.grey);
+            self.pool(grid, Some(if colour { grey } else { row }), levels);
+            self.grey = grey;
+            core::mem::swap(&mut self.older, &mut self.newer);
+        }
+        if let [first, second, ..] = self.newer {
+            *first = *second;
+        }
+        if let [.., before_last, last] = self.newer {
+            *last = *before_last;
         }
         self.received += 1;
-        if self.received > 1 {
-            self.pool_middle_row(self.received - 2, false, levels);
+    }
+
+    /// Turns the levels into features, in the first half of the same memory.
+    #[inline(always)]
+    pub fn finish(&mut self, grid: &EdgeGrid, levels: &mut [u16], normalize: bool) {
+        self.pool(grid, None, levels);
+        while self.cell_row < opaque(grid.down.cells) {
+            close_cell_row(self.sums, self.cell_row, levels);
+            self.cell_row += 1;
+            keep_rolled();
         }
+        compress::to_features(grid, normalize, levels);
     }
 
-    /// Turns the levels into features, in the first half of the same bytes.
-    pub fn finish(mut self, levels: &mut [u8], normalize: bool) {
-        self.rotate();
-        self.pool_middle_row(self.received.saturating_sub(1), true, levels);
-        while self.cell_row < self.grid.down.cells {
-            self.close_cell_row(levels);
-        }
-        compress::to_features(&self.grid, normalize, levels);
-    }
-
-    fn rotate(&mut self) {
-        let [oldest, middle, newest] = &mut self.rows;
-        core::mem::swap(oldest, middle);
-        core::mem::swap(middle, newest);
-    }
-
-    fn pool_middle_row(&mut self, y: usize, is_last: bool, levels: &mut [u8]) {
-        self.pool_across(y == 0, is_last);
-        let (cell_row, own, next) = self.grid.down.share(y);
+    /// Pools the newer row, given the row below it. The last row is also the one below itself.
+    #[inline(always)]
+    fn pool(&mut self, grid: &EdgeGrid, below: Option<&[u8]>, levels: &mut [u16]) {
+        let (cell_row, own, next) = grid.down.share(self.received.saturating_sub(1));
         if cell_row > self.cell_row {
-            self.close_cell_row(levels);
+            close_cell_row(self.sums, self.cell_row, levels);
+            self.cell_row += 1;
         }
-        self.pool_down(own, next);
+        let row = Row {
+            above: self.older,
+            middle: self.newer,
+            below: below.or(self.newer.get(1..)).unwrap_or_default(),
+            columns: self.columns,
+            sums: self.sums,
+            weights: [own, next],
+        };
+        if grid.directions == 4 { row.pool::<4>() } else { row.pool::<8>() }
     }
+}
 
-    /// Splits each gradient between its nearest axis and its nearest diagonal.
-    fn pool_across(&mut self, is_first: bool, is_last: bool) {
-        let [above, middle, below] = &self.rows;
-        let above = if is_first { middle } else { above }.get(1..).unwrap_or_default();
-        let below = if is_last { middle } else { below }.get(1..).unwrap_or_default();
-        let sideways = middle.iter().zip(middle.get(2..).unwrap_or_default());
-        let columns = self.column_weights.iter().zip(&*self.column_cells);
-        let directions = self.grid.directions;
-        for (((&left, &right), (&up, &down)), (&weights, &cell)) in
-            sideways.zip(above.iter().zip(below)).zip(columns)
-        {
-            let (run, rise) = (u32::from(right.abs_diff(left)), u32::from(down.abs_diff(up)));
-            let (leftwards, upwards) = (usize::from(right < left), usize::from(down < up));
-            // Directions count from "brighter to the right" through "brighter below".
-            let axis = if run >= rise { 4 * leftwards } else { 2 + 4 * upwards };
-            let diagonal = 1 + 2 * (leftwards ^ upwards) + 4 * upwards;
-            for (direction, strength) in [(axis, run.abs_diff(rise)), (diagonal, run.min(rise))] {
-                let at = usize::from(cell) * directions + (direction & (directions - 1));
-                if let Some(sum) = self.line.get_mut(at) {
-                    *sum += strength * weights;
-                }
-            }
-        }
-    }
-
-    fn pool_down(&mut self, own: u32, next: u32) {
-        let cells = self.upper.iter_mut().zip(&mut *self.lower);
-        let mut spilled = [0; 8];
-        for (at, (packed, (upper, lower))) in self.line.iter_mut().zip(cells).enumerate() {
-            let packed = core::mem::take(packed);
-            let spill = &mut spilled[at & (self.grid.directions - 1) & 7];
-            let sum = (packed & 0xFFFF) + core::mem::replace(spill, packed >> 16);
-            *upper += sum * own;
-            *lower += sum * next;
-        }
-    }
-
-    fn close_cell_row(&mut self, levels: &mut [u8]) {
-        let start = self.cell_row * self.upper.len();
-        let levels = levels.as_chunks_mut().0.get_mut(start..).unwrap_or_default();
-        for (at, (level, sum)) in levels.iter_mut().zip(&mut *self.upper).enumerate() {
-            // A diagonal counts one and a half times, which is near √2.
-            let weighted = core::mem::take(sum) * (2 + (at as u32 & 1));
-            *level = ((weighted >> 10) as u16).to_le_bytes();
-        }
-        core::mem::swap(&mut self.upper, &mut self.lower);
-        self.cell_row += 1;
+#[inline(never)]
+fn close_cell_row(sums: &mut [Sums], cell_row: usize, levels: &mut [u16]) {
+    let levels = levels.get_mut(cell_row * sums.len()..).unwrap_or_default().as_chunks_mut().0;
+    for (levels, [axis, diagonal]) in levels.iter_mut().zip(sums.as_chunks_mut().0) {
+        // A diagonal counts one and a half times, which is near √2.
+        let (axis, diagonal) = (row::take_upper(axis) >> 9, (row::take_upper(diagonal) * 3) >> 10);
+        *levels = [axis as u16, diagonal as u16];
+        keep_rolled();
     }
 }

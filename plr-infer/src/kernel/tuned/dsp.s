@@ -172,13 +172,13 @@
 .endm
 
 @ Masking, for the last few units: one code a halfword. r6 mask.
-.macro plr_masked bits, units, sums:vararg
+.macro plr_masked bits, units, round, sums:vararg
     plr_open project_\bits\()_\units
     plr_clear \sums
     mov r6, #0x00010001 * ((1 << \bits) - 1)
-    plr_enter r2, r3, 16
+    plr_enter r2, r3, \round
     .set .Lat, 0
-1:  .rept 4
+1:  .rept \round / 4
         .if .Lat % 16 == 0
             ldr r2, [r0], #4
         .endif
@@ -200,15 +200,15 @@
 plr_peeled 8, 8, 32, r4, r5, r6, r7, r8, r9, r10, r11
 plr_peeled 8, 4, 8, r4, r5, r6, r7
 plr_peeled 8, 2, 8, r4, r5
-plr_masked 8, 1, r4
+plr_masked 8, 1, 8, r4
 plr_peeled 4, 8, 16, r4, r5, r6, r7, r8, r9, r10, r11
 plr_peeled 4, 4, 8, r4, r5, r6, r7
-plr_masked 4, 2, r4, r5
-plr_masked 4, 1, r4
+plr_masked 4, 2, 8, r4, r5
+plr_masked 4, 1, 8, r4
 plr_lanes 8, r4, r5, r6, r7
 plr_lanes 4, r4, r5
-plr_masked 2, 2, r4, r5
-plr_masked 2, 1, r4
+plr_masked 2, 2, 8, r4, r5
+plr_masked 2, 1, 16, r4
 
 @ r0 features, r1 their count; r2 total, r3 scratch, r12 their end.
 plr_function total

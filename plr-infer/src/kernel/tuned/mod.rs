@@ -7,6 +7,7 @@
 use core::mem::MaybeUninit;
 
 use super::Layers;
+use crate::assembly::{keep_rolled, opaque};
 use crate::format::Order;
 use crate::format::order::{BLOCK_UNITS, GROUP_UNITS};
 
@@ -76,6 +77,12 @@ struct Projection<'a> {
     rest: usize,
 }
 
+#[inline(always)]
+pub(super) fn total(bytes: &[u8]) -> u32 {
+    // SAFETY: it reads just these bytes.
+    if bytes.is_empty() { 0 } else { unsafe { plr_infer_total(bytes.as_ptr(), bytes.len()) } }
+}
+
 /// The kernel. `layers` must be in the native order, and in a whole file at a multiple of four.
 #[inline(always)]
 pub(super) fn scores<const BITS: usize>(layers: &Layers<'_>, features: &[u8], scores: &mut [i32]) {
@@ -84,25 +91,26 @@ pub(super) fn scores<const BITS: usize>(layers: &Layers<'_>, features: &[u8], sc
     else {
         return;
     };
-    // SAFETY: it reads the features, of which a checked model has at least one.
-    let total = unsafe { plr_infer_total(features.as_ptr(), features.len()) };
+    let total = total(features);
     let (tiles, rest) = (layers.weights.as_ptr(), Order::NATIVE.tiled_bits(layers));
     let mut projection = Projection { layers, features, total, tiles, rest };
     let mut block: Block = [MaybeUninit::uninit(); _];
     let (sums, scores) = (block.as_mut_ptr().cast::<i32>(), scores.as_mut_ptr());
     let mut so_far = layers.intercepts.as_ptr().cast::<i32>();
+    let hidden = if layers.hidden > BLOCK_UNITS { opaque(layers.hidden) } else { layers.hidden };
     let mut first = 0;
-    while first < layers.hidden {
-        let units = (layers.hidden - first).min(BLOCK_UNITS);
+    while first < hidden {
+        let units = (hidden - first).min(BLOCK_UNITS);
         let grouped = units - units % GROUP_UNITS;
         // SAFETY: `Layers::check` matched the tables' lengths to the sizes, the groups are taken
         // in the order that they are stored in, and the block has room for `units` sums. What
-        // `plr_infer_classify` reads around D lies in the file: the CRC after it, the fields before it.
+        // `plr_infer_classify` reads around D is there, as `Layers::classifier` says.
         unsafe {
             let mut next = sums;
             while next != sums.add(grouped) {
                 family::group::<BITS>(&mut projection, next);
                 next = next.add(GROUP_UNITS);
+                keep_rolled();
             }
             if !layers.hidden.is_multiple_of(GROUP_UNITS) && grouped != units {
                 family::last_units::<BITS>(&mut projection, next);
@@ -114,5 +122,6 @@ pub(super) fn scores<const BITS: usize>(layers: &Layers<'_>, features: &[u8], sc
         }
         so_far = scores;
         first += BLOCK_UNITS;
+        keep_rolled();
     }
 }

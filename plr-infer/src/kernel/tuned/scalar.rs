@@ -1,6 +1,7 @@
 //! What the kernels for the M0, the M3 and the DSP cores leave to Rust.
 
 use super::{Project, Projection, project};
+use crate::assembly::{keep_rolled, opaque};
 use crate::format::Order;
 use crate::kernel::Layers;
 
@@ -42,7 +43,9 @@ unsafe fn narrow<const BITS: usize>(
     let features = projection.features;
     let count = Order::NATIVE.tiled_features(features.len(), BITS, units);
     let rest = features.get(count..).unwrap_or_default();
-    let total = rest.iter().fold(projection.total, |total, &x| total.wrapping_sub(x.into()));
+    // Only codes that are stored signed need the total.
+    let needs_total = Order::NATIVE == Order::Dsp && units > 1;
+    let total = if needs_total { projection.total.wrapping_sub(super::total(rest)) } else { 0 };
     // SAFETY: the next tiles are those of `units` units and `count` features, and their other
     // codes come next in the rest of W. The caller vouches for `sums`.
     unsafe {
@@ -67,17 +70,19 @@ unsafe fn add_rest<const BITS: usize>(
     units: usize,
     started: bool,
 ) {
-    for unit in 0..units {
+    for unit in 0..opaque(units) {
         // SAFETY: the caller vouches for a sum and for a code of each feature, for every unit.
         unsafe {
             let mut sum = if started { *sums.add(unit) } else { 0 };
-            for &x in features {
+            for at in 0..opaque(features.len()) {
+                let x = *features.get_unchecked(at);
                 let code = (*weights.add(bit / 8) >> (bit % 8)) & (u8::MAX >> (8 - BITS));
                 sum = sum.wrapping_add(i32::from(code) * i32::from(x));
                 bit += BITS;
-                crate::assembly::keep_rolled();
+                keep_rolled();
             }
             *sums.add(unit) = sum;
+            keep_rolled();
         }
     }
 }
@@ -93,11 +98,11 @@ pub(super) unsafe fn activate(
 ) {
     // SAFETY: the caller vouches for at least one unit's word and sum, and for three more places.
     unsafe {
-        let end = sums.add(units);
+        let end = sums.add(opaque(units));
         loop {
             *sums = layers.activate((*sums).wrapping_sub(offset), *words).into();
             (sums, words) = (sums.add(1), words.add(1));
-            crate::assembly::keep_rolled();
+            keep_rolled();
             if sums == end {
                 break;
             }
