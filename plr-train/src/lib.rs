@@ -13,6 +13,7 @@
 //! # Ok::<(), plr_train::Error>(())
 //! ```
 
+pub mod cost;
 pub mod data;
 pub mod device;
 pub mod example;

@@ -1,5 +1,6 @@
 //! Support for the end-to-end tests.
 
+pub mod batch;
 pub mod command;
 pub mod device;
 pub mod emulated_board;
@@ -8,3 +9,4 @@ pub mod random_model;
 pub mod samples;
 pub mod shapes;
 pub mod trace;
+pub mod varied;

@@ -3,7 +3,7 @@
 //! The estimate assumes no flash wait states and a multiplier of one cycle. It is the one behind
 //! the peers' recorded figures.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -121,9 +121,30 @@ pub struct Trace {
 
 /// Traces `harness`, which was built for `core`, on one sample.
 pub fn trace(core: Core, harness: &Harness, sample: &Sample<'_>) -> Trace {
-    let code = disassemble(harness.elf());
     let dir = or_fail(tempfile::tempdir());
-    let mut qemu = or_fail(harness.prepare(std::slice::from_ref(sample), dir.path()));
+    let qemu = or_fail(harness.prepare(std::slice::from_ref(sample), dir.path()));
+    // A frame that arrives row by row takes many calls.
+    let mut calls = trace_calls(core, harness.elf(), qemu).into_iter();
+    let mut whole = calls.next().expect("a measured call");
+    for call in calls {
+        whole.instructions += call.instructions;
+        whole.cycles = whole.cycles.zip(call.cycles).map(|(so_far, more)| so_far + more);
+        for (function, count) in call.functions {
+            *whole.functions.entry(function).or_default() += count;
+        }
+    }
+    whole
+}
+
+/// Runs `qemu` on `elf`, and traces each call of a function whose name marks it as measured.
+pub fn trace_calls(core: Core, elf: &Path, mut qemu: Command) -> Vec<Trace> {
+    let code = disassemble(elf);
+    let mut seen = HashSet::new();
+    let starts = code.iter().filter(|(_, instruction)| seen.insert(&instruction.function));
+    let is_measured = |name: &str| MEASURED.iter().any(|measured| name.starts_with(measured));
+    let entries: HashSet<u32> =
+        starts.filter(|(_, first)| is_measured(&first.function)).map(|(&at, _)| at).collect();
+
     qemu.args([one_at_a_time(), &["-d", "exec,nochain", "-D", "/dev/stdout"]].concat());
     qemu.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut qemu = qemu.spawn().expect("qemu-system-arm: install it");
@@ -131,22 +152,26 @@ pub fn trace(core: Core, harness: &Harness, sample: &Sample<'_>) -> Trace {
     let addresses = log.lines().map_while(Result::ok).filter_map(|line| {
         u32::from_str_radix(line.split_once('[')?.1.split('/').nth(1)?, 16).ok()
     });
-
-    let entry = |name| code.iter().find(|(_, instruction)| instruction.function == name);
-    let entries: Vec<u32> = MEASURED.into_iter().filter_map(entry).map(|(&at, _)| at).collect();
-    let mut steps = HashMap::<(u32, u32), u64>::new();
+    let (mut traces, mut steps) = (Vec::new(), HashMap::new());
     let (mut previous, mut returns_to) = (0, None);
     for address in addresses {
-        if returns_to.is_some() {
+        if let Some(back) = returns_to {
             *steps.entry((previous, address)).or_default() += 1;
-            returns_to = returns_to.filter(|&back| back != address);
+            if address == back {
+                traces.push(add_up(core, &code, std::mem::take(&mut steps)));
+                returns_to = None;
+            }
         } else if entries.contains(&address) {
             returns_to = Some(previous + code[&previous].bytes);
         }
         previous = address;
     }
-    assert!(or_fail(qemu.wait()).success() && !steps.is_empty(), "the traced firmware failed");
+    assert!(or_fail(qemu.wait()).success(), "{} failed under QEMU", elf.display());
+    traces
+}
 
+/// `steps` counts how often each address was followed by each other.
+fn add_up(core: Core, code: &BTreeMap<u32, Instruction>, steps: HashMap<(u32, u32), u64>) -> Trace {
     let (mut trace, mut cycles) = (Trace::default(), 0);
     for ((from, to), times) in steps {
         let instruction = &code[&from];

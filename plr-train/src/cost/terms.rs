@@ -1,0 +1,146 @@
+//! How often each loop of plr-infer runs for a model.
+
+use plr_infer::format::{Fields, Order};
+
+use crate::device::Core;
+
+type Terms = Vec<(&'static str, u64)>;
+type Size = (u64, u64);
+
+/// Each term's name and count. A name may come more than once.
+pub fn terms(core: Core, fields: &Fields<'_>) -> Vec<(&'static str, u64)> {
+    let mut terms = vec![("inference", 1)];
+    let features = match fields.channels {
+        0 => sensor(fields, &mut terms),
+        _ => picture(core, fields, &mut terms),
+    };
+    layers(core.order(), fields, features, &mut terms);
+    terms
+}
+
+fn sensor(fields: &Fields<'_>, terms: &mut Terms) -> u64 {
+    let columns = fields.source_width.into();
+    terms.push(("sensor column", columns));
+    terms.push(("sensor fence", if fields.fences.is_empty() { 0 } else { columns }));
+    columns
+}
+
+/// Returns the number of features.
+fn picture(core: Core, fields: &Fields<'_>, terms: &mut Terms) -> u64 {
+    let size = |width: u32, height: u32| (u64::from(width), u64::from(height));
+    let source = size(fields.source_width, fields.source_height);
+    let picture = size(fields.width, fields.height);
+    let grid = size(fields.mean_width, fields.mean_height);
+    let cells = size(fields.edge_width, fields.edge_height);
+    let channels = u64::from(fields.channels);
+    let means = grid.0 * grid.1 * channels;
+    let edges = cells.0 * cells.1 * u64::from(fields.directions);
+    let normalize = fields.normalize != 0;
+
+    let ratio = source.0 / picture.0.max(1);
+    if channels == 1 && (2..=4).contains(&ratio) && source == (ratio * picture.0, ratio * picture.1)
+    {
+        terms.push(("block pixel", source.0 * source.1));
+        terms.push(("block", picture.0 * picture.1));
+        terms.push(("block row", picture.1));
+    } else if source != picture {
+        resizing(core, source, picture, channels, terms);
+    }
+    if means > 0 && grid != picture {
+        resizing(core, picture, grid, channels, terms);
+    } else if means > 0 && (edges > 0 || normalize && source == picture) {
+        terms.push(("copied value", means));
+    }
+    if edges > 0 {
+        edge_front_end(core, picture, cells, fields, terms);
+    } else if normalize {
+        terms.extend([("normalized picture", 1), ("normalized value", means)]);
+    }
+    means + edges
+}
+
+fn resizing(core: Core, from: Size, to: Size, channels: u64, terms: &mut Terms) {
+    // A source row is read once for each target row that it touches.
+    let (mut divisor, mut other) = (from.1, to.1);
+    while other > 0 {
+        (divisor, other) = (other, divisor % other);
+    }
+    let rows = from.1 + to.1 - divisor;
+    let ratio = from.0 / to.0.max(1);
+    let is_whole = ratio * to.0 == from.0;
+    let has_dsp = core.order() != Order::Pairs;
+    let (pixel, run, pixels) = match ratio {
+        _ if channels == 3 => ("colour pixel", "colour run", from.0),
+        0 => ("stretched pixel", "stretched run", from.0),
+        2..=4 if is_whole => ("whole pixel", "whole run", from.0),
+        _ if ratio >= 4 && has_dsp => ("grey word", "grey word run", ratio / 4 * to.0),
+        _ => ("grey pixel", "grey run", from.0),
+    };
+    terms.extend([(pixel, rows * pixels), (run, rows * to.0), ("resized row", rows)]);
+    let values = to.0 * to.1 * channels;
+    let divides = !(from.0 * from.1).is_power_of_two();
+    terms.extend([("resized value", values), ("divided value", values * u64::from(divides))]);
+}
+
+fn edge_front_end(core: Core, picture: Size, cells: Size, fields: &Fields<'_>, terms: &mut Terms) {
+    let ((width, height), directions) = (picture, u64::from(fields.directions));
+    let features = cells.0 * cells.1 * directions;
+    // Helium takes up to 16 of a cell's columns at once.
+    let passes = match core.order() {
+        Order::Helium if cells.0 == 1 => width.div_ceil(16),
+        Order::Helium => {
+            let passes =
+                |halves: u64| ((halves * width + cells.0) / (2 * cells.0).max(1)).div_ceil(16);
+            2 * passes(3) + (cells.0 - 2) * passes(4)
+        }
+        _ => cells.0,
+    };
+    terms.extend([
+        ("edge column", width),
+        ("edge row", height),
+        ("edge pixel", width * height),
+        ("edge pass", height * passes),
+        ("edge pass direction", height * passes * directions),
+        ("edge feature", features),
+    ]);
+    if fields.channels == 3 {
+        terms.push(("pixel turned grey", width * height));
+    }
+    if fields.normalize != 0 {
+        terms.extend([("normalized cell", cells.0 * cells.1), ("normalized edge", features)]);
+    }
+}
+
+fn layers(order: Order, fields: &Fields<'_>, features: u64, terms: &mut Terms) {
+    let (units, outputs) = (u64::from(fields.hidden), u64::from(fields.classes + fields.junk));
+    let weights = match fields.bits {
+        8 => ["8-bit weight of 8", "8-bit weight of 4", "8-bit weight of 2", "8-bit weight of 1"],
+        4 => ["4-bit weight of 8", "4-bit weight of 4", "4-bit weight of 2", "4-bit weight of 1"],
+        _ => ["2-bit weight of 8", "2-bit weight of 4", "2-bit weight of 2", "2-bit weight of 1"],
+    };
+    for (weight, group) in weights.into_iter().zip([8, 4, 2, 1]) {
+        let members = if group == 8 { units & !7 } else { units & group };
+        if order == Order::Helium {
+            terms.push((weight, members * features.next_multiple_of(16)));
+            terms.push(if group == 8 { ("group", members / 8) } else { ("small group", members) });
+            continue;
+        }
+        let tiled = order.tiled_features(features as usize, fields.bits as usize, group as usize);
+        let untiled = features - tiled as u64;
+        terms.extend([
+            (weight, members * tiled as u64),
+            (if group == 8 { "group" } else { "small group" }, members / group),
+            ("untiled weight", members * untiled),
+            ("untiled unit", members * untiled.min(1)),
+        ]);
+    }
+    terms.extend([
+        ("feature", features),
+        ("unit", units),
+        ("sigmoid unit", if fields.activation.is_empty() { 0 } else { units }),
+        ("block of units", units.div_ceil(32)),
+        ("output", outputs),
+        ("output of a block", outputs * units.div_ceil(32)),
+        ("classifier entry", outputs * units.next_multiple_of(4)),
+    ]);
+}

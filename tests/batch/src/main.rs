@@ -1,0 +1,56 @@
+//! Runs each embedded model once on noise, in a function that a trace can find by its name.
+#![cfg_attr(target_os = "none", no_std, no_main)]
+
+#[cfg(target_os = "none")]
+#[allow(unsafe_code, reason = "the functions need names")]
+#[allow(unused, reason = "a build for linting has no models")]
+mod firmware {
+    use core::hint::black_box;
+
+    static BYTES: [u8; 16_384] = {
+        let (mut bytes, mut state, mut at) = ([0; _], 1_u32, 0);
+        while at < bytes.len() {
+            state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            bytes[at] = (state >> 24) as u8;
+            at += 1;
+        }
+        bytes
+    };
+
+    static VALUES: [f32; 1024] = {
+        let (mut values, mut at) = ([0.0; _], 0);
+        while at < values.len() {
+            values[at] = BYTES[at] as f32 * 1.1;
+            at += 1;
+        }
+        values
+    };
+
+    macro_rules! run {
+        ($at:literal, $method:ident, $noise:ident: $value:ty, $inputs:literal, $classes:literal) => {{
+            static MODEL: plr_infer::Model<$inputs, $classes> =
+                plr_infer::include_model!(env!(concat!("PLR_BATCH_MODEL_", $at)));
+
+            #[unsafe(export_name = concat!("plr_classify_", $at))]
+            #[inline(never)]
+            extern "C" fn classify(sample: &[$value; $inputs]) {
+                black_box(&MODEL.$method(sample));
+            }
+            classify(black_box($noise.first_chunk().expect("enough noise")));
+        }};
+    }
+
+    #[cortex_m_rt::entry]
+    fn main() -> ! {
+        include!(concat!(env!("OUT_DIR"), "/calls.rs"));
+        semihosting::process::exit(0)
+    }
+
+    #[panic_handler]
+    fn panic(_: &core::panic::PanicInfo) -> ! {
+        semihosting::process::exit(1)
+    }
+}
+
+#[cfg(not(target_os = "none"))]
+fn main() {}

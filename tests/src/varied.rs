@@ -1,0 +1,63 @@
+//! Seeded model shapes of every kind, for fitting and testing the cost model.
+
+use plr_infer::format::Fields;
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::random_model::{edges, pixels, sensor};
+
+/// The number of kinds, which [`shapes`] takes in turn.
+pub const KINDS: usize = 12;
+
+/// Stands for the table of a sigmoid.
+pub const SIGMOID: &[u8] = &[100; 256];
+
+/// `count` shapes.
+pub fn shapes(count: usize, seed: u64) -> Vec<Fields<'static>> {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    (0..count).map(|at| shape(at % KINDS, &mut rng)).collect()
+}
+
+fn shape(kind: usize, rng: &mut ChaCha8Rng) -> Fields<'static> {
+    let (width, height) = (rng.random_range(6..=24), rng.random_range(6..=24));
+    let (grid, directions) = (rng.random_range(2..=6), rng.random_range(1..=2) * 4);
+    let mut fields = match kind {
+        0 | 1 => pixels(width, height / 2, 1),
+        2 => sensor(rng.random_range(3..130)),
+        3..=5 => pixels(width * 2 / 3, height * 2 / 3, 1),
+        6 => pixels(width / 2, height / 2, 3),
+        _ => edges(width * 3 / 2, height * 3 / 2, grid, directions),
+    };
+    if kind == 2 && rng.random() {
+        fields.fences = &[3; 130][..fields.source_width as usize];
+    }
+    let (width, height) = (fields.width, fields.height);
+    let mut scaled = |least: f64, most: f64| {
+        let scale = rng.random_range(least..most);
+        ((f64::from(width) * scale) as u32, (f64::from(height) * scale) as u32)
+    };
+    (fields.source_width, fields.source_height) = match kind {
+        4 => scaled(3.0, 7.5),
+        5 | 9 => scaled(0.7, 3.0),
+        6 => scaled(1.0, 5.0),
+        3 => {
+            let ratio = rng.random_range(2..=4);
+            (width * ratio, height * ratio + u32::from(rng.random_bool(0.3)))
+        }
+        _ => (fields.source_width, fields.source_height),
+    };
+    if kind >= 10 {
+        let means = rng.random_range(2..=5);
+        (fields.mean_width, fields.mean_height) = (means, means);
+        fields.channels = if kind == 10 { 3 } else { 1 };
+    }
+    fields.normalize = u32::from(kind != 0 && kind != 2 && rng.random_bool(0.4));
+    fields.bits = *[2, 4, 8].choose(rng).unwrap_or(&8);
+    fields.hidden = rng.random_range(4..if kind < 3 { 100 } else { 40 });
+    (fields.classes, fields.junk) = (rng.random_range(2..30), rng.random_range(0..2));
+    if rng.random_bool(0.3) {
+        fields.activation = SIGMOID;
+    }
+    fields
+}
