@@ -128,6 +128,10 @@ impl Model {
         Self { unsure_below, ..self }
     }
 
+    pub(crate) fn unsure_below(&self) -> u8 {
+        self.unsure_below
+    }
+
     /// The answer for every sample. Pictures may have any size.
     pub fn predict(&self, data: &Dataset) -> Result<Vec<Answer>, Error> {
         let model = self.loaded();

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use plr_train::data::{Labels, printable};
-use plr_train::{Evaluation, Verdict};
+use plr_train::{Evaluation, Report, Verdict};
 use serde_json::{Value, json};
 
+use super::report::ReportFlag;
 use super::{DataFlags, ModelArgs, read_like, tell};
 
 const THRESHOLDS: [u8; 7] = [0, 50, 70, 80, 90, 95, 99];
@@ -23,6 +24,9 @@ pub struct Args {
     #[arg(required = true, value_name = "DATA")]
     data: Vec<PathBuf>,
 
+    #[command(flatten)]
+    report: ReportFlag,
+
     /// Prints one JSON object
     #[arg(long)]
     json: bool,
@@ -33,8 +37,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let model = args.model.open()?;
+    args.report.check(args.data.iter().chain([&args.model.path]))?;
     let data = read_like(&args.data, &args.reading, &model.expected(), Labels::Required)?;
     let evaluation = model.evaluate(&data)?;
+    args.report.write(&args.model.path, || Report::of_model(&model, &data))?;
     warn_of_foreign_labels(&evaluation);
     let mut out = BufWriter::new(io::stdout().lock());
     if args.json {

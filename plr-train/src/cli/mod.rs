@@ -9,6 +9,7 @@ mod inspect_data;
 mod predict;
 mod progress;
 mod push;
+mod report;
 mod train;
 mod train_flags;
 mod verify;

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use plr_train::data::{self, Dataset, Expected, Labels, Loaded};
-use plr_train::{Settings, Trained, Trainer};
+use plr_train::{Report, Settings, Trained, Trainer};
 use serde_json::{Value, json};
 
 use super::eval::{accuracy_line, percent, warn_of_foreign_labels};
 use super::progress::Meter;
+use super::report::ReportFlag;
 use super::train_flags::TrainFlags;
 use super::{DataFlags, check_output, read_like, tell_all};
 
@@ -35,6 +36,9 @@ pub struct Args {
     #[arg(long, value_name = "DATA")]
     unknown: Vec<PathBuf>,
 
+    #[command(flatten)]
+    report: ReportFlag,
+
     /// Prints one JSON object
     #[arg(long)]
     json: bool,
@@ -49,7 +53,9 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let settings = args.flags.settings();
     settings.check()?;
-    check_output(&args.output, args.data.iter().chain(&args.test).chain(&args.unknown))?;
+    let inputs = || args.data.iter().chain(&args.test).chain(&args.unknown);
+    check_output(&args.output, inputs())?;
+    args.report.check(inputs().chain([&args.output]))?;
     rayon::ThreadPoolBuilder::new().num_threads(settings.threads.unwrap_or(0)).build_global()?;
     let (data, test, junk) = read(&args, &settings)?;
 
@@ -60,6 +66,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     drop(meter);
     let trained = trained?;
     trained.model.save(&args.output)?;
+    args.report.write(&args.output, || Ok(Report::of_training(&trained, &data)))?;
 
     tell_all("warning", &trained.warnings);
     trained.test.iter().for_each(|test| warn_of_foreign_labels(&test.evaluation));

@@ -1,0 +1,31 @@
+//! `--report`, of `train` and `eval`.
+
+use std::path::{Path, PathBuf};
+
+use plr_train::{Error, Report};
+
+#[derive(clap::Args)]
+pub struct ReportFlag {
+    /// Writes one self-contained page: accuracy, confusion, the worst mistakes and the footprint
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+}
+
+impl ReportFlag {
+    /// Fails before any work if the page cannot be written, or would replace one of `others`.
+    pub fn check<'a>(&self, others: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
+        self.report.as_ref().map_or(Ok(()), |path| super::check_output(path, others))
+    }
+
+    /// Writes the page about the file `model`, if one was asked for.
+    pub fn write<'a>(
+        &self,
+        model: &Path,
+        report: impl FnOnce() -> Result<Report<'a>, Error>,
+    ) -> Result<(), Error> {
+        let Some(path) = &self.report else {
+            return Ok(());
+        };
+        report()?.titled(&model.file_name().unwrap_or_default().to_string_lossy()).save(path)
+    }
+}

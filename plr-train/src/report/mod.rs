@@ -1,0 +1,194 @@
+//! One self-contained HTML page about a model. It has no scripts and loads nothing.
+
+mod classes;
+mod footprint;
+mod front_end;
+mod mistakes;
+mod picture;
+mod plot;
+mod text;
+mod training;
+mod verdicts;
+
+use std::path::Path;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use crate::data::{Dataset, printable};
+use crate::{Error, Evaluation, Model, Trained};
+use text::{count, percent};
+
+const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+
+/// A page that shows how well a model does, where it fails, and what it costs.
+///
+/// ```
+/// # let (digits, model) = plr_train::example::trained()?;
+/// let report = plr_train::Report::of_model(&model, &digits)?.titled("digits.plr");
+/// assert!(report.to_html().contains("<h1>digits.plr</h1>"));
+/// # Ok::<(), plr_train::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Report<'a> {
+    title: String,
+    model: &'a Model,
+    /// The samples that were evaluated, or else those that were trained on.
+    data: &'a Dataset,
+    evaluation: Option<Evaluation>,
+    trained: Option<&'a Trained<'a>>,
+}
+
+/// A part of the page, with its entry in the list of contents.
+struct Section {
+    id: &'static str,
+    title: &'static str,
+    body: Markup,
+}
+
+impl<'a> Report<'a> {
+    /// Evaluates a model on labelled data, and reports on that.
+    pub fn of_model(model: &'a Model, data: &'a Dataset) -> Result<Self, Error> {
+        let evaluation = Some(model.evaluate(data)?);
+        Ok(Self { title: "PLR model".into(), model, data, evaluation, trained: None })
+    }
+
+    /// Reports on a training run, with its solver and its search. `data` is what it was given.
+    pub fn of_training(trained: &'a Trained<'a>, data: &'a Dataset) -> Self {
+        let test = trained.test.as_ref();
+        Self {
+            title: "PLR model".into(),
+            model: &trained.model,
+            data: test.map_or(data, |test| &test.data),
+            evaluation: test.map(|test| test.evaluation.clone()),
+            trained: Some(trained),
+        }
+    }
+
+    /// Sets the page's heading.
+    #[must_use]
+    pub fn titled(self, title: &str) -> Self {
+        Self { title: printable(title), ..self }
+    }
+
+    /// Writes the page, atomically.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        crate::write_atomically(path.as_ref(), self.to_html().as_bytes())
+    }
+
+    /// The page.
+    pub fn to_html(&self) -> String {
+        let sections = self.sections();
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta http-equiv="Content-Security-Policy" content=(POLICY);
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    link rel="icon" href="data:,";
+                    title { (self.title) " · PLR report" }
+                    style { (PreEscaped(include_str!("style.css"))) }
+                }
+                body {
+                    header {
+                        (self.heading())
+                        (self.headlines())
+                        (self.warnings())
+                    }
+                    nav { @for section in &sections { a href={ "#" (section.id) } { (section.title) } } }
+                    main {
+                        @for Section { id, title, body } in &sections {
+                            section #(id) { h2 { (title) } (body) }
+                        }
+                    }
+                    footer {
+                        "Written by plr-train " (env!("CARGO_PKG_VERSION"))
+                        ". The answers come from plr-infer, so a device gives the same ones."
+                    }
+                }
+            }
+        };
+        page.into_string()
+    }
+
+    fn sections(&self) -> Vec<Section> {
+        let Self { model, data, trained, .. } = *self;
+        let evaluation = self.evaluation.as_ref();
+        let searched = trained.filter(|trained| !trained.trials.is_empty());
+        let sections = [
+            ("confusion", "Confusion", evaluation.map(classes::confusion)),
+            ("classes", "Classes", evaluation.map(classes::figures)),
+            ("mistakes", "Worst mistakes", evaluation.map(|e| mistakes::worst(model, data, e))),
+            ("verdicts", "Confidence", evaluation.map(|e| verdicts::section(model, e))),
+            ("front-end", "What the front end sees", front_end::section(model, data)),
+            ("solver", "Solver", trained.map(training::solver)),
+            ("search", "Search", searched.map(training::search)),
+            ("footprint", "Footprint", Some(footprint::section(model))),
+        ];
+        let present =
+            |(id, title, body): (_, _, Option<_>)| Some(Section { id, title, body: body? });
+        sections.into_iter().filter_map(present).collect()
+    }
+
+    fn heading(&self) -> Markup {
+        let summary = self.model.summary();
+        html! {
+            p.kicker { "PLR " (if self.trained.is_some() { "training" } else { "evaluation" }) " report" }
+            h1 { (self.title) }
+            p.note {
+                @match summary.picture {
+                    Some((width, height, channels)) => {
+                        (width) " × " (height) (if channels == 1 { " grey" } else { " colour" }) " pictures → "
+                        (count(summary.features)) (if summary.directions.is_some() { " edge" } else { " pixel" })
+                        " features"
+                    }
+                    None => { "Rows of " (count(summary.inputs)) " values" }
+                }
+                " → " (summary.hidden) " " (summary.activation) " units with " (summary.bits)
+                "-bit weights → " (count(summary.labels.len())) " classes"
+            }
+        }
+    }
+
+    fn headlines(&self) -> Markup {
+        let tile = |name: &str, value: &str, detail: &str| {
+            html! { div { dt { (name) } dd.value { (value) } dd.note { (detail) } } }
+        };
+        let trained_on =
+            self.trained.map(|trained| format!("{} more trained it", count(trained.samples)));
+        html! {
+            dl.tiles {
+                @if let Some(evaluation) = &self.evaluation {
+                    @let (low, high) = evaluation.interval();
+                    @let coverage = evaluation.coverage(self.model.unsure_below());
+                    (tile("Accuracy", &percent(evaluation.accuracy()),
+                        &format!("95% interval {} to {}", percent(low), percent(high))))
+                    (tile("Answered", &percent(coverage.answered),
+                        &coverage.accuracy.map_or("all are unsure or unknown".into(),
+                            |right| format!("{} of those are right", percent(right)))))
+                    (tile("Test samples", &count(evaluation.samples()),
+                        trained_on.as_deref().unwrap_or("as given to eval")))
+                } @else {
+                    (tile("Accuracy", "not measured", "no samples were kept for testing"))
+                }
+                (tile("Model file", &format!("{} B", count(self.model.bytes().len())),
+                    &format!("id {}", self.model.summary().id)))
+            }
+        }
+    }
+
+    fn warnings(&self) -> Markup {
+        let foreign = self.evaluation.as_ref().map_or(&[][..], Evaluation::foreign_labels);
+        html! {
+            @for warning in self.trained.iter().flat_map(|trained| &trained.warnings) {
+                p.warning { (printable(warning)) }
+            }
+            @if !foreign.is_empty() {
+                p.warning {
+                    "The model lacks " (count(foreign.len())) " of the data's labels, such as "
+                    (text::label(&foreign[0])) ". Their samples count as mistakes."
+                }
+            }
+        }
+    }
+}
