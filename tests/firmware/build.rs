@@ -12,7 +12,11 @@ fn main() {
         println!("cargo::rustc-env={name}={}", env::var(name).as_deref().unwrap_or(default));
     }
     if env::var("CARGO_CFG_TARGET_OS").as_deref() == Ok("none") {
-        println!("cargo::rustc-link-search={here}");
+        // The learner has the whole RAM of the micro:bit, as in the example.
+        let learns = env::var_os("CARGO_FEATURE_LEARN").is_some();
+        let memory = if learns { "../../firmware-example/learning" } else { "." };
+        println!("cargo::rustc-link-search={here}/{memory}");
+        println!("cargo::rustc-link-arg-bin=learning=-Tlink.x");
         println!("cargo::rustc-link-arg-bin=exact-ram=-Tlink.x");
     }
 }

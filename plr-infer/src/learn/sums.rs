@@ -2,6 +2,8 @@
 //!
 //! The words are Σ zᵢzⱼ for each j and each i ≤ j, and then each class's count and its Σ zᵢ.
 
+use core::slice;
+
 /// The most samples that a model can learn in its life. With more, Σ z² could overflow a u32.
 pub const MAX_LEARNED_SAMPLES: usize = 65_535;
 
@@ -58,9 +60,7 @@ impl<const HIDDEN: usize, const CLASSES: usize> Sums<HIDDEN, CLASSES> {
         let columns = self.square.iter_mut().zip(totals).zip(hidden).enumerate();
         for (unit, ((column, total), &value)) in columns.filter(|(_, (_, value))| **value != 0) {
             *total = total.wrapping_add(value.into());
-            for (sum, &other) in column.iter_mut().zip(hidden.get(..=unit).unwrap_or_default()) {
-                *sum = sum.wrapping_add(u32::from(value) * u32::from(other));
-            }
+            add_multiple(column, value, hidden.get(..=unit).unwrap_or_default());
         }
     }
 
@@ -76,14 +76,26 @@ impl<const HIDDEN: usize, const CLASSES: usize> Sums<HIDDEN, CLASSES> {
     /// Replaces the sums with stored words.
     pub fn load(&mut self, hidden: usize, words: &[u8]) {
         let mut words = words.as_chunks().0.iter();
-        let mut fill =
-            |sum: &mut u32| *sum = words.next().map_or(0, |&word| u32::from_le_bytes(word));
         for (unit, column) in self.square.iter_mut().take(hidden).enumerate() {
-            column.iter_mut().take(unit + 1).for_each(&mut fill);
+            fill(column.get_mut(..=unit).unwrap_or_default(), &mut words);
         }
         for (count, totals) in &mut self.classes {
-            fill(count);
-            totals.iter_mut().take(hidden).for_each(&mut fill);
+            fill(slice::from_mut(count), &mut words);
+            fill(totals.get_mut(..hidden).unwrap_or_default(), &mut words);
         }
+    }
+}
+
+// These are never inlined, because the compiler would unroll them for every column.
+
+#[inline(never)]
+fn fill(sums: &mut [u32], words: &mut slice::Iter<'_, [u8; 4]>) {
+    sums.fill_with(|| words.next().map_or(0, |&word| u32::from_le_bytes(word)));
+}
+
+#[inline(never)]
+fn add_multiple(sums: &mut [u32], factor: u8, values: &[u8]) {
+    for (sum, &value) in sums.iter_mut().zip(values) {
+        *sum = sum.wrapping_add(u32::from(factor) * u32::from(value));
     }
 }

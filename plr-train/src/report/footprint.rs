@@ -4,7 +4,8 @@ use maud::{Markup, html};
 use plr_infer::format::extra;
 
 use super::text::count;
-use crate::Model;
+use crate::device::Core;
+use crate::{Model, cost};
 
 /// The file's parts, which add up to its size.
 fn parts(model: &Model) -> Vec<(&'static str, usize)> {
@@ -40,6 +41,15 @@ fn bars(rows: &[(impl AsRef<str>, usize)]) -> Markup {
 
 pub(super) fn section(model: &Model) -> Markup {
     let summary = model.summary();
+    let instructions = |&core: &Core| {
+        let estimate = cost::instructions(core, &model.fields());
+        // Three digits are all that an estimate has.
+        let unit = 10_u64.pow(estimate.max(100).ilog10() - 2);
+        (
+            format!("Cortex-{}", core.name().to_uppercase()),
+            (estimate.div_ceil(unit) * unit) as usize,
+        )
+    };
     html! {
         div.plots {
             div {
@@ -56,17 +66,13 @@ pub(super) fn section(model: &Model) -> Markup {
             div {
                 table.costs {
                     caption { "Instructions for one sample, estimated" }
-                    (bars(&instructions(model)))
+                    (bars(&Core::ALL.iter().map(instructions).collect::<Vec<_>>()))
                 }
                 p.note {
-                    "Instructions are not cycles. " code { "plr-train verify MODEL DATA --qemu CORE" }
+                    "Instructions are not cycles. " code { "plr-train verify --qemu" }
                     " counts them exactly, and weighs the code and the stack."
                 }
             }
         }
     }
-}
-
-fn instructions(_model: &Model) -> Vec<(String, usize)> {
-    Vec::new()
 }

@@ -105,7 +105,7 @@ fn pictures(viewer: &Viewer<'_>, data: &Dataset, held: Shape, shown: &[usize]) -
     };
     Some(html! {
         p.note {
-            "The last row is all that the model knows of a picture."
+            "The model knows a picture only by the features on these grids."
             @if cells.values() > 0 { " Each stroke is one feature: how strongly edges run that way through that cell." }
             @if fields.normalize == 1 { " Contrast is normalized." }
         }

@@ -139,8 +139,7 @@ impl<'a> Report<'a> {
                 @match summary.picture {
                     Some((width, height, channels)) => {
                         (width) " × " (height) (if channels == 1 { " grey" } else { " colour" }) " pictures → "
-                        (count(summary.features)) (if summary.directions.is_some() { " edge" } else { " pixel" })
-                        " features"
+                        (count(summary.features)) " features of " (summary.front_end)
                     }
                     None => { "Rows of " (count(summary.inputs)) " values" }
                 }
@@ -162,7 +161,7 @@ impl<'a> Report<'a> {
                     @let (low, high) = evaluation.interval();
                     @let coverage = evaluation.coverage(self.model.unsure_below());
                     (tile("Accuracy", &percent(evaluation.accuracy()),
-                        &format!("95% interval {} to {}", percent(low), percent(high))))
+                        &format!("95% interval {}–{}", percent(low).trim_end_matches('%'), percent(high))))
                     (tile("Answered", &percent(coverage.answered),
                         &coverage.accuracy.map_or("all are unsure or unknown".into(),
                             |right| format!("{} of those are right", percent(right)))))

@@ -19,6 +19,16 @@ fn course(points: &[Point]) -> Vec<Series> {
     vec![Series::Line(line, MAIN), Series::Dots(dots, MAIN, 3)]
 }
 
+/// Each flag with its value, without the dashes.
+fn each_flag(flags: &str) -> impl Iterator<Item = &str> {
+    flags.split("--").map(str::trim).filter(|flag| !flag.is_empty())
+}
+
+/// The flags that are `wanted`, which break across lines only between each other.
+fn flags(all: &str, wanted: impl Fn(&str) -> bool) -> Markup {
+    html! { @for flag in each_flag(all).filter(|flag| wanted(flag)) { code { "--" (flag) } " " } }
+}
+
 pub(super) fn solver(trained: &Trained<'_>) -> Markup {
     let by_iteration = |title, y, caption, value: fn(&Iteration) -> f64| {
         let points: Vec<Point> =
@@ -55,7 +65,7 @@ pub(super) fn solver(trained: &Trained<'_>) -> Markup {
                 |iteration| iteration.rank as f64))
             (spectrum.figure())
         }
-        p.note { "These flags give the same model: " code { (trained.flags) } }
+        p.note { "These flags give the same model: " (flags(&trained.flags, |_| true)) }
     }
 }
 
@@ -74,8 +84,8 @@ pub(super) fn search(trained: &Trained<'_>) -> Markup {
     let plot = Plot {
         title: "Accuracy against bytes",
         caption: html! {
-            (count(trials.len())) " " span.key.other { "candidates" } " were trained briefly and judged on validation data; "
-            span.key.right { "some" } " beat all smaller ones."
+            "Of " (count(trials.len())) " " span.key.other { "candidates" } ", trained briefly and judged on validation data, "
+            span.key.right { "the line" } " joins those that beat all smaller ones."
             @if trained.test.is_some() { " The " span.key.wrong { "final model" } " is measured on the test samples." }
         },
         x: ("bytes", Scale::Count),
@@ -87,14 +97,17 @@ pub(super) fn search(trained: &Trained<'_>) -> Markup {
             Series::Dots(last.collect(), MARKED, 5),
         ],
     };
+    let listed = &trials[..trials.len().min(LISTED_TRIALS)];
+    let is_shared =
+        |flag: &str| listed.iter().all(|trial| each_flag(&trial.flags).any(|own| own == flag));
     html! {
         div.plots {
             (plot.figure())
             table.trials {
                 caption { "The best candidates" }
-                tr { th { "Accuracy" } th { "Bytes" } th.text { "Flags" } }
-                @for trial in trials.iter().take(LISTED_TRIALS) {
-                    tr { td { (percent(trial.accuracy)) } td { (count(trial.bytes)) } td.text { code { (trial.flags) } } }
+                tr { th { "Accuracy" } th { "Bytes" } th.text { "Flags that differ" } }
+                @for trial in listed {
+                    tr { td { (percent(trial.accuracy)) } td { (count(trial.bytes)) } td.text { (flags(&trial.flags, |flag| !is_shared(flag))) } }
                 }
             }
         }

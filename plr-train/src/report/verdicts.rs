@@ -26,6 +26,7 @@ pub(super) fn section(model: &Model, evaluation: &Evaluation) -> Markup {
         y: ("accuracy", Scale::Percent),
         series: vec![
             Series::Line((0..=100).filter_map(point).collect(), MAIN),
+            Series::Dots(point(0).into_iter().collect(), MAIN, 3),
             Series::Dots(point(threshold).into_iter().collect(), MARKED, 5),
         ],
     };
