@@ -98,6 +98,7 @@ impl<'w> Resizer<'w> {
     #[inline(always)]
     fn add_row<const USES: u8>(&mut self, plan: &Plan, row: &[u8], out: &mut [u8]) -> bool {
         if USES & uses::BLOCKS != 0 && plan.rows_at_once > 1 {
+            // The first call uses the rows up, and the second says so.
             self.unused = if self.unused == 0 { 1 } else { 0 };
             if self.unused == 0 {
                 blocks::shrink(plan.rows_at_once, row, out);

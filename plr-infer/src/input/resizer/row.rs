@@ -38,14 +38,14 @@ impl Across {
     #[inline(always)]
     pub fn add_grey(&self, format: PixelFormat, row: &[u8], left: usize, sums: &mut [u32]) {
         if format == PixelFormat::Yuv422 {
-            return self.add_bytes::<2>(row.get(2 * left..).unwrap_or_default(), sums);
+            return self.add_bytes::<1, 2>(row, left, sums.as_chunks_mut().0);
         }
         let row = row.get(left..).unwrap_or_default();
         match (self.whole, self.remainder | self.shift) {
             (2, 0) => self.add_blocks::<2>(row, sums),
             (3, 0) => self.add_blocks::<3>(row, sums),
             (4, 0) => self.add_blocks::<4>(row, sums),
-            _ => self.add_bytes::<1>(row, sums),
+            _ => self.add_bytes::<1, 1>(row, 0, sums.as_chunks_mut().0),
         }
     }
 
@@ -55,7 +55,7 @@ impl Across {
         let sums = sums.as_chunks_mut().0;
         match format {
             // Grey frames are read as grey.
-            PixelFormat::Rgb888 | PixelFormat::Grey => self.add(&Bytes::<3, 3>(row), left, sums),
+            PixelFormat::Rgb888 | PixelFormat::Grey => self.add_bytes::<3, 3>(row, left, sums),
             PixelFormat::Rgb565 | PixelFormat::Rgb565BigEndian => {
                 let rotation = if format == PixelFormat::Rgb565 { 0 } else { 8 };
                 self.add(&Rgb565 { row, rotation }, left, sums);
@@ -74,32 +74,54 @@ impl Across {
         }
     }
 
+    /// Adds pixels of `APART` bytes, whose first `N` are the channels.
     #[inline(always)]
-    #[allow(unsafe_code)]
-    fn add_bytes<const APART: usize>(&self, row: &[u8], sums: &mut [u32]) {
+    fn add_bytes<const N: usize, const APART: usize>(
+        &self,
+        row: &[u8],
+        left: usize,
+        sums: &mut [[u32; N]],
+    ) {
         #[cfg(kernel)]
         if self.whole > 0 {
-            unsafe extern "C" {
-                fn plr_infer_add_grey(sums: *mut u32, end: *mut u32, row: *const u8, _: &Across);
-                fn plr_infer_add_luma(sums: *mut u32, end: *mut u32, row: *const u8, _: &Across);
-                #[cfg(any(kernel = "dsp", kernel = "mve"))]
-                fn plr_infer_add_grey_words(_: *mut u32, _: *mut u32, _: *const u8, _: &Across);
-            }
-            let add = match APART {
-                #[cfg(any(kernel = "dsp", kernel = "mve"))]
-                1 if self.whole >= 4 => plr_infer_add_grey_words,
-                1 => plr_infer_add_grey,
-                _ => plr_infer_add_luma,
-            };
-            let pixels = self.whole * self.length as usize + self.remainder as usize;
-            if sums.len() == self.length as usize && row.len() >= pixels * APART {
-                let sums = sums.as_mut_ptr_range();
-                // SAFETY: there is a sum for every target, at least one, and the row has their pixels.
-                unsafe { add(sums.start, sums.end, row.as_ptr(), self) };
-            }
+            return self
+                .add_in_assembly::<N, APART>(row.get(APART * left..).unwrap_or_default(), sums);
+        }
+        self.add(&Bytes::<N, APART>(row), left, sums);
+    }
+
+    #[cfg(kernel)]
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn add_in_assembly<const N: usize, const APART: usize>(
+        &self,
+        row: &[u8],
+        sums: &mut [[u32; N]],
+    ) {
+        unsafe extern "C" {
+            fn plr_infer_add_grey(sums: *mut u32, end: *mut u32, row: *const u8, _: &Across);
+            fn plr_infer_add_luma(sums: *mut u32, end: *mut u32, row: *const u8, _: &Across);
+            fn plr_infer_add_channel(sums: *mut u32, end: *mut u32, row: *const u8, _: &Across);
+            #[cfg(any(kernel = "dsp", kernel = "mve"))]
+            fn plr_infer_add_grey_words(sums: *mut u32, end: *mut u32, row: *const u8, _: &Across);
+        }
+        let add = match APART {
+            #[cfg(any(kernel = "dsp", kernel = "mve"))]
+            1 if self.whole >= 4 => plr_infer_add_grey_words,
+            1 => plr_infer_add_grey,
+            2 => plr_infer_add_luma,
+            _ => plr_infer_add_channel,
+        };
+        let pixels = self.whole * self.length as usize + self.remainder as usize;
+        if sums.len() != self.length as usize || row.len() < pixels * APART {
             return;
         }
-        self.add(&Bytes::<1, APART>(row), 0, sums.as_chunks_mut().0);
+        let sums = sums.as_flattened_mut().as_mut_ptr_range();
+        for channel in 0..N {
+            let (start, end) = (sums.start.wrapping_add(channel), sums.end.wrapping_add(channel));
+            // SAFETY: there are sums for every target, at least one, and the row has their pixels.
+            unsafe { add(start, end, row.as_ptr().add(channel), self) };
+        }
     }
 
     #[inline(always)]

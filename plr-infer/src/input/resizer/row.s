@@ -1,4 +1,4 @@
-@ The twin of `Across::add` in row.rs, for grey pixels that lie `apart` bytes from each other.
+@ The twin of `Across::add` in row.rs, for one channel whose bytes lie `apart` from each other.
 @
 @ r0 sums, r1 their end, r2 pixels, r3 the `Across`, r4 a target's sum, r5 the last pixel read,
 @ r6 the unused length of that pixel, r7 scratch, r8 a pixel's length, r9 the row's height,
@@ -26,7 +26,7 @@
 .endm
 
 @ Adds the pixels' sum to the target, less the last pixel's unused part, which the next one gets.
-.macro plr_finish_target
+.macro plr_finish_target channels
     .if .Lm0
         mov r7, r8
         muls r4, r7, r4
@@ -49,11 +49,14 @@
         mla r7, r4, r9, r7
     .endif
     stm r0!, {r7}
+    .if \channels > 1
+        adds r0, #4 * (\channels - 1)
+    .endif
     cmp r0, r1
     bne 3b
 .endm
 
-.macro plr_open_grey name
+.macro plr_open_row name
     plr_function \name
     .if .Lm0
         plr_save_all
@@ -71,7 +74,7 @@
     mov r11, r6
 .endm
 
-.macro plr_close_grey name
+.macro plr_close_row name
     .if .Lm0
         plr_restore_all
     .else
@@ -81,17 +84,19 @@
 .endm
 
 @ A pixel at a time, for runs of at least one.
-.macro plr_add_pixels name, apart
-    plr_open_grey \name
-    lsls r4, r7, #\apart - 1
+.macro plr_add_pixels name, apart, channels, round
+    plr_open_row \name
+    movs r5, #\apart
+    movs r4, r7
+    muls r4, r5, r4
     mov lr, r4
-    plr_skipped r7, r4, 16
+    plr_skipped r7, r4, \round
     .if .Lm0
         @ Loads count from the start of the round, so each run starts that far back.
-        lsls r4, r7, #\apart - 1
-        push {r4}
+        muls r5, r7, r5
+        push {r5}
     .endif
-    plr_code_skipped r7, r4, 16
+    plr_code_skipped r7, r4, \round
     mov r12, r7
     plr_start_target \apart
     .if .Lm0
@@ -104,7 +109,7 @@
     .endif
     plr_jump r12
     .set .Lat, 0
-1:  .rept 16
+1:  .rept \round
         .if .Lm0
             ldrb r5, [r2, #.Lat]
         .else
@@ -118,21 +123,22 @@
     .endif
     cmp r2, r7
     bne 1b
-    plr_finish_target
+    plr_finish_target \channels
     .if .Lm0
         add sp, #4
     .endif
-    plr_close_grey \name
+    plr_close_row \name
 .endm
 
-plr_add_pixels add_grey, 1
-plr_add_pixels add_luma, 2
+plr_add_pixels add_grey, 1, 1, 16
+plr_add_pixels add_luma, 2, 1, 16
+plr_add_pixels add_channel, 3, 3, 8
 
 @ Four pixels at a time, for runs of at least four. A run's first word is masked down to the pixels
 @ that fill no word, with the one more if it is due. Here lr is the bytes of the whole words, r3 is
 @ zero for USADA8, and the stack holds the remainder, and the first word's mask and bytes twice.
 .if .Ldsp
-    plr_open_grey add_grey_words
+    plr_open_row add_grey_words
     ldr r3, [r3, #.Lremainder]
     bic lr, r7, #3
     and r5, r7, #3
@@ -167,7 +173,7 @@ plr_add_pixels add_luma, 2
 2:  cmp r2, r7
     bne 1b
     lsrs r5, r5, #24
-    plr_finish_target
+    plr_finish_target 1
     add sp, #20
-    plr_close_grey add_grey_words
+    plr_close_row add_grey_words
 .endif
