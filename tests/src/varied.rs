@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::random_model::{edges, pixels, sensor};
 
 /// The number of kinds, which [`shapes`] takes in turn.
-pub const KINDS: usize = 12;
+pub const KINDS: usize = 14;
 
 /// Stands for the table of a sigmoid.
 pub const SIGMOID: &[u8] = &[100; 256];
@@ -24,9 +24,10 @@ fn shape(kind: usize, rng: &mut ChaCha8Rng) -> Fields<'static> {
     let (grid, directions) = (rng.random_range(2..=6), rng.random_range(1..=2) * 4);
     let mut fields = match kind {
         0 | 1 => pixels(width, height / 2, 1),
+        12 => pixels(width, height, 1),
         2 => sensor(rng.random_range(3..130)),
         3..=5 => pixels(width * 2 / 3, height * 2 / 3, 1),
-        6 => pixels(width / 2, height / 2, 3),
+        6 | 13 => pixels(width / 2, height / 2, 3),
         _ => edges(width * 3 / 2, height * 3 / 2, grid, directions),
     };
     if kind == 2 && rng.random() {
@@ -40,21 +41,26 @@ fn shape(kind: usize, rng: &mut ChaCha8Rng) -> Fields<'static> {
     (fields.source_width, fields.source_height) = match kind {
         4 => scaled(3.0, 7.5),
         5 | 9 => scaled(0.7, 3.0),
-        6 => scaled(1.0, 5.0),
-        3 => {
+        6 => scaled(0.7, 4.0),
+        3 | 13 => {
             let ratio = rng.random_range(2..=4);
             (width * ratio, height * ratio + u32::from(rng.random_bool(0.3)))
         }
         _ => (fields.source_width, fields.source_height),
     };
-    if kind >= 10 {
+    if kind == 10 || kind == 11 {
         let means = rng.random_range(2..=5);
         (fields.mean_width, fields.mean_height) = (means, means);
         fields.channels = if kind == 10 { 3 } else { 1 };
     }
-    fields.normalize = u32::from(kind != 0 && kind != 2 && rng.random_bool(0.4));
+    fields.normalize = u32::from(!matches!(kind, 0 | 2 | 12) && rng.random_bool(0.4));
     fields.bits = *[2, 4, 8].choose(rng).unwrap_or(&8);
-    fields.hidden = rng.random_range(4..if kind < 3 { 100 } else { 40 });
+    fields.hidden = match kind {
+        0..3 => rng.random_range(4..100),
+        // Little but the small groups.
+        12 => rng.random_range(1..8),
+        _ => rng.random_range(4..40),
+    };
     (fields.classes, fields.junk) = (rng.random_range(2..30), rng.random_range(0..2));
     if rng.random_bool(0.3) {
         fields.activation = SIGMOID;

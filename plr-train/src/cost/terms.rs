@@ -70,31 +70,23 @@ fn resizing(core: Core, from: Size, to: Size, channels: u64, terms: &mut Terms) 
     let is_whole = ratio * to.0 == from.0;
     let has_dsp = core.order() != Order::Pairs;
     let (pixel, run, pixels) = match ratio {
-        _ if channels == 3 => ("colour pixel", "colour run", from.0),
+        0 if channels == 3 => ("stretched colour pixel", "stretched colour run", from.0),
         0 => ("stretched pixel", "stretched run", from.0),
+        _ if channels == 3 => ("colour pixel", "colour run", from.0),
         2..=4 if is_whole => ("whole pixel", "whole run", from.0),
         _ if ratio >= 4 && has_dsp => ("grey word", "grey word run", ratio / 4 * to.0),
         _ => ("grey pixel", "grey run", from.0),
     };
     terms.extend([(pixel, rows * pixels), (run, rows * to.0), ("resized row", rows)]);
-    let values = to.0 * to.1 * channels;
-    let divides = !(from.0 * from.1).is_power_of_two();
-    terms.extend([("resized value", values), ("divided value", values * u64::from(divides))]);
+    terms.push(("colour row", if channels == 3 { rows } else { 0 }));
+    terms.push(("resized value", to.0 * to.1 * channels));
 }
 
 fn edge_front_end(core: Core, picture: Size, cells: Size, fields: &Fields<'_>, terms: &mut Terms) {
     let ((width, height), directions) = (picture, u64::from(fields.directions));
     let features = cells.0 * cells.1 * directions;
-    // Helium takes up to 16 of a cell's columns at once.
-    let passes = match core.order() {
-        Order::Helium if cells.0 == 1 => width.div_ceil(16),
-        Order::Helium => {
-            let passes =
-                |halves: u64| ((halves * width + cells.0) / (2 * cells.0).max(1)).div_ceil(16);
-            2 * passes(3) + (cells.0 - 2) * passes(4)
-        }
-        _ => cells.0,
-    };
+    let passes =
+        if core.order() == Order::Helium { helium_passes(width, cells.0) } else { cells.0 };
     terms.extend([
         ("edge column", width),
         ("edge row", height),
@@ -111,18 +103,33 @@ fn edge_front_end(core: Core, picture: Size, cells: Size, fields: &Fields<'_>, t
     }
 }
 
+/// Helium takes up to 16 columns at once, of those between a cell's two neighbours' centres.
+fn helium_passes(width: u64, cells: u64) -> u64 {
+    let before_centre = |cell: u64| match cell {
+        0 => 0,
+        _ if cell >= cells => width,
+        _ => ((2 * cell + 1) * width + cells) / (2 * cells),
+    };
+    let columns = |cell: u64| before_centre(cell + 1) - before_centre(cell.saturating_sub(1));
+    (0..cells).map(|cell| columns(cell).div_ceil(16)).sum()
+}
+
 fn layers(order: Order, fields: &Fields<'_>, features: u64, terms: &mut Terms) {
     let (units, outputs) = (u64::from(fields.hidden), u64::from(fields.classes + fields.junk));
     let weights = match fields.bits {
-        8 => ["8-bit weight of 8", "8-bit weight of 4", "8-bit weight of 2", "8-bit weight of 1"],
-        4 => ["4-bit weight of 8", "4-bit weight of 4", "4-bit weight of 2", "4-bit weight of 1"],
-        _ => ["2-bit weight of 8", "2-bit weight of 4", "2-bit weight of 2", "2-bit weight of 1"],
+        8 => ["8-bit weight of 8", "8-bit weight of 4", "8-bit weight of 2", "lone weight"],
+        4 => ["4-bit weight of 8", "4-bit weight of 4", "4-bit weight of 2", "lone weight"],
+        _ => ["2-bit weight of 8", "2-bit weight of 4", "2-bit weight of 2", "lone weight"],
     };
     for (weight, group) in weights.into_iter().zip([8, 4, 2, 1]) {
         let members = if group == 8 { units & !7 } else { units & group };
         if order == Order::Helium {
+            let weight = if group == 8 { weight } else { "lone weight" };
             terms.push((weight, members * features.next_multiple_of(16)));
             terms.push(if group == 8 { ("group", members / 8) } else { ("small group", members) });
+            if group == 8 && !features.is_multiple_of(16) {
+                terms.push(("untiled unit", members));
+            }
             continue;
         }
         let tiled = order.tiled_features(features as usize, fields.bits as usize, group as usize);
@@ -140,6 +147,7 @@ fn layers(order: Order, fields: &Fields<'_>, features: u64, terms: &mut Terms) {
         ("sigmoid unit", if fields.activation.is_empty() { 0 } else { units }),
         ("block of units", units.div_ceil(32)),
         ("output", outputs),
+        ("output of many", if fields.classes > 16 { outputs } else { 0 }),
         ("output of a block", outputs * units.div_ceil(32)),
         ("classifier entry", outputs * units.next_multiple_of(4)),
     ]);

@@ -6,12 +6,14 @@ use plr_tests::{batch, varied};
 use plr_train::cost::{FITTED, terms};
 use plr_train::device::{Core, OptLevel};
 
-const SHAPES: usize = 15 * varied::KINDS;
+const SHAPES: usize = 12 * varied::KINDS;
 const SWEEPS: usize = 20_000;
 
 /// The text of `weights.csv`.
 pub fn weights() -> String {
-    let fits = FITTED.map(fit);
+    let fits = std::thread::scope(|scope| {
+        FITTED.map(|core| scope.spawn(move || fit(core))).map(|fit| fit.join().expect("a fit"))
+    });
     let mut names: Vec<&str> = fits.iter().flat_map(|fit| fit.keys().copied()).collect();
     names.sort_unstable();
     names.dedup();
