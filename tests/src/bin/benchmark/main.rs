@@ -1,8 +1,52 @@
-//! Fits the cost model's weights to QEMU's counts.
+//! Measures inference on every core, and rewrites the tables of `docs/performance.md`.
+//! `scripts/benchmark` runs it.
 
+mod fashion;
+mod page;
 mod refit;
+mod tables;
 
-fn main() -> std::io::Result<()> {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../plr-train/src/cost/weights.csv");
-    std::fs::write(path, refit::weights())
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use page::Page;
+use plr_tests::device::or_fail;
+
+const USAGE: &str = "\
+Usage: scripts/benchmark [--fashion FOLDER [--plr-train PROGRAM]]
+       scripts/benchmark --refit
+
+Rewrites the tables of docs/performance.md.
+
+  --fashion FOLDER     Also trains on the Fashion-MNIST in FOLDER, and times the trainer
+  --plr-train PROGRAM  Trains with PROGRAM instead of a new release build
+  --refit              Only fits the cost model again, and rewrites its weights";
+
+fn main() -> ExitCode {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let (fashion, program) = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => (None, None),
+        ["--fashion", folder] => (Some(Path::new(folder)), None),
+        ["--fashion", folder, "--plr-train", program] => {
+            (Some(Path::new(folder)), Some(PathBuf::from(program)))
+        }
+        ["--refit"] => {
+            let path = root.join("plr-train/src/cost/weights.csv");
+            or_fail(plr_train::write_atomically(&path, refit::weights().as_bytes()));
+            return ExitCode::SUCCESS;
+        }
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    let page = Page(root.join("docs/performance.md"));
+    if let Some(folder) = fashion {
+        let program = program.unwrap_or_else(|| fashion::release_build(&root));
+        page.rewrite("fashion", &fashion::small_model(&root, &program, folder));
+        fashion::time_trainer(&root, &program, folder);
+    }
+    tables::rewrite_all(&page);
+    ExitCode::SUCCESS
 }

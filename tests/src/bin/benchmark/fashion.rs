@@ -1,0 +1,68 @@
+//! The measurements that need Fashion-MNIST.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use plr_tests::device::or_fail;
+use plr_tests::peers::cmsis_nn;
+use plr_train::device::Core;
+use serde_json::Value;
+
+use crate::page::{number, speed_up, table};
+
+const PICTURES: &str = "200";
+
+fn output(command: &mut Command) -> Vec<u8> {
+    let output = or_fail(command.stderr(Stdio::inherit()).output());
+    assert!(output.status.success(), "{command:?} failed");
+    output.stdout
+}
+
+pub fn release_build(root: &Path) -> PathBuf {
+    let mut cargo = Command::new("cargo");
+    cargo.current_dir(root).args(["build", "--release", "--locked", "--package", "plr-train"]);
+    output(cargo.args(["--target-dir", "target"]));
+    root.join("target/release/plr-train")
+}
+
+/// Trains a model of at most 4 kB, and runs it on real pictures.
+pub fn small_model(root: &Path, program: &Path, folder: &Path) -> String {
+    let [train, test] = ["train", "t10k"].map(|part| {
+        let packed = folder.join(format!("{part}-images-idx3-ubyte.gz"));
+        if packed.exists() { packed } else { packed.with_extension("") }
+    });
+    let json = |command: &mut Command| -> Value {
+        or_fail(serde_json::from_slice(&output(command.arg("--json"))))
+    };
+    let scratch = or_fail(tempfile::tempdir());
+    let model = scratch.path().join("fashion.plr");
+    let mut command = Command::new(program);
+    command.arg("train").arg(train).arg("--test").arg(&test).arg("-o").arg(&model);
+    let trained =
+        json(command.args(["--budget", "4k", "--max-instructions", "48000", "--cpu", "m4"]));
+    let figure = |report: &Value, key: &str| report[key].as_f64().expect("a number");
+
+    let rows = Core::ALL.iter().map(|&core| {
+        let mut command = Command::new(program);
+        command.arg("verify").args([&model, &test]).arg("--firmware").arg(root);
+        let report = json(command.args(["--qemu", core.name(), "--limit", PICTURES]));
+        let [instructions, code, ram] =
+            ["instructions", "code_bytes", "ram_bytes"].map(|key| figure(&report, key) as u64);
+        let against = speed_up(cmsis_nn(core).instructions[0], instructions);
+        vec![core.name().to_uppercase(), number(instructions), against, number(code), number(ram)]
+    });
+    format!(
+        "`train --budget 4k --max-instructions 48000 --cpu m4` gives a file of {} bytes that scores \
+         {:.2}% on\nthe test set. These are the means of `verify` over the first {PICTURES} test \
+         pictures.\n\n{}",
+        number(figure(&trained, "bytes") as u64),
+        100.0 * figure(&trained, "accuracy"),
+        table("Core | Instructions | Against CMSIS-NN's 784-64-10 | Code | RAM", rows)
+    )
+}
+
+/// That script rewrites its own section of the page.
+pub fn time_trainer(root: &Path, program: &Path, folder: &Path) {
+    let mut script = Command::new(root.join("scripts/benchmark-trainer"));
+    output(script.arg(folder).arg("--plr-train").arg(program));
+}
