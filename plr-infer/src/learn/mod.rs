@@ -76,7 +76,7 @@ impl<'m, const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
     Learner<'m, HIDDEN, CLASSES, LABEL_BYTES>
 {
     /// Starts from the factory's model. In a `const`, a model that does not fit fails the build.
-    // Inlined so that the learner is made in its place, and not copied there.
+    // Inlined, with constants for the zeros, so that the learner is made in place and not copied.
     #[inline(always)]
     pub const fn new(factory: &'m LoadedModel<'m>) -> Result<Self, LearnError> {
         const { assert!(CLASSES <= MAX_CLASSES, "a model has at most 1,024 classes") };
@@ -88,9 +88,9 @@ impl<'m, const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
         Ok(Self {
             factory,
             record,
-            classifier: Classifier::new(),
-            sums: Sums::new(),
-            scratch: Scratch::new(),
+            classifier: const { Classifier::new() },
+            sums: const { Sums::new() },
+            scratch: const { Scratch::new() },
             labels: heapless::String::new(),
             classes,
             widening: 0,

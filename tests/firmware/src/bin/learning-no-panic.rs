@@ -32,7 +32,9 @@ mod firmware {
         for result in [exercise::<32, 6>(), exercise::<61, 40>()] {
             unknown(result.map_err(|error| error.summary())).ok();
         }
-        assert!(!cfg!(feature = "twin") || unknown(true));
+        if cfg!(feature = "twin") {
+            assert!(unknown(true));
+        }
     }
 
     #[panic_handler]
