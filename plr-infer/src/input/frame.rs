@@ -23,6 +23,7 @@ pub enum PixelFormat {
 
 impl PixelFormat {
     /// The bytes in a row of `width` pixels.
+    #[inline(always)]
     pub const fn row_bytes(self, width: usize) -> usize {
         match self {
             Self::Grey => width,
@@ -98,6 +99,7 @@ impl Frame {
         self.size.height
     }
 
+    #[inline(always)]
     pub(crate) fn row_bytes(&self) -> usize {
         self.format.row_bytes(self.size.width)
     }

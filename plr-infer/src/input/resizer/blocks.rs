@@ -26,7 +26,6 @@ fn shrink_by<const RATIO: usize>(rows: &[u8], out: &mut [u8]) {
     let row = |at: usize| blocks.get(at.min(RATIO - 1) * width..).unwrap_or_default();
     let columns = row(0).iter().zip(row(1)).zip(row(2).iter().zip(row(3)));
     for (out, ((first, second), (third, fourth))) in opaque_slice(out).iter_mut().zip(columns) {
-        let total = |block: &[u8; RATIO]| block.iter().map(|&pixel| u32::from(pixel)).sum::<u32>();
         let sum = area / 2
             + total(first)
             + total(second)
@@ -35,4 +34,11 @@ fn shrink_by<const RATIO: usize>(rows: &[u8], out: &mut [u8]) {
         *out = ((sum * inverse) >> 16) as u8;
         keep_rolled();
     }
+}
+
+/// The sum of two to four pixels, written out because opt-level s unrolls no loop.
+#[inline(always)]
+pub(super) fn total<const RATIO: usize>(block: &[u8; RATIO]) -> u32 {
+    let at = |x: usize| block.get(x).map_or(0, |&pixel| u32::from(pixel));
+    at(0) + at(1) + at(2) + at(3)
 }

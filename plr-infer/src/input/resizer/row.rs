@@ -69,7 +69,7 @@ impl Across {
     fn add_blocks<const RATIO: usize>(&self, row: &[u8], sums: &mut [u32]) {
         let weight = self.length * self.height;
         for (sum, block) in opaque_slice(sums).iter_mut().zip(row.as_chunks::<RATIO>().0) {
-            *sum += weight * block.iter().map(|&pixel| u32::from(pixel)).sum::<u32>();
+            *sum += weight * super::blocks::total(block);
             keep_rolled();
         }
     }

@@ -135,7 +135,7 @@ plr_lanes 4, 4, 8, 16, r4, r5
 plr_lanes 4, 2, 8, 16, r4
 plr_single 4
 plr_lanes 2, 8, 8, 64, r4, r5, r6, r7
-plr_lanes 2, 4, 8, 64, r4, r5
+plr_lanes 2, 4, 4, 64, r4, r5
 plr_lanes 2, 2, 8, 64, r4
 plr_single 2
 
