@@ -240,6 +240,7 @@ impl<'a> Input<'a> {
         if found == expected { Ok(()) } else { Err(InputError::WrongLength { expected, found }) }
     }
 
+    #[inline(always)]
     fn scale<'w>(
         &self,
         row: impl Iterator<Item = f32>,

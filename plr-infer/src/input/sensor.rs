@@ -27,6 +27,7 @@ impl<'a> Scaling<'a> {
     }
 
     /// Fills `features`, and says whether any value lies beyond its fence.
+    #[inline(always)]
     pub fn apply(
         &self,
         row: impl Iterator<Item = f32>,
