@@ -70,10 +70,11 @@ fn resizing(core: Core, from: Size, to: Size, channels: u64, terms: &mut Terms) 
     let is_whole = ratio * to.0 == from.0;
     let has_dsp = core.order() != Order::Pairs;
     let (pixel, run, pixels) = match ratio {
-        0 if channels == 3 => ("stretched colour pixel", "stretched colour run", from.0),
+        0 if channels == 3 => ("stretched pixel", "stretched colour run", 0),
         0 => ("stretched pixel", "stretched run", from.0),
         _ if channels == 3 => ("colour pixel", "colour run", from.0),
-        2..=4 if is_whole => ("whole pixel", "whole run", from.0),
+        // Few shapes come this way, so it has one weight: a pixel is two steps, and a run six.
+        2..=4 if is_whole => ("whole step", "whole step", 2 * from.0 + 5 * to.0),
         _ if ratio >= 4 && has_dsp => ("grey word", "grey word run", ratio / 4 * to.0),
         _ => ("grey pixel", "grey run", from.0),
     };

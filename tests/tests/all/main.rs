@@ -10,6 +10,7 @@ mod loading;
 mod report;
 mod scores;
 mod search;
+mod speed;
 mod training;
 mod tuned_front_ends;
 mod verdicts;
