@@ -43,7 +43,7 @@ pub use output::{check_writable, write_atomically};
 pub use plr_infer::Verdict;
 pub use report::Report;
 pub use search::Trial;
-pub use settings::{Activation, FrontEnd, Settings, Solver};
+pub use settings::{Activation, FrontEnd, Settings, Solver, Targets};
 pub use solver::Iteration;
 pub use summary::Summary;
 pub use trainer::{Progress, Test, Trained, Trainer};

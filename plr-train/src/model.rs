@@ -8,7 +8,7 @@ use plr_infer::{LoadedModel, ModelInfo, Verdict};
 use rayon::prelude::*;
 
 use crate::data::{Dataset, Expected, Schema, Shape};
-use crate::features::{Sample, frame_of};
+use crate::features::{Sample, Worker, frame_of};
 use crate::{Error, Evaluation};
 
 /// More than the largest model that the format's limits allow.
@@ -153,6 +153,14 @@ impl Model {
             .into_par_iter()
             .with_min_len(32)
             .map_init(|| vec![0; model.workspace_words()], answer)
+            .collect()
+    }
+
+    /// What the front end makes of every sample: the bytes that the projection multiplies.
+    pub fn features(&self, data: &Dataset) -> Result<Vec<Vec<u8>>, Error> {
+        let mut worker = Worker::new(self.fields());
+        (0..data.len())
+            .map(|index| Ok(worker.features(Sample::of(data, index))?.to_vec()))
             .collect()
     }
 

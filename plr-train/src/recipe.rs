@@ -2,8 +2,8 @@
 
 use crate::data::Dataset;
 use crate::features::Layout;
-use crate::solver::{Parameters, Problem, Targets};
-use crate::{Activation, Error, Settings, Solver};
+use crate::solver::{Parameters, Problem};
+use crate::{Activation, Error, Settings, Solver, Targets};
 
 const MANY_SAMPLES: usize = 20_000;
 
@@ -54,7 +54,7 @@ impl Recipe {
             hidden: self.hidden,
             activation: self.activation,
             bits: self.bits,
-            targets,
+            targets: settings.targets.unwrap_or(targets),
             alpha: self.alpha,
             beta: settings.beta,
             lambda: settings.lambda,

@@ -37,6 +37,17 @@ pub enum Solver {
     Paper,
 }
 
+/// What the scores are fitted to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Targets {
+    /// Q itself: 1 for the right class, and 0 for the others.
+    OneHot,
+    /// Q, moved to the scores wherever they overshoot: above 1 for the right class, or below 0 for
+    /// a wrong one. No capacity is then spent on answers that are already right.
+    Relaxed,
+}
+
 /// The settings of one training run. What is `None` is left to the search if there is a
 /// [`budget`](Self::budget), and otherwise gets a default that suits the data.
 ///
@@ -77,6 +88,8 @@ pub struct Settings {
     pub noise: Option<f32>,
     /// By default `alm`.
     pub solver: Solver,
+    /// By default relaxed for `alm`, and one-hot for `paper`.
+    pub targets: Option<Targets>,
     /// α, by default 5/√n. 0 turns the low-rank term off.
     pub alpha: Option<f32>,
     /// β, by default 3.
@@ -124,6 +137,7 @@ impl Default for Settings {
             jitter: None,
             noise: None,
             solver: Solver::Alm,
+            targets: None,
             alpha: None,
             beta: 3.0,
             lambda: 3.0,

@@ -22,6 +22,10 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
+    /// Adds what the front end makes of each input
+    #[arg(long, requires = "json")]
+    features: bool,
+
     #[command(flatten)]
     reading: DataFlags,
 }
@@ -30,14 +34,18 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let model = args.model.open()?;
     let data = read_like(&args.inputs, &args.reading, &model.expected(), Labels::Ignored)?;
     let (labels, mut out) = (model.labels(), BufWriter::new(io::stdout().lock()));
+    let features = args.features.then(|| model.features(&data)).transpose()?;
     for (index, answer) in model.predict(&data)?.into_iter().enumerate() {
         let (input, label, verdict) =
             (data.origin(index), &labels[answer.class], answer.verdict.as_str());
         let confidence = answer.confidence;
         if args.json {
-            let line = json!({
+            let mut line = json!({
                 "input": input, "label": label, "scores": answer.scores, "confidence": confidence, "verdict": verdict,
             });
+            if let Some(features) = &features {
+                line["features"] = json!(features[index]);
+            }
             writeln!(out, "{line}")?;
         } else {
             writeln!(out, "{}\t{confidence}%\t{verdict}\t{}", printable(label), printable(&input))?;

@@ -1,7 +1,7 @@
 //! The flags that become training's settings.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use plr_train::{Activation, FrontEnd, Settings, Solver};
+use plr_train::{Activation, FrontEnd, Settings, Solver, Targets};
 
 use super::data_flags::parse_size;
 
@@ -89,6 +89,11 @@ pub struct TrainFlags {
     #[arg(long, help_heading = SOLVER, value_parser = one_of(&[("alm", Solver::Alm), ("paper", Solver::Paper)]))]
     solver: Option<Solver>,
 
+    /// What the scores are fitted to; relaxed targets do not count overshoot as error [default:
+    /// relaxed; for paper, one-hot]
+    #[arg(long, help_heading = SOLVER, value_parser = one_of(&[("relaxed", Targets::Relaxed), ("one-hot", Targets::OneHot)]))]
+    targets: Option<Targets>,
+
     /// α, which ties Z to F; singular values shrink by 1/(2α). 0 turns that off [default: 5/√n]
     #[arg(long, help_heading = SOLVER)]
     alpha: Option<f32>,
@@ -134,7 +139,7 @@ impl TrainFlags {
         }
         copy!(
             budget, train_per_class, seed, threads, hidden, activation, bits, front_end, resize, grid,
-            directions, normalize, colour, jitter, alpha, kappa, noise, learning_rate, iterations;
+            directions, normalize, colour, jitter, targets, alpha, kappa, noise, learning_rate, iterations;
             holdout, unsure_below, solver, beta, lambda, tolerance
         );
         settings.adaptable = self.adaptable;

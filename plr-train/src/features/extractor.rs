@@ -1,9 +1,9 @@
 //! A front end, with what it takes from the data: the edge gain, or the columns' scaling.
 
-use plr_infer::format::{Fields, Input, uses};
+use plr_infer::format::Fields;
 use rayon::prelude::*;
 
-use super::{Layout, Sample, frame_of, scaling, thinned};
+use super::{Layout, Sample, Worker, scaling, thinned};
 use crate::data::Dataset;
 
 /// With this gain no edge feature saturates.
@@ -17,14 +17,6 @@ pub(crate) struct Extractor {
     edge_gain: u32,
     columns: Vec<u8>,
     fences: Vec<u8>,
-}
-
-/// One thread's means of extracting features.
-pub(crate) struct Worker<'a> {
-    layout: Layout,
-    input: Input<'a>,
-    work: Vec<u32>,
-    resized: Vec<u8>,
 }
 
 impl Extractor {
@@ -69,15 +61,7 @@ impl Extractor {
     }
 
     pub fn worker(&self) -> Worker<'_> {
-        // Pictures are resized beforehand, from whatever size they are held at.
-        let mut fields = self.fields();
-        let mut resized = Vec::new();
-        if let Layout::Picture(picture) = self.layout {
-            (fields.source_width, fields.source_height) = (fields.width, fields.height);
-            resized.resize(picture.shape().values(), 0);
-        }
-        let input = Input::check(&fields).expect("a checked layout");
-        Worker { layout: self.layout, input, work: vec![0; input.frame_words()], resized }
+        Worker::new(self.fields())
     }
 
     /// The features of these samples, one row after another.
@@ -89,32 +73,5 @@ impl Extractor {
             |worker, (out, &index)| worker.extract(Sample::of(data, index), out),
         );
         features
-    }
-}
-
-impl Worker<'_> {
-    pub fn extract(&mut self, sample: Sample<'_>, out: &mut [u8]) {
-        let features = match (sample, self.layout) {
-            (Sample::Row(row), _) => self.input.of_values::<{ uses::ALL }>(row, &mut self.work),
-            (Sample::Picture(shape, pixels), Layout::Picture(layout))
-                if shape != layout.shape() =>
-            {
-                let (frame, to) = (frame_of(shape), layout.shape());
-                plr_infer::resize(
-                    &frame,
-                    pixels,
-                    to.width,
-                    to.height,
-                    to.channels,
-                    &mut self.work,
-                    &mut self.resized,
-                )
-                .and_then(|()| self.input.of_bytes::<{ uses::ALL }>(&self.resized, &mut self.work))
-            }
-            (Sample::Picture(_, pixels), _) => {
-                self.input.of_bytes::<{ uses::ALL }>(pixels, &mut self.work)
-            }
-        };
-        out.copy_from_slice(features.expect("a sample that suits the layout").0);
     }
 }

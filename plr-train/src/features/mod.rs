@@ -6,11 +6,13 @@ mod jitter;
 mod junk;
 mod layout;
 mod scaling;
+mod worker;
 
 pub(crate) use bank::Bank;
 pub(crate) use extractor::Extractor;
 pub(crate) use junk::{Junk, class_like_junk};
 pub(crate) use layout::{Layout, PictureLayout};
+pub(crate) use worker::Worker;
 
 use crate::data::{Dataset, Samples, Shape};
 

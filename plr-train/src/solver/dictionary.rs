@@ -8,18 +8,10 @@ use super::linalg::{
     BLOCK, Ridge, blocks_mut, column_mut, gram, multiply, squared_norm, sum_over_blocks, vectorized,
 };
 
+use crate::Targets;
+
 /// How often D and its relaxed targets are fitted to each other.
 const CLASSIFIER_ROUNDS: usize = 12;
-
-/// What the scores are fitted to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Targets {
-    /// Q itself.
-    OneHot,
-    /// Q, moved to the scores wherever they overshoot: above 1 for the right class, or below 0 for
-    /// a wrong one. No capacity is then spent on answers that are already right.
-    Relaxed,
-}
 
 impl Targets {
     /// Turns one sample's scores into their errors, AF − Q.

@@ -3,10 +3,9 @@
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{Accum, Mat, MatMut, MatRef};
 
-use super::dictionary::Targets;
 use super::linalg::{column, column_mut, multiply, vectorized};
 use super::{Problem, Projection};
-use crate::Activation;
+use crate::{Activation, Targets};
 
 /// What step 4 holds fixed.
 #[derive(Clone, Copy)]

@@ -18,7 +18,7 @@ mod rounding;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use dictionary::{Targets, fit_classifier, label_scores};
+pub(crate) use dictionary::{fit_classifier, label_scores};
 pub(crate) use linalg::vectorized;
 pub(crate) use problem::{Centring, Problem};
 pub(crate) use projection::{Projection, sigmoid};
@@ -26,7 +26,7 @@ pub(crate) use rounding::nearest_code;
 
 use faer::Mat;
 
-use crate::{Activation, Error, Solver};
+use crate::{Activation, Error, Solver, Targets};
 
 /// Everything that the solver needs besides the samples.
 #[derive(Clone, Copy, Debug)]

@@ -2,10 +2,11 @@
 
 use faer::{Accum, Mat, Scale};
 
-use super::dictionary::{Misfit, Regression, Targets};
+use super::dictionary::{Misfit, Regression};
 use super::gradient::{Batch, Goal};
 use super::linalg::{BLOCK, squared_norm, sum_over_blocks, to_f32};
 use super::low_rank::update_code;
+
 use super::{Iteration, Parameters, Problem, Projection, Solution, Terms};
 
 /// A step that still raises L after this many halvings means that the solver has diverged.
@@ -28,11 +29,11 @@ pub(super) fn solve(
     loop {
         let shrunk = update_code(hidden.subrows(0, units), code.subrows_mut(0, units), threshold)?;
         let regression = Regression::new(hidden.as_ref(), &problem.labels, parameters.ridge())?;
-        dictionary = regression.solve(&dictionary, Targets::OneHot);
+        dictionary = regression.solve(&dictionary, parameters.targets);
         let goal = Goal {
             problem,
 
-            targets: Targets::OneHot,
+            targets: parameters.targets,
             code: code.as_ref(),
             coupling: parameters.coupling(),
         };
