@@ -16,6 +16,8 @@ pub(crate) struct Recipe {
     pub jitter: f32,
     pub noise: f32,
     pub alpha: f32,
+    pub beta: f32,
+    pub lambda: f32,
     pub iterations: usize,
 }
 
@@ -28,6 +30,7 @@ impl Recipe {
             Solver::Alm => 8,
             Solver::Paper => 100,
         };
+        let beta = settings.beta.unwrap_or(default_beta(samples, settings.solver));
         Ok(Self {
             layout: Layout::new(data, settings)?,
             hidden: settings.hidden.unwrap_or((3 * classes).clamp(96, classes + 256)),
@@ -35,7 +38,9 @@ impl Recipe {
             activation: settings.activation.unwrap_or(Activation::Relu),
             jitter: settings.jitter.unwrap_or(0.0),
             noise: settings.noise.unwrap_or(default_noise(samples)),
-            alpha: settings.alpha.unwrap_or(default_alpha(samples)),
+            alpha: settings.alpha.unwrap_or(default_alpha(samples, beta)),
+            beta,
+            lambda: settings.lambda.unwrap_or(beta),
             iterations: settings.iterations.unwrap_or(iterations),
         })
     }
@@ -56,8 +61,8 @@ impl Recipe {
             bits: self.bits,
             targets: settings.targets.unwrap_or(targets),
             alpha: self.alpha,
-            beta: settings.beta,
-            lambda: settings.lambda,
+            beta: self.beta,
+            lambda: self.lambda,
             learning_rate: settings.learning_rate.unwrap_or(learning_rate),
             iterations: self.iterations,
             passes: passes(problem.samples()),
@@ -69,22 +74,28 @@ impl Recipe {
 
     /// The flags that give this recipe without a search.
     pub fn flags(&self) -> String {
-        let Self { hidden, bits, jitter, noise, alpha, iterations, .. } = self;
+        let Self { hidden, bits, jitter, noise, alpha, beta, lambda, iterations, .. } = self;
         let activation = match self.activation {
             Activation::Relu => "relu",
             Activation::Sigmoid => "sigmoid",
         };
         let jitter = if *jitter > 0.0 { format!(" --jitter={jitter}") } else { String::new() };
         format!(
-            "{}{jitter} --hidden {hidden} --bits {bits} --activation {activation} --noise {noise} --alpha {alpha} --iterations {iterations}",
+            "{}{jitter} --hidden {hidden} --bits {bits} --activation {activation} --noise {noise} \
+             --alpha {alpha} --beta {beta} --lambda {lambda} --iterations {iterations}",
             self.layout.flags()
         )
     }
 }
 
-/// 5/√n, to three digits, so that it reads well among the flags.
-pub(crate) fn default_alpha(samples: usize) -> f32 {
-    format!("{:.2e}", 5.0 / (samples as f64).sqrt()).parse().unwrap_or(0.0)
+/// Many samples need less of the low-rank term, and β weighs the labels against it.
+fn default_beta(samples: usize, solver: Solver) -> f32 {
+    if solver == Solver::Alm { 3.0 * (samples / 10_000).clamp(1, 6) as f32 } else { 3.0 }
+}
+
+/// Makes α/β = 5/(3√n). It has three digits, so that it reads well among the flags.
+fn default_alpha(samples: usize, beta: f32) -> f32 {
+    format!("{:.2e}", 5.0 * beta / (3.0 * (samples as f32).sqrt())).parse().unwrap_or(0.0)
 }
 
 /// Noise stands in for the samples that a small set lacks.

@@ -90,12 +90,12 @@ pub struct Settings {
     pub solver: Solver,
     /// By default relaxed for `alm`, and one-hot for `paper`.
     pub targets: Option<Targets>,
-    /// α, by default 5/√n. 0 turns the low-rank term off.
+    /// α, by default 5β/(3√n). 0 turns the low-rank term off.
     pub alpha: Option<f32>,
-    /// β, by default 3.
-    pub beta: f32,
-    /// λ, by default 3.
-    pub lambda: f32,
+    /// β, by default 3, rising to 18 from 20,000 to 60,000 samples for `alm`.
+    pub beta: Option<f32>,
+    /// λ, by default β.
+    pub lambda: Option<f32>,
     /// κ, the ridge of D. By default λ/β for `alm`, and n/600 but at least 1 for `paper`.
     pub kappa: Option<f32>,
     /// Adam's first rate for `alm`; n times the first step for `paper`.
@@ -139,8 +139,8 @@ impl Default for Settings {
             solver: Solver::Alm,
             targets: None,
             alpha: None,
-            beta: 3.0,
-            lambda: 3.0,
+            beta: None,
+            lambda: None,
             kappa: None,
             learning_rate: None,
             iterations: None,
@@ -169,8 +169,8 @@ impl Settings {
         within("--jitter", self.jitter, 0.0, 4.0)?;
         within("--noise", self.noise, 0.0, 4.0)?;
         within("--alpha", self.alpha, 0.0, 1e6)?;
-        within("--beta", Some(self.beta), 1e-6, 1e6)?;
-        within("--lambda", Some(self.lambda), 0.0, 1e6)?;
+        within("--beta", self.beta, 1e-6, 1e6)?;
+        within("--lambda", self.lambda, 0.0, 1e6)?;
         within("--kappa", self.kappa, 0.0, 1e9)?;
         within("--tolerance", Some(self.tolerance), 0.0, 1e6)?;
         if self.learning_rate.is_some_and(|rate| !(rate > 0.0 && rate.is_finite())) {

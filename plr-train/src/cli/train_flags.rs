@@ -94,15 +94,15 @@ pub struct TrainFlags {
     #[arg(long, help_heading = SOLVER, value_parser = one_of(&[("relaxed", Targets::Relaxed), ("one-hot", Targets::OneHot)]))]
     targets: Option<Targets>,
 
-    /// α, which ties Z to F; singular values shrink by 1/(2α). 0 turns that off [default: 5/√n]
+    /// α, which ties Z to F; singular values shrink by 1/(2α). 0 turns that off [default: 5β/(3√n)]
     #[arg(long, help_heading = SOLVER)]
     alpha: Option<f32>,
 
-    /// β, the weight of the labels [default: 3]
+    /// β, the weight of the labels against the low-rank term [default: 3, and up to 18 for large sets]
     #[arg(long, help_heading = SOLVER)]
     beta: Option<f32>,
 
-    /// λ, the weight decay [default: 3]
+    /// λ, the weight decay [default: β]
     #[arg(long, help_heading = SOLVER)]
     lambda: Option<f32>,
 
@@ -139,8 +139,8 @@ impl TrainFlags {
         }
         copy!(
             budget, train_per_class, seed, threads, hidden, activation, bits, front_end, resize, grid,
-            directions, normalize, colour, jitter, targets, alpha, kappa, noise, learning_rate, iterations;
-            holdout, unsure_below, solver, beta, lambda, tolerance
+            directions, normalize, colour, jitter, targets, alpha, beta, lambda, kappa, noise, learning_rate, iterations;
+            holdout, unsure_below, solver, tolerance
         );
         settings.adaptable = self.adaptable;
         settings.unknown = !self.no_unknown;

@@ -189,6 +189,7 @@ impl Heat<'_, '_> {
 fn smooth_error(outcomes: &[Outcome]) -> f64 {
     let count = outcomes.len().max(1) as f64;
     let typical = outcomes.iter().map(|outcome| f64::from(outcome.lead.abs())).sum::<f64>() / count;
-    let width = (0.1 * typical).max(1e-9) as f32;
+    // Many samples need less smoothing, which would favour models with uniform scores.
+    let width = (0.1 * typical * (1000.0 / count).min(1.0).sqrt()).max(1e-9) as f32;
     outcomes.iter().map(|outcome| f64::from(sigmoid(-outcome.lead / width))).sum::<f64>() / count
 }

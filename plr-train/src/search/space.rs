@@ -160,11 +160,21 @@ impl Space<'_> {
         changes.into_iter().filter_map(|change| self.filled(change)).chain(fewer).collect()
     }
 
-    /// `recipe` with other weights of the low-rank term, and other noise.
+    /// `recipe` with other weights of the low-rank term, and with other noise.
     pub fn penalty_changes(&self, recipe: Recipe) -> Vec<Recipe> {
         let (settings, mut changes) = (self.task.settings, Vec::new());
         if settings.alpha.is_none() {
-            changes.extend([0.0, self.base.alpha / 4.0].map(|alpha| Recipe { alpha, ..recipe }));
+            changes.push(Recipe { alpha: 0.0, ..recipe });
+        }
+        if settings.alpha.or(settings.beta).or(settings.lambda).is_none() {
+            // Scaling every other term changes the weight of ‖Z‖* alone.
+            let Recipe { alpha, beta, lambda, .. } = recipe;
+            changes.extend([0.5, 4.0].map(|by| Recipe {
+                alpha: by * alpha,
+                beta: by * beta,
+                lambda: by * lambda,
+                ..recipe
+            }));
         }
         if settings.noise.is_none() {
             changes.extend([0.0, 0.3, 0.6].map(|noise| Recipe { noise, ..recipe }));

@@ -26,7 +26,7 @@ fn the_low_rank_term_reaches_w() {
     // Measured on the exported W, by an SVD of its hidden values.
     let values_for_99_percent = |alpha: f32, beta: f32| {
         let settings = settings(|s| {
-            (s.alpha, s.beta, s.lambda) = (Some(alpha), beta, beta);
+            (s.alpha, s.beta, s.lambda) = (Some(alpha), Some(beta), Some(beta));
             (s.front_end, s.hidden, s.holdout, s.unknown) =
                 (Some(FrontEnd::Pixels), Some(64), 0.0, false);
         });
@@ -202,7 +202,7 @@ fn settings_that_do_not_suit_the_data_name_the_remedy() {
     let rows = table(10, 2, |class, _| vec![class as f32]);
     assert!(refusal(&rows, &settings(|s| s.front_end = Some(FrontEnd::Edges))).contains("--shape"));
     assert!(refusal(&digits(50), &settings(|s| s.grid = Some((9, 9)))).contains("--grid"));
-    assert!(refusal(&digits(50), &settings(|s| s.beta = f32::NAN)).contains("--beta"));
+    assert!(refusal(&digits(50), &settings(|s| s.beta = Some(f32::NAN))).contains("--beta"));
     assert!(refusal(&table(10, 1, |_, _| vec![0.0]), &Settings::default()).contains("classes"));
 }
 
