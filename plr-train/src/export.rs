@@ -99,6 +99,9 @@ impl Packaging {
     pub fn outline(&self, recipe: &Recipe) -> Fields<'_> {
         let mut fields = recipe.layout.fields();
         (fields.hidden, fields.bits) = (recipe.hidden as u32, recipe.bits.into());
+        if let Layout::Table { .. } = recipe.layout {
+            fields.fences = &[0];
+        }
         fields.activation = if recipe.activation == Activation::Sigmoid { &[0; 256] } else { &[] };
         self.describe(&mut fields);
         fields

@@ -13,6 +13,7 @@
 //! # Ok::<(), plr_train::Error>(())
 //! ```
 
+#[doc(hidden)]
 pub mod cost;
 pub mod data;
 pub mod device;

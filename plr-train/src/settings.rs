@@ -3,6 +3,7 @@
 use plr_infer::format::{MAX_ADAPTABLE_HIDDEN, MAX_HIDDEN, MAX_PICTURE_SIDE};
 
 use crate::Error;
+use crate::device::Core;
 
 /// The function f of the hidden units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,7 +50,7 @@ pub enum Targets {
 }
 
 /// The settings of one training run. What is `None` is left to the search if there is a
-/// [`budget`](Self::budget), and otherwise gets a default that suits the data.
+/// limit such as a [`budget`](Self::budget), and otherwise gets a default that suits the data.
 ///
 /// Training minimizes ‖Z‖\* + λ(‖A‖² + ‖W‖² + ‖b‖²) + α‖Z − F‖² + β‖Q − AF‖² over n samples.
 ///
@@ -64,6 +65,11 @@ pub enum Targets {
 pub struct Settings {
     /// The most bytes in the model file. It starts a search.
     pub budget: Option<usize>,
+    /// The most instructions of one inference on a core. It starts a search.
+    pub max_instructions: Option<(u64, Core)>,
+    /// The most bytes of RAM that one inference takes beyond its input. It starts a search. With
+    /// `budget` and `max_instructions` it is by default 1,536, or 3/8 of the budget if that is more.
+    pub max_ram: Option<usize>,
     /// The hidden units, r: 1 to 4,096.
     pub hidden: Option<usize>,
     /// By default ReLU.
@@ -125,6 +131,8 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             budget: None,
+            max_instructions: None,
+            max_ram: None,
             hidden: None,
             activation: None,
             bits: None,
@@ -157,6 +165,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Whether any limit is set, so that training searches what is left open.
+    pub fn searches(&self) -> bool {
+        self.budget.is_some() || self.max_instructions.is_some() || self.max_ram.is_some()
+    }
+
     /// Checks what can be checked without the data. Training does so too.
     pub fn check(&self) -> Result<(), Error> {
         let most_hidden = if self.adaptable { MAX_ADAPTABLE_HIDDEN } else { MAX_HIDDEN };

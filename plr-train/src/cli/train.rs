@@ -102,8 +102,7 @@ fn read(
     args: &Args,
     settings: &Settings,
 ) -> anyhow::Result<(Dataset, Option<Dataset>, Option<Dataset>)> {
-    let mut options =
-        args.reading.options().colour(settings.colour.unwrap_or(settings.budget.is_some()));
+    let mut options = args.reading.options().colour(settings.colour.unwrap_or(settings.searches()));
     if let Some((width, height)) = settings.resize {
         options = options.resize(width, height);
     }

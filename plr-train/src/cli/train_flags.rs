@@ -1,6 +1,7 @@
 //! The flags that become training's settings.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use plr_train::device::Core;
 use plr_train::{Activation, FrontEnd, Settings, Solver, Targets};
 
 use super::data_flags::parse_size;
@@ -16,6 +17,19 @@ pub struct TrainFlags {
     /// (2k is 2,048)
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
     budget: Option<usize>,
+
+    /// Bounds the search by the instructions of one inference on --cpu
+    #[arg(long, value_name = "N", requires = "cpu")]
+    max_instructions: Option<u64>,
+
+    /// The core that --max-instructions counts on
+    #[arg(long, value_name = "CORE", requires = "max_instructions")]
+    cpu: Option<Core>,
+
+    /// Bounds the search by the RAM of one inference, beyond the input [default: with --budget and
+    /// --max-instructions, 1.5k or 3/8 of the budget if that is more]
+    #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
+    max_ram: Option<usize>,
 
     /// The share of the data to test on when there is no --test. With 0, trains on all [default: 0.2]
     #[arg(long, value_name = "SHARE", conflicts_with_all = ["test", "train_per_class"])]
@@ -138,11 +152,12 @@ impl TrainFlags {
             };
         }
         copy!(
-            budget, train_per_class, seed, threads, hidden, activation, bits, front_end, resize, grid,
+            budget, max_ram, train_per_class, seed, threads, hidden, activation, bits, front_end, resize, grid,
             directions, normalize, colour, jitter, targets, alpha, beta, lambda, kappa, noise, learning_rate, iterations;
             holdout, unsure_below, solver, tolerance
         );
         settings.adaptable = self.adaptable;
+        settings.max_instructions = self.max_instructions.zip(self.cpu);
         settings.unknown = !self.no_unknown;
         settings
     }

@@ -9,6 +9,7 @@ use plr_infer::format::Fields;
 #[doc(hidden)]
 pub use terms::terms;
 
+use crate::Model;
 use crate::device::Core;
 
 const WEIGHTS: &str = include_str!("weights.csv");
@@ -16,6 +17,20 @@ const WEIGHTS: &str = include_str!("weights.csv");
 /// The cores that head the columns of `weights.csv`. The M7 and the M33 run the M4's code.
 #[doc(hidden)]
 pub const FITTED: [Core; 4] = [Core::M0, Core::M3, Core::M4, Core::M55];
+
+impl Model {
+    /// An estimate of the instructions from a raw sample to argmax, within 10% of QEMU's count.
+    ///
+    /// ```
+    /// use plr_train::device::Core;
+    /// # let (_, model) = plr_train::example::trained()?;
+    /// assert!(model.instructions(Core::M4) < model.instructions(Core::M0));
+    /// # Ok::<(), plr_train::Error>(())
+    /// ```
+    pub fn instructions(&self, core: Core) -> u64 {
+        instructions(core, &self.fields())
+    }
+}
 
 /// The instructions from a raw sample to argmax, for a model embedded with `include_model!` and
 /// built at opt-level 3. It lies within 10% of QEMU's count. Sensor rows count as `f32` values.
@@ -31,6 +46,7 @@ pub const FITTED: [Core; 4] = [Core::M0, Core::M3, Core::M4, Core::M55];
 /// (fields.channels, fields.hidden, fields.classes, fields.bits) = (1, 64, 10, 8);
 /// assert!((47_000..57_000).contains(&cost::instructions(Core::M4, &fields)));
 /// ```
+#[doc(hidden)]
 pub fn instructions(core: Core, fields: &Fields<'_>) -> u64 {
     let column = match core {
         Core::M0 => 0,

@@ -130,6 +130,16 @@ impl Layout {
         }
     }
 
+    /// The bytes of workspace that a raw sample needs.
+    pub fn sample_bytes(&self) -> usize {
+        match self {
+            Self::Table { columns } => *columns,
+            Self::Picture(_) => {
+                Input::check(&self.fields()).map_or(0, |input| 4 * input.sample_words())
+            }
+        }
+    }
+
     /// The bytes of workspace that a camera frame needs.
     pub fn frame_bytes(&self) -> usize {
         Input::check(&self.fields()).map_or(0, |input| 4 * input.frame_words())

@@ -4,6 +4,7 @@
 //! few best candidates are trained for longer.
 
 mod judge;
+mod limits;
 mod space;
 
 use crate::Error;
@@ -30,10 +31,10 @@ pub struct Trial {
 
 /// The recipe to train, and the trials that led to it. Without limits, that is `base` itself.
 pub(crate) fn choose(task: &Task<'_>, base: Recipe) -> Result<(Recipe, Vec<Trial>), Error> {
-    if task.settings.budget.is_none() {
+    if !task.settings.searches() {
         return Ok((base, Vec::new()));
     }
-    let space = Space { task, base };
+    let space = Space::new(task, base);
     let starts = starts(&space)?;
     let mut judge = Judge::new(task);
     let mut best = starts[0];
@@ -71,7 +72,9 @@ fn starts(space: &Space<'_>) -> Result<Vec<Recipe>, Error> {
     let mut starts: Vec<Recipe> =
         recipes.iter().filter_map(|&recipe| space.filled_with_best_bits(recipe)).collect();
     if starts.is_empty() {
-        return Err(space.explain_why_nothing_fits(&recipes));
+        return Err(space
+            .limits
+            .explain(&recipes.into_iter().map(|recipe| space.least(recipe)).collect::<Vec<_>>()));
     }
     // Accuracy needs both features and units; a lack of either shows at once.
     let classes = space.task.classes() as f64;

@@ -1,9 +1,10 @@
 //! The recipes that the search may try: those that fit the limits and keep the user's flags.
 
+use super::limits::Limits;
+use crate::Activation;
 use crate::features::{Layout, PictureLayout};
 use crate::fit::Task;
 use crate::recipe::Recipe;
-use crate::{Activation, Error};
 
 /// A camera frame must be classified within 4 kB of RAM, of which the stack needs the rest.
 const MOST_FRAME_BYTES: usize = 3400;
@@ -14,26 +15,17 @@ pub(super) struct Space<'a> {
     pub task: &'a Task<'a>,
     /// What the flags ask for, with defaults for the rest.
     pub base: Recipe,
+    pub limits: Limits<'a>,
 }
 
-impl Space<'_> {
-    pub fn size(&self, recipe: &Recipe) -> usize {
-        self.task.packaging.size(recipe)
+impl<'a> Space<'a> {
+    pub fn new(task: &'a Task<'a>, base: Recipe) -> Self {
+        Self { task, base, limits: Limits::new(task) }
     }
 
-    pub fn fits(&self, recipe: &Recipe) -> bool {
-        self.task.settings.budget.is_none_or(|budget| self.size(recipe) <= budget)
-    }
-
-    /// Says how large, or how slow, the least of `recipes` is.
-    pub fn explain_why_nothing_fits(&self, recipes: &[Recipe]) -> Error {
-        let least = |recipe: &Recipe| Recipe {
-            hidden: self.fewest_hidden(),
-            bits: self.bit_widths()[0],
-            ..*recipe
-        };
-        let minimum = recipes.iter().map(|recipe| self.size(&least(recipe))).min().unwrap_or(0);
-        Error::BudgetTooSmall { budget: self.task.settings.budget.unwrap_or(0), minimum }
+    /// The smallest model on the front end of `recipe`.
+    pub fn least(&self, recipe: Recipe) -> Recipe {
+        Recipe { hidden: self.fewest_hidden(), bits: self.bit_widths()[0], ..recipe }
     }
 
     /// With fewer hidden units than this, the classes cannot all be told apart.
@@ -53,7 +45,8 @@ impl Space<'_> {
     pub fn filled(&self, recipe: Recipe) -> Option<Recipe> {
         let most = self.task.settings.hidden.unwrap_or(self.most_hidden(&recipe));
         let counts: Vec<usize> = (self.fewest_hidden()..=most).collect();
-        let fitting = counts.partition_point(|&hidden| self.fits(&Recipe { hidden, ..recipe }));
+        let fitting =
+            counts.partition_point(|&hidden| self.limits.allow(&Recipe { hidden, ..recipe }));
         Some(Recipe { hidden: *counts[..fitting].last()?, ..recipe })
     }
 
@@ -83,7 +76,14 @@ impl Space<'_> {
         let mut add = |directions: u8, sides: &[usize]| {
             for &side in sides {
                 let grid = settings.grid.unwrap_or(base.grid_of(side));
-                layouts.extend(self.allowed(PictureLayout { grid, directions, ..base }));
+                let layout = PictureLayout { grid, directions, ..base };
+                // The largest picture that leaves time for a model, or else the smallest.
+                let sizes: Vec<Layout> =
+                    self.sizes(layout).filter_map(|layout| self.allowed(layout)).collect();
+                let has_time = |layout: &&Layout| {
+                    self.filled_with_best_bits(Recipe { layout: **layout, ..self.base }).is_some()
+                };
+                layouts.extend(sizes.iter().find(has_time).or(sizes.last()));
             }
         };
         if edges {
@@ -97,6 +97,40 @@ impl Space<'_> {
         }
         layouts.dedup();
         if layouts.is_empty() { vec![self.base.layout] } else { layouts }
+    }
+
+    /// `layout`, and where time is short also on smaller pictures, which take less of it.
+    fn sizes(&self, layout: PictureLayout) -> impl Iterator<Item = PictureLayout> {
+        let (Layout::Picture(base), settings) = (self.base.layout, self.task.settings) else {
+            unreachable!("only pictures have sizes");
+        };
+        // Pictures that shrank while loading cannot be resized again as the device would do it.
+        let may_shrink = settings.max_instructions.is_some()
+            && settings.resize.is_none()
+            && base.size == base.source;
+        (1..=if may_shrink { 4 } else { 1 }).map(move |part| PictureLayout {
+            size: ((base.size.0 / part).max(1), (base.size.1 / part).max(1)),
+            ..layout
+        })
+    }
+
+    /// `recipe` on pictures of the other sizes.
+    pub fn size_changes(&self, recipe: Recipe) -> Vec<Recipe> {
+        match recipe.layout {
+            Layout::Picture(layout) => {
+                self.on_layouts(recipe, self.sizes(layout).filter(|other| *other != layout))
+            }
+            Layout::Table { .. } => Vec::new(),
+        }
+    }
+
+    fn on_layouts(
+        &self,
+        recipe: Recipe,
+        layouts: impl IntoIterator<Item = PictureLayout>,
+    ) -> Vec<Recipe> {
+        let layouts = layouts.into_iter().filter_map(|layout| self.allowed(layout));
+        layouts.filter_map(|layout| self.filled(Recipe { layout, ..recipe })).collect()
     }
 
     fn allowed(&self, layout: PictureLayout) -> Option<Layout> {
@@ -128,11 +162,10 @@ impl Space<'_> {
                 PictureLayout { directions: if layout.directions == 8 { 4 } else { 8 }, ..layout },
             ),
         ];
-        let layouts = changes
-            .into_iter()
-            .filter(|change| change.0)
-            .filter_map(|change| self.allowed(change.1));
-        layouts.filter_map(|layout| self.filled(Recipe { layout, ..recipe })).collect()
+        self.on_layouts(
+            recipe,
+            changes.into_iter().filter(|change| change.0).map(|change| change.1),
+        )
     }
 
     /// `recipe` on the next coarser and the next finer grid.
@@ -144,8 +177,7 @@ impl Space<'_> {
         let step = (side / 4).max(1);
         let grids = [side - step, side + step]
             .map(|side| PictureLayout { grid: layout.grid_of(side), ..layout });
-        let layouts = grids.into_iter().filter_map(|layout| self.allowed(layout));
-        layouts.filter_map(|layout| self.filled(Recipe { layout, ..recipe })).collect()
+        self.on_layouts(recipe, grids)
     }
 
     /// `recipe` with other bits, the other activation, and fewer units.

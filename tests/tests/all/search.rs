@@ -65,3 +65,29 @@ fn colour_is_kept_when_only_it_tells_the_classes_apart() {
     let trained = train(&data, &settings);
     assert!(trained.flags.contains("--colour") && accuracy(&trained) == 1.0);
 }
+
+#[test]
+fn limits_of_time_and_ram_hold_on_the_device() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("fast.plr");
+    let train = |instructions: &str, ram: &str| {
+        let mut command = plr_train("train");
+        command
+            .args(command::digits())
+            .args(["--budget", "4k", "--jitter=0", "--cpu", "m4", "-o"])
+            .arg(&model);
+        command.args(["--max-instructions", instructions, "--max-ram", ram]);
+        command
+    };
+    command::fails(&mut train("100", "1k"), "raise --max-instructions");
+    command::fails(&mut train("7000", "100"), "raise --max-ram");
+    assert!(json(&mut train("7000", "1k"))["accuracy"].as_f64().unwrap() > 0.96);
+    let measured = json(
+        plr_train("verify")
+            .arg(&model)
+            .args(command::digits())
+            .args(["--qemu", "m4", "--limit", "20"]),
+    );
+    assert!(measured["instructions"].as_f64().unwrap() <= 7000.0, "{measured}");
+    assert!(measured["ram_bytes"].as_u64().unwrap() <= 1024, "{measured}");
+}
