@@ -46,7 +46,8 @@ pub(crate) fn choose(task: &Task<'_>, base: Recipe) -> Result<(Recipe, Vec<Trial
             .run(leaders.iter().flat_map(|&leader| space.front_end_changes(leader)).collect())?;
         for changes in [
             Space::front_end_changes,
-            Space::grid_changes,
+            Space::size_changes,
+Space::grid_changes,
             Space::layer_changes,
             Space::penalty_changes,
         ] {

@@ -4,6 +4,7 @@ mod command_line;
 mod device;
 mod frames;
 mod front_ends;
+mod golden;
 mod kernels;
 mod learning;
 mod loading;
