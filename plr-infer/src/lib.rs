@@ -36,6 +36,9 @@ pub mod format;
 #[cfg(feature = "link")]
 pub mod link;
 
+/// The version of heapless whose lists [`Prediction::top`] returns.
+pub use heapless;
+
 pub use embedded::Model;
 pub use error::{InputError, LoadError};
 pub use info::ModelInfo;

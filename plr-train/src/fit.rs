@@ -40,6 +40,8 @@ pub(crate) struct Fitted {
     pub file: Vec<u8>,
     pub extractor: Extractor,
     pub float: FloatModel,
+/// How the recipe did on the samples that calibrated it.
+pub validation: Vec<Outcome>,
 }
 
 /// Places in a list of samples: those to train on, and those to validate on.
@@ -75,14 +77,25 @@ impl Task<'_> {
     /// A fold that holds out about `wanted` of `samples`, unless they cannot be split.
     pub fn one_fold(&self, samples: &[usize], wanted: usize) -> Option<Fold> {
         let share = wanted as f64 / samples.len() as f64;
-        fold(samples, self.data.split(samples, share, self.settings.seed).1)
+        self.fold(samples, self.data.split(samples, share, self.settings.seed).1)
     }
 
     /// As many of five folds of `samples` as hold out `wanted` of them, up to `most_folds`.
     pub fn folds(&self, samples: &[usize], wanted: usize, most_folds: usize) -> Vec<Fold> {
         let count = (5 * wanted).div_ceil(samples.len()).min(most_folds);
         let held_out = self.data.folds(samples, 5, self.settings.seed).into_iter();
-        held_out.filter_map(|held_out| fold(samples, held_out)).take(count).collect()
+        held_out.filter_map(|held_out| self.fold(samples, held_out)).take(count).collect()
+    }
+
+    fn fold(&self, samples: &[usize], mut held_out: Vec<usize>) -> Option<Fold> {
+        // Duplicates stay together, so a fold may take a whole class, which no model could then know.
+        let (labels, mut left) = (self.data.labels(), vec![0; self.classes()]);
+        samples.iter().for_each(|&sample| left[labels[sample]] += 1);
+        held_out.iter().for_each(|&sample| left[labels[sample]] -= 1);
+        held_out.retain(|&sample| left[labels[sample]] > 0);
+        held_out.sort_unstable();
+        let is_kept = |place: &usize| held_out.binary_search(&samples[*place]).is_err();
+        (!held_out.is_empty()).then(|| (0..samples.len()).partition(is_kept))
     }
 
     fn fit_float(
@@ -164,7 +177,7 @@ impl Task<'_> {
         if self.settings.adaptable {
             file = crate::adapt::make_adaptable(&file, &rows, &whole.labels)?;
         }
-        Ok(Fitted { file, extractor: bank.extractor, float })
+        Ok(Fitted { file, extractor: bank.extractor, float, validation })
     }
 
     /// Trains a model on each fold, and gives the outcomes on the samples that it holds out.
@@ -183,9 +196,3 @@ impl Task<'_> {
     }
 }
 
-fn fold(samples: &[usize], mut held_out: Vec<usize>) -> Option<Fold> {
-    held_out.sort_unstable();
-    let fold: Fold =
-        (0..samples.len()).partition(|&place| held_out.binary_search(&samples[place]).is_err());
-    (!fold.0.is_empty() && !fold.1.is_empty()).then_some(fold)
-}

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use plr_infer::format::MAX_CLASSES;
 
-use crate::calibration::share_right;
+use crate::calibration::{Outcome, share_right};
 use crate::data::{Dataset, Samples};
 use crate::export::Packaging;
 use crate::features::{Junk, Layout, class_like_junk};
@@ -59,7 +59,7 @@ pub struct Trained<'a> {
     pub test: Option<Test<'a>>,
     /// The number of samples that it learned from.
     pub samples: usize,
-    /// The flags that give the same model without a search.
+    /// The flags that stand for every choice. In place of the limits, they train the same model.
     pub flags: String,
     /// The solver's state at the start and after each iteration.
     pub history: Vec<Iteration>,
@@ -154,6 +154,14 @@ impl<'a> Trainer<'a> {
 
         let model = Model::from_bytes(fitted.file.clone())?;
         let test = test.map(|test| measure(&model, &fitted, test)).transpose()?;
+        if test.is_none() && settings.holdout > 0.0 {
+            warnings.push("no class has distinct samples to spare for testing; give some with --test".into());
+        }
+        warnings.extend(warn_of_guessing(data, settings, &fitted.validation));
+        let mut flags = recipe.flags();
+        if let Some((width, height)) = settings.resize.filter(|_| !flags.contains("--resize")) {
+            flags += &format!(" --resize {width}x{height}");
+        }
         let solution = fitted.float.solution;
         let (rank, classes) = (solution.history.last().map_or(0, |last| last.rank), task.classes());
         if recipe.hidden + 1 < classes {
@@ -176,7 +184,7 @@ impl<'a> Trainer<'a> {
             model,
             test,
             samples: samples.len(),
-            flags: recipe.flags(),
+            flags,
             history,
             singular_values,
             trials,
@@ -210,6 +218,19 @@ impl<'a> Trainer<'a> {
         }
         Junk { synthetic, examples: self.junk }
     }
+}
+
+/// The defaults see only the edges of grey pictures, which some classes do not differ in.
+fn warn_of_guessing(data: &Dataset, settings: &Settings, validation: &[Outcome]) -> Option<String> {
+    let (accuracy, chance) = (share_right(validation), 1.0 / data.classes().len() as f64);
+    let remedy = match data.samples() {
+        Samples::Pictures { .. } if !settings.searches() => {
+            "if the classes differ in colour or brightness, add --colour, or let --budget choose"
+        }
+        _ => "check the labels, and that `plr-train inspect` shows the data as you expect",
+    };
+    (validation.len() >= 8 && accuracy < chance + 0.3 * (1.0 - chance))
+        .then(|| format!("{:.0}% in validation is little better than guessing; {remedy}", 100.0 * accuracy))
 }
 
 fn measure<'a>(model: &Model, fitted: &Fitted, data: Cow<'a, Dataset>) -> Result<Test<'a>, Error> {

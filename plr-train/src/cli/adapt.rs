@@ -39,7 +39,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         "{} holds no record to learn from; train it with --adaptable",
         args.model.display()
     );
-    check_output(&args.output, args.data.iter().chain([&args.model]))?;
+    check_output(&args.output, args.data.iter().chain([&args.model]).chain(args.reading.label_file()))?;
     let loaded =
         data::read_like(&args.data, &args.reading.options(), &model.expected(), Labels::Required)?;
     tell_all("note", &loaded.notes);
@@ -51,6 +51,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
     let (labels, samples) = (adapted.labels(), loaded.data.len());
     let added = &labels[model.labels().len()..];
+    for new in added {
+        let same_but_for_case = |old: &&String| old.to_lowercase() == new.to_lowercase();
+        if let Some(old) = model.labels().iter().find(same_but_for_case) {
+            tell(&format!("warning: {new:?} became a class of its own, beside {old:?}"));
+        }
+    }
     let mut out = io::stdout().lock();
     if args.json {
         let bytes = adapted.bytes().len();

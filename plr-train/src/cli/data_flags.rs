@@ -47,6 +47,10 @@ impl DataFlags {
         options
     }
 
+    pub fn label_file(&self) -> Option<&PathBuf> {
+        self.labels.as_ref()
+    }
+
     /// The flags for a second data set. A file of labels in sample order belongs to the first
     /// alone, but a table of file names can serve folders of both.
     pub fn for_other_data(&self, labels: Option<&PathBuf>, paths: &[PathBuf]) -> Self {

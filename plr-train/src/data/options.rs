@@ -124,6 +124,7 @@ impl FromStr for LabelPattern {
 
 /// Whether [`read_like`](super::read_like) insists on labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Labels {
     /// Samples without labels are an error.
     Required,

@@ -1,17 +1,13 @@
 //! Runs a model on a Cortex-M, under QEMU or on a board, and compares its answers with the host's.
 //!
 //! ```no_run
-//! use plr_train::device::{Answer, Core, Entry, Harness, OptLevel, Project, Sample};
+//! use plr_train::device::{Core, OptLevel, Project, Verifier};
 //!
-//! let model = std::fs::read("digits.plr")?;
+//! let (model, digits) = (std::fs::read("digits.plr")?, plr_train::example::digits());
+//! let verifier = Verifier::new(&model, &digits)?.limit(100);
 //! let project = Project::find(None)?;
-//! let harness = Harness::embedding(&project, Core::M0, OptLevel::Speed, &model, Entry::Bytes)?;
-//!
-//! let samples = [Sample::from(&[128_u8; 64][..])];
-//! let outcome = &harness.run(&samples)?[0];
-//! let on_host = Answer::on_host(&plr_infer::LoadedModel::load(&model)?, &samples[0])?;
-//! assert_eq!(outcome.answer, Some(on_host));
-//! println!("{} instructions, {} bytes of code", outcome.instructions, harness.code_bytes());
+//! let (comparison, cost) = verifier.under_qemu(&project, Core::M0, OptLevel::Speed, |_| ())?;
+//! println!("{} samples, {} instructions each", comparison.samples, cost.instructions);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -32,9 +28,13 @@ pub use crate::Answer;
 pub use board::{Board, Image, ProbeRs};
 pub use cores::Core;
 pub use error::Error;
+#[doc(hidden)]
 pub use harness::{Entry, Harness};
+#[doc(hidden)]
 pub use job::Outcome;
 pub use link::{Link, Status};
-pub use project::{Build, OptLevel, Project};
+#[doc(hidden)]
+pub use project::Build;
+pub use project::{OptLevel, Project};
 pub use sample::{Picture, Sample};
 pub use verify::{Comparison, Cost, Mismatch, Verifier};

@@ -78,7 +78,7 @@ pub struct Mismatch {
 pub struct Cost {
     /// The mean number of instructions from a raw sample to the best class, rounded.
     pub instructions: u64,
-    /// As [`Harness::code_bytes`].
+    /// The code and constants that inference adds to a firmware, without the model.
     pub code_bytes: usize,
     /// The most RAM that any sample took, without the sample itself.
     pub ram_bytes: usize,

@@ -4,8 +4,9 @@ use rayon::prelude::*;
 
 /// Bytes 0 and 255 lie this many standard deviations from a column's centre.
 const DEVIATIONS: f64 = 4.0;
-/// The share of values at each end that a glitch may have spoiled.
-const TAIL: f64 = 0.005;
+/// What counts as a glitch: at most this share of the values at one end, if they reach this many
+/// spans of the rest beyond it. They are clipped at one span.
+const GLITCHES: [(f64, f64); 2] = [(0.005, 1.0), (0.05, 1000.0)];
 /// A value strays when it lies this many times as far out as any in training.
 const FENCE: f64 = 3.0;
 
@@ -22,12 +23,18 @@ pub(super) fn fit(rows: &[&[f32]]) -> (Vec<u8>, Vec<u8>) {
 fn fit_column(mut values: Vec<f64>) -> (f32, f32, u8) {
     values.sort_unstable_by(f64::total_cmp);
     let (least, most) = (values[0], values[values.len() - 1]);
-    let tail = (values.len() as f64 * TAIL).ceil() as usize;
     let (mut low, mut high) = (least, most);
-    if values.len() > 20 * tail && values[tail] < values[values.len() - 1 - tail] {
-        // Values up to one span outside the bulk are taken as real.
-        let (first, last) = (values[tail], values[values.len() - 1 - tail]);
-        (low, high) = (least.max(2.0 * first - last), most.min(2.0 * last - first));
+    let bulk = |share: f64| {
+        let tail = (values.len() as f64 * share).ceil() as usize;
+        let ends = (values.len() > 8 * tail).then(|| (values[tail], values[values.len() - 1 - tail]));
+        ends.filter(|(first, last)| first < last)
+    };
+    for (share, spans) in GLITCHES {
+        if let Some((first, last)) = bulk(share).filter(|_| share * values.len() as f64 >= 0.1) {
+            let span = last - first;
+            low = if low < first - spans * span { first - span } else { low };
+            high = if high > last + spans * span { last + span } else { high };
+        }
     }
     let mean_of = |term: &dyn Fn(f64) -> f64| {
         values.iter().map(|value| term(value.clamp(low, high))).sum::<f64>() / values.len() as f64
@@ -43,6 +50,6 @@ fn fit_column(mut values: Vec<f64>) -> (f32, f32, u8) {
     (
         centre as f32,
         ((128.0 / reach) as f32).min(f32::MAX),
-        if fence > 255.0 { 0 } else { fence as u8 },
+        fence.min(255.0) as u8,
     )
 }

@@ -54,12 +54,14 @@ impl<'a> Limits<'a> {
         let fast = small.iter().filter(|recipe| self.has_time(recipe));
         if let Some(ram) = fast.map(|recipe| self.ram(recipe)).min() {
             return Error::Unsuitable(format!(
-                "no model for this data fits the RAM; the minimum is {ram} bytes, so raise --max-ram"
+                "no model for this data fits the RAM; the minimum is {ram} bytes, so raise \
+                 --max-ram, or shrink pictures with --resize"
             ));
         }
         if let Some(fewest) = small.iter().filter_map(|recipe| self.instructions(recipe)).min() {
             return Error::Unsuitable(format!(
-                "no model for this data is that fast; the minimum is {fewest}, so raise --max-instructions"
+                "no model for this data is that fast; the minimum is {fewest}, so raise \
+                 --max-instructions, or shrink pictures with --resize"
             ));
         }
         let minimum =

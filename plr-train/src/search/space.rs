@@ -68,12 +68,14 @@ impl<'a> Space<'a> {
         };
         let base =
             PictureLayout { colour: settings.colour.unwrap_or(base.held_channels == 3), ..base };
-        let (edges, pixels) = match settings.front_end {
+        // The tightest limits may leave no room for colour.
+let lean = PictureLayout { colour: settings.colour.unwrap_or(false), ..base };
+let (edges, pixels) = match settings.front_end {
             Some(_) => (base.directions > 0, base.directions == 0),
             None => (true, settings.directions.is_none()),
         };
         let mut layouts = Vec::new();
-        let mut add = |directions: u8, sides: &[usize]| {
+        let mut add = |base: PictureLayout, directions: u8, sides: &[usize]| {
             for &side in sides {
                 let grid = settings.grid.unwrap_or(base.grid_of(side));
                 let layout = PictureLayout { grid, directions, ..base };
@@ -89,11 +91,12 @@ impl<'a> Space<'a> {
         if edges {
             let sides =
                 [1, 2, 3, 4, 5, 6, 7, 8, 10].map(|side| side.min((base.side() * 2 / 3).max(1)));
-            add(settings.directions.unwrap_or(8), &sides);
-            add(settings.directions.unwrap_or(4), &[1, 2]);
+            add(base, settings.directions.unwrap_or(8), &sides);
+            add(lean, settings.directions.unwrap_or(4), &[1, 2]);
         }
         if pixels {
-            add(0, &[1, 2, 4, 8, 14, 20, 32]);
+            add(base, 0, &[1, 2, 4, 8, 14, 20, 32]);
+add(lean, 0, if lean == base { &[] } else { &[1, 4] });
         }
         layouts.dedup();
         if layouts.is_empty() { vec![self.base.layout] } else { layouts }

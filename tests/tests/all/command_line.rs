@@ -127,6 +127,7 @@ fn a_bad_output_path_fails_before_the_data_is_read() {
     let data = folder.path().join("data.csv");
     fs::write(&data, "1,a\n2,b\n").unwrap();
     fails(plr_train("train").arg(&data).arg("-o").arg(&data), "would replace");
+    fails(quick_train(&data).arg("--labels").arg(&data), "would replace");
 }
 
 #[test]

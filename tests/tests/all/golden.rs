@@ -38,7 +38,6 @@ fn every_weight_order_keeps_its_layout() {
         for order in [Order::Pairs, Order::Dsp, Order::Helium] {
             let (path, mut arranged) = (golden(&format!("edges-{bits}-order-{}.plr", order as u8)), in_rows.clone());
             reorder(&in_rows, order, &mut arranged).unwrap();
-            if !path.exists() { fs::write(&path, &arranged).unwrap(); } // ONCE
             assert!(arranged != in_rows && arranged == fs::read(&path).unwrap(), "{path:?}");
             assert!(Model::open(&path).unwrap().bytes() == in_rows, "{path:?}");
         }

@@ -219,3 +219,38 @@ fn the_test_set_plays_no_part_in_the_model() {
     });
     assert!(first == second);
 }
+
+#[test]
+fn glitches_spoil_neither_a_column_nor_its_fence() {
+    for (rows, glitches) in [(17, 1), (300, 1), (300, 8)] {
+        let values = (0..rows).map(|at| if at < glitches { 65_535.0 } else { 20.0 + (at % 2 * 5) as f32 + at as f32 / 400.0 });
+        let labels: Vec<&str> = (0..rows).map(|at| ["low", "high"][at % 2]).collect();
+        let data = Dataset::from_table(1, values.collect(), &labels).unwrap();
+        let model = train(&data, &settings(|s| s.holdout = 0.0)).model;
+        let answers = model.predict(&table(3, 3, |at, _| vec![[20.0, 25.0, 1e9][at]])).unwrap();
+        assert_eq!([0, 1].map(|at| model.labels()[answers[at].class].clone()), ["low", "high"]);
+        assert_eq!(answers[2].verdict, plr_train::Verdict::Unknown);
+    }
+}
+
+#[test]
+fn classes_of_one_repeated_row_are_answered_with_confidence() {
+    let pressure = table(40, 2, |class, _| vec![990.0 + 40.0 * class as f32]);
+    for budget in [None, Some(1024)] {
+        let settings = settings(|s| s.budget = budget);
+        let trained = train(&pressure, &settings);
+        assert!(trained.warnings.iter().any(|warning| warning.contains("--test")));
+        let evaluation = trained.model.evaluate(&pressure).unwrap();
+        assert_eq!((evaluation.accuracy(), evaluation.share_of(plr_train::Verdict::Class)), (1.0, 1.0));
+    }
+}
+
+#[test]
+fn guessing_is_warned_of_with_a_remedy_that_works() {
+    let shades = pictures(120, 3, Shape { width: 8, height: 8, channels: 1 }, |[class, ..]| 80 * class as u8);
+    for colour in [false, true] {
+        let settings = settings(|s| s.colour = Some(colour));
+        let warnings = train(&shades, &settings).warnings;
+        assert_eq!(warnings.iter().any(|warning| warning.contains("add --colour")), !colour);
+    }
+}
