@@ -57,7 +57,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 def rewrite(page: Path, section: str, text: str) -> None:
     """Replaces what stands between `<!-- section -->` and `<!-- /section -->`."""
-    pattern = re.compile(f"(?<=<!-- {section} -->\n).*?(?=<!-- /{section} -->)", re.S)
+    pattern = re.compile(f"(?<=<!-- {section} -->\n).*?(?=<!-- /{section} -->)", re.DOTALL)
     new, count = pattern.subn(lambda _: text + "\n", page.read_text())
     if count != 1:
         sys.exit(f"{page} has no section {section}")

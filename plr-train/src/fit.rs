@@ -40,8 +40,8 @@ pub(crate) struct Fitted {
     pub file: Vec<u8>,
     pub extractor: Extractor,
     pub float: FloatModel,
-/// How the recipe did on the samples that calibrated it.
-pub validation: Vec<Outcome>,
+    /// How the recipe did on the samples that calibrated it.
+    pub validation: Vec<Outcome>,
 }
 
 /// Places in a list of samples: those to train on, and those to validate on.
@@ -195,4 +195,3 @@ impl Task<'_> {
         Ok(folds.par_iter().map(validate).collect::<Result<Vec<_>, Error>>()?.concat())
     }
 }
-

@@ -155,7 +155,9 @@ impl<'a> Trainer<'a> {
         let model = Model::from_bytes(fitted.file.clone())?;
         let test = test.map(|test| measure(&model, &fitted, test)).transpose()?;
         if test.is_none() && settings.holdout > 0.0 {
-            warnings.push("no class has distinct samples to spare for testing; give some with --test".into());
+            warnings.push(
+                "no class has distinct samples to spare for testing; give some with --test".into(),
+            );
         }
         warnings.extend(warn_of_guessing(data, settings, &fitted.validation));
         let mut flags = recipe.flags();
@@ -229,8 +231,9 @@ fn warn_of_guessing(data: &Dataset, settings: &Settings, validation: &[Outcome])
         }
         _ => "check the labels, and that `plr-train inspect` shows the data as you expect",
     };
-    (validation.len() >= 8 && accuracy < chance + 0.3 * (1.0 - chance))
-        .then(|| format!("{:.0}% in validation is little better than guessing; {remedy}", 100.0 * accuracy))
+    (validation.len() >= 8 && accuracy < chance + 0.3 * (1.0 - chance)).then(|| {
+        format!("{:.0}% in validation is little better than guessing; {remedy}", 100.0 * accuracy)
+    })
 }
 
 fn measure<'a>(model: &Model, fitted: &Fitted, data: Cow<'a, Dataset>) -> Result<Test<'a>, Error> {

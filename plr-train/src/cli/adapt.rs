@@ -39,7 +39,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         "{} holds no record to learn from; train it with --adaptable",
         args.model.display()
     );
-    check_output(&args.output, args.data.iter().chain([&args.model]).chain(args.reading.label_file()))?;
+    check_output(
+        &args.output,
+        args.data.iter().chain([&args.model]).chain(args.reading.label_file()),
+    )?;
     let loaded =
         data::read_like(&args.data, &args.reading.options(), &model.expected(), Labels::Required)?;
     tell_all("note", &loaded.notes);

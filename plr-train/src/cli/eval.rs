@@ -37,7 +37,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let model = args.model.open()?;
-    args.report.check(args.data.iter().chain([&args.model.path]).chain(args.reading.label_file()))?;
+    args.report
+        .check(args.data.iter().chain([&args.model.path]).chain(args.reading.label_file()))?;
     let data = read_like(&args.data, &args.reading, &model.expected(), Labels::Required)?;
     let evaluation = model.evaluate(&data)?;
     args.report.write(&args.model.path, || Report::of_model(&model, &data))?;

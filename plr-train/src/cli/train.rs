@@ -54,7 +54,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let settings = args.flags.settings();
     settings.check()?;
     let labels = || args.test_labels.iter().chain(args.reading.label_file());
-let inputs = || args.data.iter().chain(&args.test).chain(&args.unknown).chain(labels());
+    let inputs = || args.data.iter().chain(&args.test).chain(&args.unknown).chain(labels());
     check_output(&args.output, inputs())?;
     args.report.check(inputs().chain([&args.output]))?;
     rayon::ThreadPoolBuilder::new().num_threads(settings.threads.unwrap_or(0)).build_global()?;

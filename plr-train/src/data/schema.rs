@@ -69,7 +69,7 @@ impl Schema {
     /// The bytes to store in a model. To stay within `most_bytes`, column names give way to short
     /// hashes, and those to nothing. The rest, at most 20 bytes, is always stored.
     #[doc(hidden)]
-pub fn to_bytes(&self, most_bytes: usize) -> Vec<u8> {
+    pub fn to_bytes(&self, most_bytes: usize) -> Vec<u8> {
         let most_bytes = self.range.map_or(most_bytes, |_| most_bytes.min(MOST_BYTES_FOR_PICTURES));
         let essentials = [
             self.range.map(|(low, high)| {
@@ -106,7 +106,7 @@ pub fn to_bytes(&self, most_bytes: usize) -> Vec<u8> {
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote. Entries from later versions are skipped.
     #[doc(hidden)]
-pub fn from_bytes(bytes: &[u8]) -> Result<Self, DataError> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DataError> {
         let is_sound = |schema: &Self| {
             (schema.range)
                 .is_none_or(|(low, high)| low < high && low.is_finite() && high.is_finite())

@@ -75,7 +75,7 @@ impl Project {
 
     /// Prepares to build `package`, which is one of the firmware's workspace, for `core`.
     #[doc(hidden)]
-pub fn build(&self, package: &str, core: Core, level: OptLevel) -> Build<'_> {
+    pub fn build(&self, package: &str, core: Core, level: OptLevel) -> Build<'_> {
         let mut cargo = Command::new("cargo");
         cargo.current_dir(&self.source).args(["build", "--quiet", "--release", "--color=never"]);
         cargo.args(["--package", package, "--target", core.target()]);

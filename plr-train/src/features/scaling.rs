@@ -26,7 +26,8 @@ fn fit_column(mut values: Vec<f64>) -> (f32, f32, u8) {
     let (mut low, mut high) = (least, most);
     let bulk = |share: f64| {
         let tail = (values.len() as f64 * share).ceil() as usize;
-        let ends = (values.len() > 8 * tail).then(|| (values[tail], values[values.len() - 1 - tail]));
+        let ends =
+            (values.len() > 8 * tail).then(|| (values[tail], values[values.len() - 1 - tail]));
         ends.filter(|(first, last)| first < last)
     };
     for (share, spans) in GLITCHES {
@@ -47,9 +48,5 @@ fn fit_column(mut values: Vec<f64>) -> (f32, f32, u8) {
         return (centre as f32, 0.0, 0);
     }
     let fence = (FENCE * (most - centre).max(centre - least) / reach).ceil().max(2.0);
-    (
-        centre as f32,
-        ((128.0 / reach) as f32).min(f32::MAX),
-        fence.min(255.0) as u8,
-    )
+    (centre as f32, ((128.0 / reach) as f32).min(f32::MAX), fence.min(255.0) as u8)
 }

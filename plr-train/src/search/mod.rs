@@ -47,7 +47,7 @@ pub(crate) fn choose(task: &Task<'_>, base: Recipe) -> Result<(Recipe, Vec<Trial
         for changes in [
             Space::front_end_changes,
             Space::size_changes,
-Space::grid_changes,
+            Space::grid_changes,
             Space::layer_changes,
             Space::penalty_changes,
         ] {

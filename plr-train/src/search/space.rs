@@ -69,8 +69,8 @@ impl<'a> Space<'a> {
         let base =
             PictureLayout { colour: settings.colour.unwrap_or(base.held_channels == 3), ..base };
         // The tightest limits may leave no room for colour.
-let lean = PictureLayout { colour: settings.colour.unwrap_or(false), ..base };
-let (edges, pixels) = match settings.front_end {
+        let lean = PictureLayout { colour: settings.colour.unwrap_or(false), ..base };
+        let (edges, pixels) = match settings.front_end {
             Some(_) => (base.directions > 0, base.directions == 0),
             None => (true, settings.directions.is_none()),
         };
@@ -96,7 +96,7 @@ let (edges, pixels) = match settings.front_end {
         }
         if pixels {
             add(base, 0, &[1, 2, 4, 8, 14, 20, 32]);
-add(lean, 0, if lean == base { &[] } else { &[1, 4] });
+            add(lean, 0, if lean == base { &[] } else { &[1, 4] });
         }
         layouts.dedup();
         if layouts.is_empty() { vec![self.base.layout] } else { layouts }

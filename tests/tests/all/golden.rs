@@ -14,12 +14,20 @@ fn golden(name: &str) -> PathBuf {
 
 #[test]
 fn every_version_1_model_gives_its_recorded_answers() {
-    let recorded: Map<String, Value> = serde_json::from_slice(&fs::read(golden("answers.json")).unwrap()).unwrap();
+    let recorded: Map<String, Value> =
+        serde_json::from_slice(&fs::read(golden("answers.json")).unwrap()).unwrap();
     assert_eq!(recorded.len(), 13);
     for (name, expected) in recorded {
         let inputs = [("samples.csv", "colour"), ("frame.png", "features")];
         let inputs = inputs.into_iter().filter(|(_, unsuited)| !name.contains(unsuited));
-        let predict = |(input, _)| succeeds(plr_train("predict").arg(golden(&format!("{name}.plr"))).arg(golden(input)).arg("--json"));
+        let predict = |(input, _)| {
+            succeeds(
+                plr_train("predict")
+                    .arg(golden(&format!("{name}.plr")))
+                    .arg(golden(input))
+                    .arg("--json"),
+            )
+        };
         let lines: String = inputs.map(predict).collect();
         assert_eq!(lines.lines().count(), expected.as_array().unwrap().len(), "{name}");
         for (line, expected) in lines.lines().zip(expected.as_array().unwrap()) {
@@ -36,7 +44,8 @@ fn every_weight_order_keeps_its_layout() {
     for bits in [8, 4, 2] {
         let in_rows = fs::read(golden(&format!("edges-{bits}.plr"))).unwrap();
         for order in [Order::Pairs, Order::Dsp, Order::Helium] {
-            let (path, mut arranged) = (golden(&format!("edges-{bits}-order-{}.plr", order as u8)), in_rows.clone());
+            let (path, mut arranged) =
+                (golden(&format!("edges-{bits}-order-{}.plr", order as u8)), in_rows.clone());
             reorder(&in_rows, order, &mut arranged).unwrap();
             assert!(arranged != in_rows && arranged == fs::read(&path).unwrap(), "{path:?}");
             assert!(Model::open(&path).unwrap().bytes() == in_rows, "{path:?}");

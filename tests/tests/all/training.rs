@@ -223,7 +223,9 @@ fn the_test_set_plays_no_part_in_the_model() {
 #[test]
 fn glitches_spoil_neither_a_column_nor_its_fence() {
     for (rows, glitches) in [(17, 1), (300, 1), (300, 8)] {
-        let values = (0..rows).map(|at| if at < glitches { 65_535.0 } else { 20.0 + (at % 2 * 5) as f32 + at as f32 / 400.0 });
+        let values = (0..rows).map(|at| {
+            if at < glitches { 65_535.0 } else { 20.0 + (at % 2 * 5) as f32 + at as f32 / 400.0 }
+        });
         let labels: Vec<&str> = (0..rows).map(|at| ["low", "high"][at % 2]).collect();
         let data = Dataset::from_table(1, values.collect(), &labels).unwrap();
         let model = train(&data, &settings(|s| s.holdout = 0.0)).model;
@@ -241,13 +243,18 @@ fn classes_of_one_repeated_row_are_answered_with_confidence() {
         let trained = train(&pressure, &settings);
         assert!(trained.warnings.iter().any(|warning| warning.contains("--test")));
         let evaluation = trained.model.evaluate(&pressure).unwrap();
-        assert_eq!((evaluation.accuracy(), evaluation.share_of(plr_train::Verdict::Class)), (1.0, 1.0));
+        assert_eq!(
+            (evaluation.accuracy(), evaluation.share_of(plr_train::Verdict::Class)),
+            (1.0, 1.0)
+        );
     }
 }
 
 #[test]
 fn guessing_is_warned_of_with_a_remedy_that_works() {
-    let shades = pictures(120, 3, Shape { width: 8, height: 8, channels: 1 }, |[class, ..]| 80 * class as u8);
+    let shades = pictures(120, 3, Shape { width: 8, height: 8, channels: 1 }, |[class, ..]| {
+        80 * class as u8
+    });
     for colour in [false, true] {
         let settings = settings(|s| s.colour = Some(colour));
         let warnings = train(&shades, &settings).warnings;

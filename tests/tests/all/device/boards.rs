@@ -127,8 +127,11 @@ fn a_microbit_that_is_reset_during_a_push_keeps_its_old_model() {
     let last_chunk = (model(2).len() - 1) / 256 * 256;
     for (seed, reset_at) in [(1, 1024), (2, last_chunk), (3, 256)] {
         let (old, new) = (model(seed - 1), model(seed));
-        let pushed =
-            link.push(&new, |sent| (sent == reset_at).then(|| board.reset()).unwrap_or(()));
+        let pushed = link.push(&new, |sent| {
+            if sent == reset_at {
+                board.reset();
+            }
+        });
         assert!(matches!(pushed, Err(Error::Restarted { .. })), "{pushed:?}");
         assert_runs(&mut link, &old);
 
