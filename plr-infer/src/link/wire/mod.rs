@@ -1,7 +1,7 @@
 //! The host sends a request, and the board sends one reply with the same number. A request that
 //! gets no reply is sent again, and a board that has already served it repeats its reply.
 //!
-//! New variants go last, and new fields at the end of [`Status`], so that old peers still agree.
+//! New variants go last, and new fields at the end of `Status`, so that old peers still agree.
 
 mod frame;
 
