@@ -5,7 +5,8 @@
 //! use plr_train::{Settings, Trainer};
 //!
 //! let digits = plr_train::example::digits(); // or `plr_train::data::read`
-//! let trained = Trainer::new(&digits, &Settings::default()).run()?;
+//! let settings = Settings::default();
+//! let trained = Trainer::new(&digits, &settings).run()?;
 //! assert!(trained.test.unwrap().evaluation.accuracy() > 0.97);
 //! # let folder = tempfile::tempdir().unwrap();
 //! # let path = folder.path().join("digits.plr");
