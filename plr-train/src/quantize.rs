@@ -97,18 +97,15 @@ impl IntegerProjection {
 
         let mut hidden = Mat::ones(self.words.len() + 1, rows.len());
         let columns: Vec<_> = hidden.col_iter_mut().collect();
-        columns.into_par_iter().zip(rows).with_min_len(256).for_each(|(column, row)| {
+        let columns = columns.into_par_iter().zip(rows).with_min_len(256);
+        columns.for_each_with(vec![0; self.words.len()], |values, (column, row)| {
             vectorized(
                 #[inline(always)]
-                || {
-                    let mut outs = column.iter_mut().zip(&self.gains);
-                    for value in layers.hidden_values(row) {
-                        if let Some((out, gain)) = outs.next() {
-                            *out = f32::from(value) / gain;
-                        }
-                    }
-                },
+                || layers.fill_hidden(row, values),
             );
+            for ((out, &value), gain) in column.iter_mut().zip(&*values).zip(&self.gains) {
+                *out = f32::from(value) / gain;
+            }
         });
         hidden
     }

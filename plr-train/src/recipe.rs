@@ -27,7 +27,9 @@ impl Recipe {
         let classes = data.classes().len();
         let iterations = match settings.solver {
             Solver::Alm if samples < MANY_SAMPLES => 24,
-            Solver::Alm => 8,
+            // The second four add a few tenths of a point, which a search has the time for.
+            Solver::Alm if settings.searches() => 8,
+            Solver::Alm => 4,
             Solver::Paper => 100,
         };
         let beta = settings.beta.unwrap_or(default_beta(samples, settings.solver));

@@ -117,6 +117,12 @@ impl<'a> Layers<'a> {
         super::portable::hidden_values(self, features)
     }
 
+    /// The same values. All of it is inlined, so it runs on the caller's vector instructions.
+    #[inline(always)]
+    pub fn fill_hidden(&self, features: &[u8], out: &mut [u8]) {
+        super::portable::fill_hidden(self, features, out);
+    }
+
     /// Whether the tables lie at a multiple of four.
     pub(crate) fn is_aligned(&self) -> bool {
         self.units.as_ptr().addr().is_multiple_of(4)

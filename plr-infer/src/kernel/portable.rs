@@ -30,6 +30,14 @@ pub(super) fn hidden_values(layers: &Layers<'_>, features: &[u8]) -> impl Iterat
     )
 }
 
+#[inline(always)]
+pub(super) fn fill_hidden(layers: &Layers<'_>, features: &[u8], out: &mut [u8]) {
+    let offset = layers.code_offset(super::total(features));
+    for (unit, (word, out)) in words(layers.units).zip(out).enumerate() {
+        *out = layers.activate(project(layers, unit, features).wrapping_sub(offset), word);
+    }
+}
+
 /// The dot product of a unit's codes with the features.
 #[inline(always)]
 fn project(layers: &Layers<'_>, unit: usize, features: &[u8]) -> i32 {

@@ -133,7 +133,7 @@ pub struct TrainFlags {
     #[arg(long, value_name = "RATE", help_heading = SOLVER)]
     learning_rate: Option<f32>,
 
-    /// The most iterations [default: 24, or 8 from 20,000 samples on; for paper, 100]
+    /// The most iterations [default: 24, or 4 from 20,000 samples on; for paper, 100]
     #[arg(long, value_name = "N", help_heading = SOLVER)]
     iterations: Option<usize>,
 
