@@ -58,6 +58,11 @@ impl<'a> Worker<'a> {
         Ok(features?.0)
     }
 
+    /// The last picture that had to be resized, as the front end saw it.
+    pub fn last_resized(&self) -> &[u8] {
+        &self.resized
+    }
+
     /// For samples of the kind that the front end was made for.
     pub fn extract(&mut self, sample: Sample<'_>, out: &mut [u8]) {
         out.copy_from_slice(self.features(sample).expect("a sample that suits the front end"));

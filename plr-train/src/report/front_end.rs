@@ -1,30 +1,25 @@
 //! What the model's front end makes of some samples.
 
 use maud::{Markup, html};
-use plr_infer::format::{Fields, Input, uses};
+use plr_infer::format::Fields;
 
 use super::picture::{edges, png, profiles};
 use super::text::{count, label};
 use crate::Model;
 use crate::data::{Dataset, Samples, Shape};
-use crate::features::{Sample, frame_of, thinned};
+use crate::features::{Sample, Worker, thinned};
 
 /// The most classes of which a sample is shown.
 const SHOWN: usize = 10;
 
-/// The model's front end, for pictures that have been resized already.
+/// Shows samples as the model's front end sees them.
 pub(super) struct Viewer<'a> {
     fields: Fields<'a>,
-    input: Input<'a>,
 }
 
 impl<'a> Viewer<'a> {
     pub fn new(model: &'a Model) -> Self {
-        let mut fields = model.fields();
-        if fields.channels > 0 {
-            (fields.source_width, fields.source_height) = (fields.width, fields.height);
-        }
-        Self { input: Input::check(&fields).expect("a checked model"), fields }
+        Self { fields: model.fields() }
     }
 
     fn size(&self) -> Shape {
@@ -33,26 +28,13 @@ impl<'a> Viewer<'a> {
 
     /// The resized picture, if it is one, and the features. `None` if the model cannot take it.
     pub fn view(&self, sample: Sample<'_>) -> Option<(Vec<u8>, Vec<u8>)> {
-        let (mut work, to) = (vec![0; self.input.frame_words()], self.size());
-        let mut resized = vec![0; to.values()];
-        let features = match sample {
-            Sample::Row(row) => self.input.of_values::<{ uses::ALL }>(row, &mut work),
-            Sample::Picture(from, pixels) => {
-                let Shape { width, height, channels } = to;
-                plr_infer::resize(
-                    &frame_of(from),
-                    pixels,
-                    width,
-                    height,
-                    channels,
-                    &mut work,
-                    &mut resized,
-                )
-                .and_then(|()| self.input.of_bytes::<{ uses::ALL }>(&resized, &mut work))
-            }
+        let mut worker = Worker::new(self.fields);
+        let features = worker.features(sample).ok()?.to_vec();
+        let resized = match sample {
+            Sample::Picture(shape, pixels) if shape == self.size() => pixels,
+            _ => worker.last_resized(),
         };
-        let features = features.ok()?.0.to_vec();
-        Some((resized, features))
+        Some((resized.to_vec(), features))
     }
 
     /// The mean features of the samples with this label, if there are any.
