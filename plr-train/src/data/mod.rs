@@ -4,39 +4,18 @@
 //! [`read_like`] reads later files as the training file was read. `docs/data.md` lists the
 //! formats and the rules for guessing.
 
-mod arrange;
-mod array;
-mod bundle;
-mod dataset;
-mod duplicates;
-mod error;
-mod folder;
-mod gallery;
-mod idx;
-mod input;
-mod join;
-mod label_file;
-mod labels;
-mod libsvm;
-pub mod limits;
-mod matlab;
-mod npy;
-mod options;
-mod origin;
-mod part;
-mod picture;
-mod read;
-mod resize;
-mod scale;
-mod schema;
-mod split;
-mod summary;
-mod table;
-mod warnings;
+// Imports go one way: `assemble` uses `formats`, and both use `set`.
+pub(crate) mod assemble;
+pub(crate) mod error;
+mod formats;
+pub(crate) mod set;
 
-pub use dataset::{Dataset, Samples, Shape};
+pub use assemble::options::{LabelColumn, LabelPattern, Labels, ReadOptions};
+pub use assemble::read::{Loaded, read, read_any, read_like};
 pub use error::{DataError, printable};
-pub use options::{Expected, LabelColumn, LabelPattern, Labels, ReadOptions};
-pub use read::{Loaded, read, read_any, read_like};
-pub use schema::Schema;
-pub use warnings::warnings;
+pub use set::dataset::Dataset;
+pub use set::expected::Expected;
+pub use set::limits;
+pub use set::samples::{Samples, Shape};
+pub use set::schema::Schema;
+pub use set::warnings::warnings;

@@ -1,0 +1,49 @@
+//! What joining keeps of each part beside its values.
+
+use crate::data::assemble::options::Labels;
+use crate::data::error::DataError;
+use crate::data::set::dataset::Dataset;
+use crate::data::set::labels;
+use crate::data::set::origin::{Origin, Source};
+use crate::data::set::samples::Samples;
+use crate::data::set::schema::Schema;
+
+/// The labels and origins of the samples joined so far.
+#[derive(Default)]
+pub(super) struct Joined {
+    pub labels: Vec<String>,
+    pub origins: Vec<Origin>,
+}
+
+impl Joined {
+    /// Adds the `count` samples of one file.
+    pub fn add(&mut self, source: Source, count: usize, labels: Option<Vec<String>>) {
+        self.labels.extend(labels.into_iter().flatten());
+        self.origins.extend(source.origins(count));
+    }
+
+    /// Labels that are not needed are dropped, unless every sample has a sound one.
+    pub fn into_dataset(
+        self,
+        samples: Samples,
+        schema: Schema,
+        need: Labels,
+    ) -> Result<Dataset, DataError> {
+        let Joined { mut labels, origins } = self;
+        if need == Labels::Ignored
+            && (labels.len() != origins.len() || labels::index(&labels).is_err())
+        {
+            labels.clear();
+        }
+        Dataset::new(samples, &labels, origins, schema)
+    }
+}
+
+/// Appends without a copy if `more` is all there is.
+pub(super) fn append<T>(all: &mut Vec<T>, mut more: Vec<T>) {
+    if all.is_empty() {
+        *all = more;
+    } else {
+        all.append(&mut more);
+    }
+}

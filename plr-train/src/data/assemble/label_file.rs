@@ -1,0 +1,158 @@
+//! Labels that are kept apart from their samples.
+
+use std::path::{Path, PathBuf};
+
+use crate::data::assemble::context::Context;
+use crate::data::assemble::listing::file_name;
+use crate::data::assemble::options::{LabelColumn, Labels};
+use crate::data::assemble::variables::label_array;
+use crate::data::error::{DataError, InFile, Parsed, counted, shown};
+use crate::data::formats::array_file;
+use crate::data::formats::detect::Format;
+use crate::data::formats::file::OpenFile;
+use crate::data::formats::table::names::{is_index_name, is_label_name, same_name};
+use crate::data::formats::table::text_rows::{TextRow, missing_label, text_rows};
+use crate::data::set::labels;
+
+/// How the name of a file of samples turns into that of its labels.
+const USUAL_NAMES: [(&str, &str); 9] = [
+    ("images-idx3", "labels-idx1"),
+    ("images.idx3", "labels.idx1"),
+    ("images", "labels"),
+    ("image", "label"),
+    ("features", "labels"),
+    ("data", "labels"),
+    ("X", "y"),
+    ("X", "Y"),
+    ("x", "y"),
+];
+
+/// The file beside `path` that has the usual name for its labels.
+pub(super) fn beside(path: &Path) -> Option<PathBuf> {
+    let name = file_name(path);
+    let is_word = |at: usize, word: &str| {
+        !name[..at].ends_with(char::is_alphabetic)
+            && !name[at + word.len()..].starts_with(char::is_alphabetic)
+    };
+    let renamed = USUAL_NAMES.iter().filter_map(|&(samples, labels)| {
+        let (at, _) = name.match_indices(samples).find(|&(at, word)| is_word(at, word))?;
+        Some(format!("{}{labels}{}", &name[..at], &name[at + samples.len()..]))
+    });
+    renamed
+        .flat_map(|name| {
+            let other = name.strip_suffix(".gz").map_or(format!("{name}.gz"), String::from);
+            [name, other]
+        })
+        .map(|name| path.with_file_name(name))
+        .find(|path| path.is_file())
+}
+
+/// The labels for the samples in `path`, in their order: those of `--labels`, or else of the file
+/// with the usual name. `counts` are the numbers of samples that `path` may turn out to hold.
+pub(super) fn in_order(
+    path: &Path,
+    counts: &[usize],
+    context: &mut Context,
+) -> Result<Option<Vec<String>>, DataError> {
+    let Some(file) = context.labels_file().map(Path::to_owned).or_else(|| beside(path)) else {
+        return Ok(None);
+    };
+    let found = read_in_order(&file, counts, context).and_then(|labels| {
+        if counts.contains(&labels.len()) {
+            return Ok(labels);
+        }
+        Err(DataError::file(
+            &file,
+            format!(
+                "it holds {}, but {} holds {}; pass the file with one label a sample as --labels",
+                counted(labels.len(), "label"),
+                shown(path),
+                counted(counts[0], "sample")
+            ),
+        ))
+    });
+    match found {
+        Ok(labels) => {
+            context.note(path, format!("took the labels from {}", shown(&file)));
+            context.label_files.push(file);
+            Ok(Some(labels))
+        }
+        Err(error) if context.labels == Labels::Ignored => {
+            context.notes.push(format!("left out the labels: {error}"));
+            Ok(None)
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// Whether the file with the usual name has about one label for each of these rows. A list of the
+/// class names, which often has that name too, has not.
+pub(super) fn lies_beside(path: &Path, rows: usize, context: &Context) -> bool {
+    let counts = [rows, rows.saturating_sub(1)];
+    let labels = beside(path).and_then(|file| read_in_order(&file, &counts, context).ok());
+    labels.is_some_and(|labels| counts.contains(&labels.len()))
+}
+
+fn read_in_order(
+    file: &Path,
+    counts: &[usize],
+    context: &Context,
+) -> Result<Vec<String>, DataError> {
+    let opened = OpenFile::open(file)?;
+    if opened.format != Format::Text {
+        return label_array(array_file::variables(file, opened)?)
+            .and_then(|array| array.labels(counts))
+            .in_file(file);
+    }
+    let rows = text_rows(opened.into_bytes(file)?).in_file(file)?;
+    match &rows[..] {
+        [row] => Ok(row.cells.iter().map(|cell| labels::canonical(cell)).collect()),
+        [first, body @ ..] => {
+            let column = label_column(&rows, None, context).in_file(file)?;
+            let is_header = first.cells.get(column).is_some_and(|name| is_label_name(name))
+                || !counts.contains(&rows.len())
+                    && counts.contains(&body.len())
+                    && first.cells.get(column).is_some_and(|name| {
+                        name.parse::<f64>().is_err()
+                            && body.iter().all(|row| row.cells.get(column) != Some(name))
+                    });
+            let rows = if is_header { body } else { &rows };
+            rows.iter().map(|row| label_in(row, column)).collect::<Parsed<_>>().in_file(file)
+        }
+        [] => Ok(Vec::new()),
+    }
+}
+
+pub(super) fn label_in(row: &TextRow, column: usize) -> Parsed<String> {
+    let label = row.cells.get(column).map(|cell| labels::canonical(cell));
+    label.filter(|label| !label.is_empty()).ok_or_else(|| missing_label(row.line, column))
+}
+
+/// The column that holds the labels, which is not that of the file names.
+pub(super) fn label_column(
+    rows: &[TextRow],
+    names: Option<usize>,
+    context: &Context,
+) -> Parsed<usize> {
+    let header = &rows[0].cells;
+    let mut columns: Vec<usize> =
+        (0..header.len()).filter(|&column| Some(column) != names).collect();
+    if columns.len() > 1 {
+        columns.retain(|&column| !is_index_name(&header[column]));
+    }
+    let named =
+        |test: &dyn Fn(&str) -> bool| columns.iter().copied().find(|&column| test(&header[column]));
+    let found = match (&context.options.label_column, &columns[..]) {
+        (Some(LabelColumn::Named(name)), _) => named(&|cell| same_name(cell, name)),
+        (Some(LabelColumn::First), _) | (None, [_]) => columns.first().copied(),
+        (Some(LabelColumn::Last), _) => columns.last().copied(),
+        (None, _) => named(&is_label_name),
+    };
+    found.ok_or_else(|| {
+        format!(
+            "cannot tell which of its {} holds the label; pass --label-column first, last or a \
+             name from the header",
+            counted(header.len(), "column")
+        )
+    })
+}

@@ -1,0 +1,141 @@
+//! Numbers as programs and spreadsheets in any country write them.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// Which of point and comma is the decimal mark. The other one may group thousands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Decimal {
+    Point,
+    Comma,
+}
+
+impl Decimal {
+    /// The decimal mark that a cell proves. `1,234` and `12` prove none.
+    pub fn proved_by(cell: &str) -> Option<Self> {
+        if !cell.contains(['.', ',']) {
+            return None;
+        }
+        match [Self::Point, Self::Comma].map(|mark| mark.parse(cell).is_some()) {
+            [true, false] => Some(Self::Point),
+            [false, true] => Some(Self::Comma),
+            _ => None,
+        }
+    }
+
+    /// The cell's value, which may be infinite or NaN.
+    #[inline]
+    pub fn parse(self, cell: &str) -> Option<f32> {
+        let plain = (self == Self::Point).then(|| cell.parse().ok()).flatten();
+        plain.or_else(|| self.parse_formatted(cell))
+    }
+
+    /// The value and the length of the number at the start, if it has at most seven digits. Both
+    /// they and the power of ten are then exact in an `f32`, so one division rounds correctly.
+    #[inline]
+    pub fn parse_start(self, bytes: &[u8]) -> Option<(f32, usize)> {
+        const POWERS: [f32; 8] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
+        let mark = if self == Self::Point { b'.' } else { b',' };
+        let sign = usize::from(bytes.first() == Some(&b'-'));
+        let mut length = sign;
+        let mut digits = 0;
+        let mut whole = 0i32;
+        let mut take_digits = |length: &mut usize| {
+            let start = *length;
+            while let Some(&digit @ b'0'..=b'9') = bytes.get(*length) {
+                whole = whole.wrapping_mul(10).wrapping_add(i32::from(digit - b'0'));
+                *length += 1;
+            }
+            digits += *length - start;
+            *length - start
+        };
+        let mut decimals = 0;
+        if take_digits(&mut length) > 0 && bytes.get(length) == Some(&mark) {
+            length += 1;
+            decimals = Some(take_digits(&mut length)).filter(|&count| count > 0)?;
+        }
+        (1..8)
+            .contains(&digits)
+            .then(|| ((if sign == 1 { -whole } else { whole }) as f32 / POWERS[decimals], length))
+    }
+
+    fn parse_formatted(self, cell: &str) -> Option<f32> {
+        match cell {
+            "true" | "True" | "TRUE" => Some(1.0),
+            "false" | "False" | "FALSE" => Some(0.0),
+            _ => self.to_plain(cell)?.parse().ok(),
+        }
+    }
+
+    /// The cell with ASCII digits, a leading minus, a decimal point and no grouping.
+    pub fn to_plain(self, cell: &str) -> Option<String> {
+        let cell: Cow<str> = if cell.is_ascii() {
+            cell.into()
+        } else if cell.contains(|c: char| c.is_numeric() && !matches!(c, '0'..='9' | '０'..='９'))
+        {
+            // Normalizing would turn 10² into 102.
+            return None;
+        } else {
+            cell.nfkc().map(|c| if c == '\u{2212}' { '-' } else { c }).collect::<String>().into()
+        };
+        let cell = cell.trim();
+        let bracketed = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+        let (sign, digits) = match bracketed.or(cell.strip_prefix('-')).or(cell.strip_suffix('-')) {
+            Some(digits) => ("-", digits),
+            None => ("", cell.strip_prefix('+').unwrap_or(cell)),
+        };
+        let (mark, grouper) = if self == Self::Point { ('.', ',') } else { (',', '.') };
+        let (whole, fraction) = digits.split_at(digits.find(mark).unwrap_or(digits.len()));
+        if fraction == "," {
+            return None;
+        }
+        let mut groups = whole.split([grouper, ' ', '\'', '\u{2019}']);
+        let mut plain = format!("{sign}{}", groups.next()?);
+        let lead = &plain[sign.len()..];
+        let may_group = (1..=3).contains(&lead.len()) && !lead.starts_with('0');
+        for group in groups {
+            if !may_group || group.len() != 3 || !group.bytes().all(|byte| byte.is_ascii_digit()) {
+                return None;
+            }
+            plain.push_str(group);
+        }
+        if let Some(fraction) = fraction.get(1..) {
+            plain.push('.');
+            plain.push_str(fraction);
+        }
+        Some(plain)
+    }
+}
+
+/// Whether the cell is a finite number under either decimal mark.
+pub(crate) fn is_number(cell: &str) -> bool {
+    [Decimal::Point, Decimal::Comma].iter().any(|mark| mark.parse(cell).is_some_and(f32::is_finite))
+}
+
+/// Whether the cell is what programs write in place of a number that they lack.
+pub(crate) fn is_missing(cell: &str) -> bool {
+    const MARKS: [&str; 12] = [
+        "",
+        "?",
+        "na",
+        "n/a",
+        "nan",
+        "-nan",
+        "null",
+        "inf",
+        "-inf",
+        "infinity",
+        "-infinity",
+        "#n/a",
+    ];
+    MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(cell))
+        || cell.starts_with('#') && cell.ends_with(['!', '?'])
+}
+
+/// Whether the cell is a number with a unit or a currency, such as `12 kg`, `5%` or `$3`.
+pub(crate) fn is_quantity(cell: &str) -> bool {
+    let bare = cell.trim_start_matches(['$', '€', '£', '¥']);
+    let bare = bare.trim_end_matches(|c: char| c.is_alphabetic() || "%°€/ ".contains(c));
+    bare.len() < cell.len() && is_number(bare)
+}

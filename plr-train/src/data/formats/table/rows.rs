@@ -1,0 +1,164 @@
+//! Parses the rows of a table, once the role of each column is known.
+
+use rayon::prelude::*;
+
+use crate::data::error::{Parsed, counted, quoted};
+use crate::data::formats::table::cells::unescaped;
+use crate::data::formats::table::number::{Decimal, is_missing, is_number};
+use crate::data::formats::table::sheet::Sheet;
+use crate::data::formats::table::text::Record;
+use crate::data::set::{labels, limits};
+
+/// The values of the `inputs`, row by row, and each row's label, which is empty if it has none.
+pub(crate) fn parse(
+    sheet: &Sheet,
+    inputs: &[usize],
+    label: Option<usize>,
+    notes: &mut Vec<String>,
+) -> Parsed<(Vec<f32>, Vec<String>)> {
+    Parser::new(sheet, inputs, label, decimal_mark(sheet, inputs, notes)?).parse_all()
+}
+
+/// The mark that the first telling cell proves. Every other cell must then agree with it.
+fn decimal_mark(sheet: &Sheet, inputs: &[usize], notes: &mut Vec<String>) -> Parsed<Decimal> {
+    let telltale = if sheet.separator.0 == b',' { '"' } else { ',' };
+    let is_plain = !sheet.rows.iter().any(|row| row.text.contains(telltale));
+    if is_plain && sheet.separator.0 != b';' {
+        return Ok(Decimal::Point);
+    }
+    let mut doubtful = None;
+    for row in sheet.rows.iter().filter(|row| row.text.contains(['.', telltale])) {
+        let cells = sheet.separator.split(row.text);
+        for (column, &cell) in
+            inputs.iter().filter_map(|&column| Some((column, cells.get(column)?)))
+        {
+            if let Some(mark) = Decimal::proved_by(cell) {
+                return Ok(mark);
+            } else if cell.contains(['.', ','])
+                && is_number(cell)
+                && doubtful.is_none_or(|(_, _, seen): (_, _, &str)| !seen.contains(','))
+            {
+                doubtful = Some((row.line, column, cell));
+            }
+        }
+    }
+    let Some((line, column, cell)) = doubtful else {
+        return Ok(Decimal::Point);
+    };
+    let place = format!("line {line}, {}", sheet.describe(column));
+    if sheet.separator.0 == b';' {
+        notes.push(format!(
+            "{place}: took {} as a decimal fraction, not as thousands",
+            quoted(cell)
+        ));
+    } else if cell.contains(',') {
+        return Err(format!(
+            "{place}: the comma in {} may mark decimals or thousands; save the file with decimal \
+             points and without thousands separators",
+            quoted(cell)
+        ));
+    }
+    Ok(if cell.contains(',') { Decimal::Comma } else { Decimal::Point })
+}
+
+#[derive(Clone, Copy)]
+enum Role {
+    Input(usize),
+    Label,
+    Unused,
+}
+
+struct Parser<'a> {
+    sheet: &'a Sheet<'a>,
+    roles: Vec<Role>,
+    inputs: usize,
+    decimal: Decimal,
+}
+
+impl<'a> Parser<'a> {
+    fn new(sheet: &'a Sheet<'a>, inputs: &[usize], label: Option<usize>, decimal: Decimal) -> Self {
+        let mut roles = vec![Role::Unused; sheet.width];
+        label.into_iter().for_each(|column| roles[column] = Role::Label);
+        for (place, &column) in inputs.iter().enumerate() {
+            roles[column] = Role::Input(place);
+        }
+        Self { sheet, roles, inputs: inputs.len(), decimal }
+    }
+
+    fn parse_all(&self) -> Parsed<(Vec<f32>, Vec<String>)> {
+        let rows = &self.sheet.rows;
+        // A row too short for its values is an error, so no memory is set aside for later ones.
+        let short = rows.iter().position(|row| row.text.len() < self.inputs);
+        let rows = &rows[..short.map_or(rows.len(), |row| row + 1)];
+        let mut values = limits::zeroed(rows.len(), self.inputs)?;
+        let labels: Vec<Parsed<String>> = (rows.par_iter().zip(values.par_chunks_mut(self.inputs)))
+            .map(|(row, values)| self.parse_row(row, values))
+            .collect();
+        Ok((values, labels.into_iter().collect::<Parsed<_>>()?))
+    }
+
+    /// Fills in the row's values and returns its label, which is empty if it has none.
+    fn parse_row(&self, row: &Record, values: &mut [f32]) -> Parsed<String> {
+        let mut cells = self.sheet.separator.cells(row.text);
+        let mut label = String::new();
+        // Between commas, a decimal comma stands only inside quotes.
+        let is_unambiguous = self.decimal == Decimal::Point || self.sheet.separator.0 != b',';
+        for (column, role) in self.roles.iter().enumerate() {
+            if let Role::Input(place) = *role
+                && is_unambiguous
+                && let Some(value) = cells.next_if_plain_number(self.decimal)
+            {
+                values[place] = value;
+                continue;
+            }
+            let cell = cells.next().unwrap_or_default();
+            match *role {
+                Role::Input(place) => match self.decimal.parse(cell) {
+                    // Adding zero turns -0 into 0, so that equal rows have equal bytes.
+                    Some(value) if value.is_finite() => values[place] = value + 0.0,
+                    _ => return Err(self.bad_cell(row, column, cell)),
+                },
+                Role::Label => label = self.label(cell),
+                Role::Unused => {}
+            }
+        }
+        let has_more = cells.any(|cell| !cell.is_empty());
+        has_more.then(|| self.sheet.overflow(row)).flatten().map_or(Ok(label), Err)
+    }
+
+    fn label(&self, cell: &str) -> String {
+        let plain = (cell.contains(',') || !cell.is_ascii()).then(|| {
+            // A label such as 1,0 may be the only cell that shows the decimal comma.
+            Decimal::proved_by(cell)
+                .unwrap_or(self.decimal)
+                .to_plain(cell)
+                .filter(|plain| is_number(plain))
+        });
+        labels::canonical(&plain.flatten().unwrap_or_else(|| unescaped(cell)))
+    }
+
+    #[cold]
+    fn bad_cell(&self, row: &Record, column: usize, cell: &str) -> String {
+        let count = self.sheet.separator.cells(row.text).count();
+        let problem = if count < self.sheet.width {
+            format!(
+                "the row has {}, but the table has {}",
+                counted(count, "cell"),
+                counted(self.sheet.width, "column")
+            )
+        } else if cell.is_empty() {
+            "the value is missing".into()
+        } else if is_missing(cell) || self.decimal.parse(cell).is_some() {
+            format!("{} is a missing or non-finite value", quoted(cell))
+        } else if is_number(cell) {
+            format!("{} has another decimal mark than the numbers before it", quoted(cell))
+        } else {
+            format!("{} is not a number", quoted(cell))
+        };
+        format!(
+            "line {}, {}: {problem}; correct it or remove the row",
+            row.line,
+            self.sheet.describe(column)
+        )
+    }
+}

@@ -1,0 +1,101 @@
+//! From bytes in any usual encoding to the records of a text file.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::data::error::Parsed;
+
+/// Decodes UTF-8 and UTF-16, with or without a byte-order mark, and else Windows-1252.
+pub(crate) fn decode(mut bytes: Vec<u8>) -> Parsed<String> {
+    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or_else(|| (unmarked(&bytes), 0));
+    bytes.drain(..mark);
+    let convert = |encoding: &'static Encoding, bytes: &[u8]| {
+        encoding.decode_without_bom_handling(bytes).0.into_owned()
+    };
+    let text = if encoding == UTF_8 {
+        String::from_utf8(bytes).unwrap_or_else(|error| convert(WINDOWS_1252, error.as_bytes()))
+    } else {
+        convert(encoding, &bytes)
+    };
+    let is_binary = |c: &char| c.is_control() && !c.is_whitespace() && *c != '\u{1b}';
+    let head = || text.chars().take(1000);
+    if head().filter(is_binary).count() > 2 + head().count() / 16 {
+        return Err("the format is not known; the known ones are pictures (PNG, JPEG, Netpbm, \
+                    BMP), text tables, LIBSVM, IDX, NumPy and MATLAB"
+            .into());
+    }
+    Ok(text)
+}
+
+/// In UTF-16, every other byte of digits and separators is zero.
+fn unmarked(bytes: &[u8]) -> &'static Encoding {
+    let (units, _) = bytes[..bytes.len().min(1000)].as_chunks::<2>();
+    let mostly = |zero: usize| {
+        units.iter().filter(|unit| unit[zero] == 0 && unit[1 - zero] != 0).count() > units.len() / 2
+    };
+    match (mostly(0), mostly(1)) {
+        (true, _) => UTF_16BE,
+        (_, true) => UTF_16LE,
+        _ => UTF_8,
+    }
+}
+
+/// One row of a table. It spans several lines if a quoted cell does.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Record<'a> {
+    pub line: usize,
+    pub text: &'a str,
+}
+
+/// The records that hold more than spaces and separators. Lines end in LF, CRLF or CR.
+pub(crate) fn records(text: &str) -> Vec<Record<'_>> {
+    let bytes = text.as_bytes();
+    let mut records = Vec::new();
+    let mut start = 0;
+    let mut line = 1;
+    while start < bytes.len() {
+        let end = end_of_record(bytes, start);
+        // Files that were joined end to end have a byte-order mark in the middle.
+        let record = text[start..end].trim_start_matches('\u{feff}');
+        if record.contains(|c: char| !c.is_whitespace() && !",;|\"\0\u{1a}".contains(c)) {
+            records.push(Record { line, text: record });
+        }
+        line += 1 + memchr::memchr_iter(b'\n', record.as_bytes()).count();
+        start = end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
+    }
+    records
+}
+
+fn end_of_record(bytes: &[u8], start: usize) -> usize {
+    let mut at = start;
+    while let Some(offset) = memchr::memchr3(b'\n', b'\r', b'"', &bytes[at..]) {
+        at += offset;
+        if bytes[at] != b'"' {
+            return at;
+        }
+        // A quote inside a cell, as in 5", is an ordinary character.
+        let opens = at == start || is_boundary(bytes[at - 1]);
+        at += 1 + opens
+            .then(|| closing_quote(&bytes[at + 1..]))
+            .flatten()
+            .map_or(0, |length| length + 1);
+    }
+    bytes.len()
+}
+
+fn is_boundary(byte: u8) -> bool {
+    b",;|\t \r\n".contains(&byte)
+}
+
+/// Where the quoted cell that starts with `rest` ends. A doubled quote does not end it.
+pub(crate) fn closing_quote(rest: &[u8]) -> Option<usize> {
+    // The bound keeps a stray quote from swallowing the file, or from slowing the search.
+    let near = &rest[..rest.len().min(4096)];
+    let mut at = 0;
+    loop {
+        at += near.get(at..)?.iter().position(|&byte| byte == b'"')?;
+        match rest.get(at + 1) {
+            Some(b'"') => at += 2,
+            next => return next.is_none_or(|&byte| is_boundary(byte)).then_some(at),
+        }
+    }
+}

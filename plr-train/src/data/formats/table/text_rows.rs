@@ -1,0 +1,39 @@
+//! Tables that hold text, such as lists of labels.
+
+use crate::data::error::Parsed;
+use crate::data::formats::table::cells::{Separator, unescaped};
+use crate::data::formats::table::sheet::spread;
+use crate::data::formats::table::text;
+use crate::data::formats::table::text::Record;
+
+/// A row of a table that holds text, not measurements.
+pub(crate) struct TextRow {
+    pub line: usize,
+    pub cells: Vec<String>,
+}
+
+pub(crate) fn text_rows(bytes: Vec<u8>) -> Parsed<Vec<TextRow>> {
+    let text = text::decode(bytes)?;
+    let mut records = text::records(&text);
+    records.retain(|record| !record.text.starts_with("```") && !record.text.starts_with("sep="));
+    let sample = spread(&records, 100);
+    let mut separator = Separator::of_text(&sample);
+    // In a list of labels, "big cat" is one cell.
+    let width = |record: &Record| separator.split(record.text).len();
+    if separator.0 == b' ' && sample.iter().any(|record| width(record) == 1) {
+        separator = Separator(b'\t');
+    }
+    let row = |record: &Record| TextRow {
+        line: record.line,
+        cells: separator.split(record.text).into_iter().map(unescaped).collect(),
+    };
+    Ok(records.iter().map(row).collect())
+}
+
+/// Says that a cell lacks its label. `column` counts from 0.
+pub(crate) fn missing_label(line: usize, column: usize) -> String {
+    format!(
+        "line {line}, column {}: the label is missing; fill it in or remove the row",
+        column + 1
+    )
+}

@@ -1,0 +1,47 @@
+//! The samples that a model takes, which later files must be brought to.
+
+use std::path::PathBuf;
+
+use crate::data::set::dataset::Dataset;
+use crate::data::set::samples::{Samples, Shape};
+use crate::data::set::schema::Schema;
+
+/// The samples that a model, or the set that it was trained on, calls for.
+#[derive(Clone, Debug)]
+pub struct Expected {
+    pub(crate) form: Form,
+    pub(crate) schema: Schema,
+    /// The file that labelled the training data, and so cannot label other rows in order.
+    pub(crate) labels_file: Option<PathBuf>,
+}
+
+/// The kind and the size of a sample.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Form {
+    Pictures { shape: Shape, source: Shape },
+    Table { columns: usize },
+}
+
+impl Expected {
+    /// Samples like those of `data`.
+    pub fn of(data: &Dataset) -> Self {
+        let schema = data.schema().clone();
+        let expected = match data.samples {
+            Samples::Pictures { shape, source, .. } => Self::pictures(shape, source, schema),
+            Samples::Table { columns, .. } => Self::table(columns, schema),
+        };
+        Self { labels_file: data.labels_file.clone(), ..expected }
+    }
+
+    /// Pictures, resized to `shape`. Flat rows have the size `source`.
+    pub fn pictures(shape: Shape, source: Shape, schema: Schema) -> Self {
+        let form = Form::Pictures { shape, source };
+        Self { form, schema, labels_file: None }
+    }
+
+    /// Rows of `columns` measurements.
+    pub fn table(columns: usize, schema: Schema) -> Self {
+        let form = Form::Table { columns };
+        Self { form, schema, labels_file: None }
+    }
+}

@@ -1,0 +1,120 @@
+//! The values of samples in memory, and the sizes that they may have.
+
+use std::fmt;
+
+use crate::data::error::DataError;
+use crate::data::set::limits;
+
+/// The size of a picture. Its bytes run row by row, with a pixel's channels side by side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shape {
+    /// Pixels in a row.
+    pub width: usize,
+    /// Rows.
+    pub height: usize,
+    /// 1 for grey, 3 for red, green and blue.
+    pub channels: usize,
+}
+
+impl Shape {
+    /// The number of bytes in one picture.
+    pub fn values(self) -> usize {
+        self.width * self.height * self.channels
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let colour = if self.channels == 1 { "grey" } else { "colour" };
+        write!(f, "{}x{} {colour}", self.width, self.height)
+    }
+}
+
+/// The values of all samples, one sample after another.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Samples {
+    /// Pictures of one size.
+    #[non_exhaustive]
+    Pictures {
+        /// The size at which the pictures are held.
+        shape: Shape,
+        /// The size that they had before they were resized while loading. It equals `shape` if
+        /// they were not resized, if their sizes differ, or if they were very large.
+        source: Shape,
+        /// The pixels, from 0 to 255.
+        pixels: Vec<u8>,
+    },
+    /// Rows of finite measurements.
+    #[non_exhaustive]
+    Table {
+        /// Values in a row.
+        columns: usize,
+        /// The measurements.
+        values: Vec<f32>,
+    },
+}
+
+impl Samples {
+    /// The number of values in one sample.
+    fn width(&self) -> usize {
+        match self {
+            Self::Pictures { shape, .. } => shape.values(),
+            Self::Table { columns, .. } => *columns,
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::Pictures { pixels, .. } => pixels.len() / self.width(),
+            Self::Table { values, .. } => values.len() / self.width(),
+        }
+    }
+
+    /// One sample as it lies in memory.
+    pub(crate) fn bytes(&self, index: usize) -> &[u8] {
+        let range = index * self.width()..(index + 1) * self.width();
+        match self {
+            Self::Pictures { pixels, .. } => &pixels[range],
+            Self::Table { values, .. } => bytemuck::cast_slice(&values[range]),
+        }
+    }
+}
+
+/// Refuses a shape at which a set cannot hold its pictures.
+pub(crate) fn check_held(shape: Shape) -> Result<(), DataError> {
+    let sides = 1..=limits::HELD_SIDE;
+    if sides.contains(&shape.width)
+        && sides.contains(&shape.height)
+        && [1, 3].contains(&shape.channels)
+    {
+        return Ok(());
+    }
+    Err(DataError::Samples(format!(
+        "pictures cannot be held at {}x{} with {} channels: the limits are 1 to {} pixels a side \
+         and 1 or 3 channels; choose another --resize",
+        shape.width,
+        shape.height,
+        shape.channels,
+        limits::HELD_SIDE
+    )))
+}
+
+pub(crate) fn check_columns(columns: usize) -> Result<(), String> {
+    if (1..=limits::COLUMNS).contains(&columns) {
+        return Ok(());
+    }
+    Err(format!(
+        "the rows have {columns} values, and the limit is 1 to {}; pass --shape WxH if they are \
+         pictures",
+        limits::COLUMNS
+    ))
+}
+
+/// The smallest and the largest of finite values. With none, they are infinite and reversed.
+pub(crate) fn extremes_of(values: impl IntoIterator<Item = f32>) -> (f32, f32) {
+    // Plain comparisons are faster than `min` and `max`, which must look out for NaN.
+    values.into_iter().fold((f32::INFINITY, f32::NEG_INFINITY), |(low, high), value| {
+        (if value < low { value } else { low }, if value > high { value } else { high })
+    })
+}

@@ -1,0 +1,197 @@
+//! What a model remembers about its training file, and the bytes that it takes.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+
+use crate::data::error::DataError;
+
+/// What it takes to read a later file as the training file was read: the scale of its values,
+/// their order, the place of the label and the names of the columns.
+///
+/// ```
+/// use plr_train::data::Schema;
+///
+/// // Picture files and IDX need none of it, and it then takes no room in the model.
+/// assert!(Schema::default().to_bytes(100).is_empty());
+/// assert_eq!(Schema::from_bytes(&[])?, Schema::default());
+/// # Ok::<(), plr_train::data::DataError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Schema {
+    /// The values that stand for black and white.
+    pub(crate) range: Option<(f32, f32)>,
+    pub(crate) column_major: bool,
+    /// How many measurements come before the label in a row.
+    pub(crate) label_position: Option<usize>,
+    /// The number of the first column in a LIBSVM file.
+    pub(crate) first_index: Option<u8>,
+    pub(crate) label_name: Option<String>,
+    pub(crate) columns: Columns,
+}
+
+/// The names of the measurements, or as much of them as there was room for.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Columns {
+    #[default]
+    Unnamed,
+    Names(Vec<String>),
+    /// Each name's [`short_hash`], with a salt under which no two names collide.
+    Hashes(u8, Vec<[u8; 2]>),
+    /// The [`digest`] of all names, which can only tell that their order has changed.
+    Digest([u8; 4]),
+}
+
+// The tags of the entries. They are part of the model format: never reuse one.
+const FULL_SCALE: u8 = 1;
+const RANGE: u8 = 2;
+const COLUMN_MAJOR: u8 = 3;
+const LABEL_POSITION: u8 = 4;
+const FIRST_INDEX: u8 = 5;
+const LABEL_NAME: u8 = 6;
+const NAMES: u8 = 7;
+const HASHES: u8 = 8;
+const DIGEST: u8 = 9;
+const NUMBERED: u8 = 10;
+
+/// The names of pixels say little, so they get no more room than this.
+const MOST_BYTES_FOR_PICTURES: usize = 64;
+
+impl Schema {
+    /// The names of the measurements, if the file had a header and the names were stored.
+    pub fn column_names(&self) -> Option<&[String]> {
+        match &self.columns {
+            Columns::Names(names) => Some(names),
+            _ => None,
+        }
+    }
+
+    /// The bytes to store in a model. To stay within `most_bytes`, column names give way to short
+    /// hashes, and those to nothing. The rest, at most 20 bytes, is always stored.
+    #[doc(hidden)]
+    pub fn to_bytes(&self, most_bytes: usize) -> Vec<u8> {
+        let most_bytes = self.range.map_or(most_bytes, |_| most_bytes.min(MOST_BYTES_FOR_PICTURES));
+        let essentials = [
+            self.range.map(|(low, high)| {
+                if low == 0.0 && f32::from(high as u16) == high {
+                    entry(FULL_SCALE, high as u16)
+                } else {
+                    entry(RANGE, (low, high))
+                }
+            }),
+            self.column_major.then(|| entry(COLUMN_MAJOR, ())),
+            self.label_position.map(|position| entry(LABEL_POSITION, position)),
+            self.first_index.map(|index| entry(FIRST_INDEX, index)),
+        ];
+        let mut bytes: Vec<u8> = essentials.into_iter().flatten().flatten().collect();
+        let columns = match &self.columns {
+            Columns::Unnamed => vec![],
+            Columns::Names(names) => vec![
+                numbering(names).map(|numbering| entry(NUMBERED, numbering)),
+                Some(entry(NAMES, names)),
+                hashes(names).map(|hashes| entry(HASHES, hashes)),
+                Some(entry(DIGEST, digest(names))),
+            ],
+            Columns::Hashes(salt, hashes) => vec![Some(entry(HASHES, (salt, hashes)))],
+            Columns::Digest(digest) => vec![Some(entry(DIGEST, digest))],
+        };
+        let label = vec![self.label_name.as_ref().map(|name| entry(LABEL_NAME, name))];
+        for forms in [columns, label] {
+            let room = most_bytes.saturating_sub(bytes.len());
+            let best = forms.into_iter().flatten().find(|form| form.len() <= room);
+            bytes.extend(best.unwrap_or_default());
+        }
+        bytes
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote. Entries from later versions are skipped.
+    #[doc(hidden)]
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DataError> {
+        let is_sound = |schema: &Self| {
+            (schema.range)
+                .is_none_or(|(low, high)| low < high && low.is_finite() && high.is_finite())
+        };
+        Self::parse(bytes).ok().filter(is_sound).ok_or_else(|| {
+            DataError::Samples(
+                "the model's description of its training file is damaged; train it again".into(),
+            )
+        })
+    }
+
+    fn parse(mut bytes: &[u8]) -> postcard::Result<Self> {
+        use postcard::from_bytes as value;
+        let mut schema = Self::default();
+        while !bytes.is_empty() {
+            let ((tag, body), rest): ((u8, &[u8]), _) = postcard::take_from_bytes(bytes)?;
+            match tag {
+                FULL_SCALE => schema.range = Some((0.0, value::<u16>(body)?.into())),
+                RANGE => schema.range = Some(value(body)?),
+                COLUMN_MAJOR => schema.column_major = true,
+                LABEL_POSITION => schema.label_position = Some(value(body)?),
+                FIRST_INDEX => schema.first_index = Some(value(body)?),
+                LABEL_NAME => schema.label_name = Some(value(body)?),
+                NAMES => schema.columns = Columns::Names(value(body)?),
+                HASHES => {
+                    let (salt, hashes) = value(body)?;
+                    schema.columns = Columns::Hashes(salt, hashes);
+                }
+                DIGEST => schema.columns = Columns::Digest(value(body)?),
+                NUMBERED => {
+                    let names =
+                        numbered(value(body)?).ok_or(postcard::Error::DeserializeBadEncoding)?;
+                    schema.columns = Columns::Names(names);
+                }
+                _ => {}
+            }
+            bytes = rest;
+        }
+        Ok(schema)
+    }
+}
+
+fn entry(tag: u8, body: impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(&body)
+        .and_then(|body| postcard::to_allocvec(&(tag, body)))
+        .expect("numbers, strings and lists always serialize")
+}
+
+/// The stem, the first number and the count of names such as `pixel0` to `pixel783`.
+type Numbering<'a> = (&'a str, u8, u16);
+
+fn numbered((stem, first, count): Numbering) -> Option<Vec<String>> {
+    let name = |number| format!("{stem}{}", u32::from(first) + u32::from(number));
+    (stem.len() <= 64).then(|| (0..count).map(name).collect())
+}
+
+fn numbering(names: &[String]) -> Option<Numbering<'_>> {
+    let name = names.first()?;
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let numbering = (stem, name[stem.len()..].parse().ok()?, names.len().try_into().ok()?);
+    (numbered(numbering)? == names).then_some(numbering)
+}
+
+/// FNV-1a of the salt and the name in lower case, folded to 16 bits.
+pub(crate) fn short_hash(salt: u8, name: &str) -> [u8; 2] {
+    let step = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    let hash = name.to_lowercase().bytes().fold(step(0x811c_9dc5, salt), step);
+    ((hash >> 16) as u16 ^ hash as u16).to_le_bytes()
+}
+
+fn hashes(names: &[String]) -> Option<(u8, Vec<[u8; 2]>)> {
+    let distinct: HashSet<String> = names.iter().map(|name| name.to_lowercase()).collect();
+    let is_perfect = |&salt: &u8| {
+        let mut seen = HashSet::new();
+        distinct.iter().all(|name| seen.insert(short_hash(salt, name)))
+    };
+    let salt = (0..=u8::MAX).find(is_perfect)?;
+    Some((salt, names.iter().map(|name| short_hash(salt, name)).collect()))
+}
+
+/// The hash of the names in sorted order, then their hash in the given order.
+pub(crate) fn digest(names: &[String]) -> [u8; 4] {
+    let mut names: Vec<String> = names.iter().map(|name| name.to_lowercase()).collect();
+    let [c, d] = short_hash(0, &names.join("\n"));
+    names.sort();
+    let [a, b] = short_hash(0, &names.join("\n"));
+    [a, b, c, d]
+}
