@@ -6,9 +6,12 @@ use std::process::ExitCode;
 
 use plr_train::Model;
 use plr_train::data::{self, Labels, printable};
-use serde_json::json;
+use serde::Serialize;
 
-use super::{DataFlags, check_output, tell, tell_all};
+use crate::cli::flags::data::DataFlags;
+use crate::cli::output::check_output;
+use crate::cli::print::json::write_json;
+use crate::cli::print::messages::{tell, tell_all};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,6 +35,14 @@ pub struct Args {
     reading: DataFlags,
 }
 
+#[derive(Serialize)]
+struct Json<'a> {
+    bytes: usize,
+    labels: &'a [String],
+    added: &'a [String],
+    samples: usize,
+}
+
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let model = Model::open(&args.model)?;
     anyhow::ensure!(
@@ -52,7 +63,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let adapted = model.adapt(&loaded.data)?;
     adapted.save(&args.output)?;
 
-    let (labels, samples) = (adapted.labels(), loaded.data.len());
+    let labels = adapted.labels();
+    let samples = loaded.data.len();
     let added = &labels[model.labels().len()..];
     for new in added {
         let same_but_for_case = |old: &&String| old.to_lowercase() == new.to_lowercase();
@@ -63,9 +75,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut out = io::stdout().lock();
     if args.json {
         let bytes = adapted.bytes().len();
-        let result =
-            json!({ "bytes": bytes, "labels": labels, "added": added, "samples": samples });
-        writeln!(out, "{result}")?;
+        write_json(&mut out, &Json { bytes, labels: &labels, added, samples })?;
     } else {
         writeln!(out, "wrote      {}, after {samples} more samples", args.output.display())?;
         if !added.is_empty() {

@@ -4,16 +4,19 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use plr_train::data::{Labels, printable};
+use plr_train::data::Labels;
 use plr_train::{Evaluation, Report, Verdict};
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::report::ReportFlag;
-use super::{DataFlags, ModelArgs, read_like, tell};
-
-const THRESHOLDS: [u8; 7] = [0, 50, 70, 80, 90, 95, 99];
-/// With more classes the confusion matrix is wider than a terminal.
-const MATRIX_CLASSES: usize = 20;
+use crate::cli::flags::data::DataFlags;
+use crate::cli::flags::model::ModelArgs;
+use crate::cli::flags::report::ReportFlag;
+use crate::cli::print::evaluation::{
+    THRESHOLDS, accuracy_line, warn_of_foreign_labels, write_classes, write_confusion,
+    write_coverage,
+};
+use crate::cli::print::json::write_json;
+use crate::cli::read::read_like;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,119 +48,70 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     warn_of_foreign_labels(&evaluation);
     let mut out = BufWriter::new(io::stdout().lock());
     if args.json {
-        writeln!(out, "{}", to_json(&evaluation))?;
+        write_json(&mut out, &Json::of(&evaluation))?;
     } else {
         writeln!(out, "{}", accuracy_line(&evaluation))?;
-        print_classes(&mut out, &evaluation)?;
-        print_confusion(&mut out, &evaluation)?;
-        print_coverage(&mut out, &evaluation)?;
+        write_classes(&mut out, &evaluation)?;
+        write_confusion(&mut out, &evaluation)?;
+        write_coverage(&mut out, &evaluation)?;
     }
     out.flush()?;
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn warn_of_foreign_labels(evaluation: &Evaluation) {
-    if !evaluation.foreign_labels().is_empty() {
-        let names = printable(&evaluation.foreign_labels().join(", "));
-        tell(&format!(
-            "warning: samples count as mistakes because the model lacks their labels: {names}"
-        ));
-    }
+#[derive(Serialize)]
+struct Json<'a> {
+    accuracy: f64,
+    samples: usize,
+    interval: (f64, f64),
+    labels: &'a [String],
+    classes: Vec<ClassJson<'a>>,
+    confusion: Vec<Vec<usize>>,
+    coverage: Vec<CoverageJson>,
+    unsure: f64,
+    unknown: f64,
+    calibration_error: f64,
 }
 
-pub fn accuracy_line(evaluation: &Evaluation) -> String {
-    let (low, high) = evaluation.interval();
-    let [accuracy, low, high] =
-        [evaluation.accuracy(), low, high].map(|share| percent(Some(share)));
-    format!(
-        "accuracy   {accuracy} on {} samples (95% interval {low} to {high})",
-        evaluation.samples()
-    )
+#[derive(Serialize)]
+struct ClassJson<'a> {
+    label: &'a str,
+    samples: usize,
+    recall: Option<f64>,
+    precision: Option<f64>,
 }
 
-pub fn percent(share: Option<f64>) -> String {
-    share.map_or("-".into(), |share| format!("{:.2}%", 100.0 * share))
+#[derive(Serialize)]
+struct CoverageJson {
+    unsure_below: u8,
+    answered: f64,
+    accuracy: Option<f64>,
 }
 
-fn to_json(evaluation: &Evaluation) -> Value {
-    let classes = evaluation.labels().iter().zip(evaluation.classes()).map(|(label, class)| {
-        json!({ "label": label, "samples": class.samples, "recall": class.recall, "precision": class.precision })
-    });
-    let coverage = THRESHOLDS.map(|threshold| {
-        let coverage = evaluation.coverage(threshold);
-        json!({ "unsure_below": threshold, "answered": coverage.answered, "accuracy": coverage.accuracy })
-    });
-    json!({
-        "accuracy": evaluation.accuracy(),
-        "samples": evaluation.samples(),
-        "interval": evaluation.interval(),
-        "labels": evaluation.labels(),
-        "classes": classes.collect::<Vec<_>>(),
-        "confusion": evaluation.confusion(),
-        "coverage": coverage,
-        "unsure": evaluation.share_of(Verdict::Unsure),
-        "unknown": evaluation.share_of(Verdict::Unknown),
-        "calibration_error": evaluation.calibration_error(),
-    })
-}
-
-/// The labels as they are printed, and the width of a column of them.
-fn names(evaluation: &Evaluation) -> (Vec<String>, usize) {
-    let names: Vec<String> = evaluation.labels().iter().map(|label| printable(label)).collect();
-    let width = names.iter().map(|name| name.chars().count()).fold(5, usize::max);
-    (names, width)
-}
-
-fn print_classes(out: &mut impl Write, evaluation: &Evaluation) -> io::Result<()> {
-    let (names, width) = names(evaluation);
-    writeln!(out, "\n{:width$}  samples   recall  precision", "class")?;
-    for (name, class) in names.iter().zip(evaluation.classes()) {
-        let (recall, precision) = (percent(class.recall), percent(class.precision));
-        writeln!(out, "{name:width$}  {:7}  {recall:>7}  {precision:>9}", class.samples)?;
-    }
-    Ok(())
-}
-
-fn print_confusion(out: &mut impl Write, evaluation: &Evaluation) -> io::Result<()> {
-    let ((names, width), confusion) = (names(evaluation), evaluation.confusion());
-    if names.len() > MATRIX_CLASSES {
-        let mut mistakes = Vec::new();
-        for (truth, row) in confusion.iter().enumerate() {
-            let wrong =
-                row.iter().enumerate().filter(|&(answer, &count)| answer != truth && count > 0);
-            mistakes.extend(wrong.map(|(answer, &count)| (count, truth, answer)));
-        }
-        mistakes.sort_by_key(|&(count, ..)| std::cmp::Reverse(count));
-        writeln!(out, "\nmost common confusions (--json has the whole matrix)")?;
-        return mistakes.iter().take(MATRIX_CLASSES).try_for_each(|&(count, truth, answer)| {
-            writeln!(out, "{count:6}  {} taken for {}", names[truth], names[answer])
+impl<'a> Json<'a> {
+    fn of(evaluation: &'a Evaluation) -> Self {
+        let labels = evaluation.labels();
+        let classes = labels.iter().zip(evaluation.classes()).map(|(label, class)| ClassJson {
+            label,
+            samples: class.samples,
+            recall: class.recall,
+            precision: class.precision,
         });
+        let coverage = THRESHOLDS.into_iter().map(|unsure_below| {
+            let coverage = evaluation.coverage(unsure_below);
+            CoverageJson { unsure_below, answered: coverage.answered, accuracy: coverage.accuracy }
+        });
+        Self {
+            accuracy: evaluation.accuracy(),
+            samples: evaluation.samples(),
+            interval: evaluation.interval(),
+            labels,
+            classes: classes.collect(),
+            confusion: evaluation.confusion(),
+            coverage: coverage.collect(),
+            unsure: evaluation.share_of(Verdict::Unsure),
+            unknown: evaluation.share_of(Verdict::Unknown),
+            calibration_error: evaluation.calibration_error(),
+        }
     }
-    write!(out, "\nconfusion: true classes down, answers across\n{:width$}", "")?;
-    names[..confusion[0].len()].iter().try_for_each(|name| write!(out, " {name:>6.6}"))?;
-    for (name, row) in names.iter().zip(&confusion) {
-        write!(out, "\n{name:width$}")?;
-        row.iter().try_for_each(|count| write!(out, " {count:6}"))?;
-    }
-    writeln!(out)
-}
-
-fn print_coverage(out: &mut impl Write, evaluation: &Evaluation) -> io::Result<()> {
-    writeln!(out, "\nunsure below  answered  accuracy")?;
-    for threshold in THRESHOLDS {
-        let coverage = evaluation.coverage(threshold);
-        writeln!(
-            out,
-            "{threshold:11}%  {:>8}  {:>8}",
-            percent(Some(coverage.answered)),
-            percent(coverage.accuracy)
-        )?;
-    }
-    let [unsure, unknown] = [Verdict::Unsure, Verdict::Unknown]
-        .map(|verdict| percent(Some(evaluation.share_of(verdict))));
-    writeln!(
-        out,
-        "\nunsure {unsure}, unknown {unknown}, calibration error {:.3}",
-        evaluation.calibration_error()
-    )
 }

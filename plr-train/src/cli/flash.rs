@@ -8,9 +8,11 @@ use anyhow::anyhow;
 use plr_train::Model;
 use plr_train::data::printable;
 use plr_train::device::{Board, ProbeRs, Project};
-use serde_json::json;
+use serde::Serialize;
 
-use super::{check_output, tell};
+use crate::cli::output::check_output;
+use crate::cli::print::json::write_json;
+use crate::cli::print::messages::tell;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,6 +40,15 @@ pub struct Args {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct Json<'a> {
+    board: &'a str,
+    elf: &'a str,
+    uf2: Option<&'a str>,
+    flash_bytes: usize,
+    flashed: bool,
+}
+
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let board = args.board;
     if args.uf2.is_some() && board != Board::Pico {
@@ -58,14 +69,19 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let uf2 = args.uf2.zip(image.uf2()).map(|(path, uf2)| write_uf2(&path, &uf2)).transpose()?;
     probe.iter().try_for_each(|probe| probe.flash(&image))?;
 
-    let (elf, bytes) = (image.elf().to_string_lossy(), image.bytes().len());
+    let elf = image.elf().to_string_lossy();
+    let bytes = image.bytes().len();
     let uf2 = uf2.as_ref().map(|path| path.to_string_lossy());
     let mut out = io::stdout().lock();
     if args.json {
-        let json = json!({
-            "board": board.name(), "elf": elf, "uf2": uf2, "flash_bytes": bytes, "flashed": flashes,
-        });
-        writeln!(out, "{json}")?;
+        let json = Json {
+            board: board.name(),
+            elf: &elf,
+            uf2: uf2.as_deref(),
+            flash_bytes: bytes,
+            flashed: flashes,
+        };
+        write_json(&mut out, &json)?;
     } else {
         let done = if flashes { "flashed" } else { "built" };
         writeln!(out, "{done} {bytes} bytes for the {board}\nELF  {}", printable(&elf))?;

@@ -6,7 +6,8 @@ use std::process::ExitCode;
 
 use plr_train::Model;
 
-use super::{DataFlags, inspect_data};
+use crate::cli::flags::data::DataFlags;
+use crate::cli::inspect_data;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,57 +4,84 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use plr_train::data::{self, Dataset, Loaded, Samples};
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::data_flags::DataFlags;
+use crate::cli::flags::data::DataFlags;
+use crate::cli::print::json::write_json;
+use crate::cli::print::messages::tell_all;
 
 pub fn run(paths: &[PathBuf], flags: &DataFlags, csv: bool, json: bool) -> anyhow::Result<()> {
     let Loaded { data, test, notes, .. } = data::read_any(paths, &flags.options())?;
     let warnings = data::warnings(&data, test.as_ref());
-    notes.iter().for_each(|note| eprintln!("note: {note}"));
-    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    tell_all("note", &notes);
+    tell_all("warning", &warnings);
     let mut out = io::stdout().lock();
     let written = if csv {
         [&data].into_iter().chain(&test).try_for_each(|set| set.write_csv(&mut out))
     } else if json {
-        let mut object = describe(&data);
-        object["test"] = test.as_ref().map(describe).into();
-        object["warnings"] = warnings.into();
-        writeln!(out, "{object}")
+        let json = Json {
+            data: SetJson::of(&data),
+            test: test.as_ref().map(SetJson::of),
+            warnings: &warnings,
+        };
+        write_json(&mut out, &json)
     } else if let Some(test) = test {
         write!(out, "The training set\n{data}\nThe test set\n{test}")
     } else {
         write!(out, "{data}")
     };
-    match written {
-        // The reader has seen enough, as `head` has.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => Ok(written?),
+    Ok(written?)
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    data: SetJson<'a>,
+    test: Option<SetJson<'a>>,
+    warnings: &'a [String],
+}
+
+#[derive(Serialize)]
+struct SetJson<'a> {
+    samples: usize,
+    labels: &'a [String],
+    counts: Vec<usize>,
+    range: Option<[f64; 2]>,
+    #[serde(flatten)]
+    shape: Option<ShapeJson<'a>>,
+}
+
+/// The keys that depend on the kind of the samples.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum ShapeJson<'a> {
+    Pictures { shape: [usize; 2], held_shape: [usize; 2] },
+    Table { shape: [usize; 1], columns: Option<&'a [String]> },
+}
+
+impl<'a> SetJson<'a> {
+    fn of(data: &'a Dataset) -> Self {
+        let shape = match *data.samples() {
+            Samples::Pictures { shape, source, .. } => Some(ShapeJson::Pictures {
+                shape: [source.width, source.height],
+                held_shape: [shape.width, shape.height],
+            }),
+            Samples::Table { columns, .. } => {
+                Some(ShapeJson::Table { shape: [columns], columns: data.schema().column_names() })
+            }
+            _ => None,
+        };
+        Self {
+            samples: data.len(),
+            labels: data.classes(),
+            counts: data.class_sizes(),
+            range: data.value_range().map(|(low, high)| [low, high].map(as_written)),
+            shape,
+        }
     }
 }
 
 /// Widening alone would print 0.1 as 0.10000000149.
 fn as_written(value: f32) -> f64 {
     value.to_string().parse().unwrap_or(value.into())
-}
-
-fn describe(data: &Dataset) -> Value {
-    let mut object = json!({
-        "samples": data.len(),
-        "labels": data.classes(),
-        "counts": data.class_sizes(),
-        "range": data.value_range().map(|(low, high)| [low, high].map(as_written)),
-    });
-    match *data.samples() {
-        Samples::Pictures { shape, source, .. } => {
-            object["shape"] = json!([source.width, source.height]);
-            object["held_shape"] = json!([shape.width, shape.height]);
-        }
-        Samples::Table { columns, .. } => {
-            object["shape"] = json!([columns]);
-            object["columns"] = data.schema().column_names().into();
-        }
-        _ => {}
-    }
-    object
 }

@@ -5,9 +5,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use plr_train::data::{Labels, printable};
-use serde_json::json;
+use serde::Serialize;
 
-use super::{DataFlags, ModelArgs, read_like};
+use crate::cli::flags::data::DataFlags;
+use crate::cli::flags::model::ModelArgs;
+use crate::cli::print::json::write_json;
+use crate::cli::read::read_like;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,23 +33,40 @@ pub struct Args {
     reading: DataFlags,
 }
 
+/// The line of one sample.
+#[derive(Serialize)]
+struct Json<'a> {
+    input: &'a str,
+    label: &'a str,
+    scores: &'a [i32],
+    confidence: u8,
+    verdict: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    features: Option<&'a [u8]>,
+}
+
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let model = args.model.open()?;
     let data = read_like(&args.inputs, &args.reading, &model.expected(), Labels::Ignored)?;
-    let (labels, mut out) = (model.labels(), BufWriter::new(io::stdout().lock()));
+    let labels = model.labels();
+    let mut out = BufWriter::new(io::stdout().lock());
     let features = args.features.then(|| model.features(&data)).transpose()?;
     for (index, answer) in model.predict(&data)?.into_iter().enumerate() {
-        let (input, label, verdict) =
-            (data.origin(index), &labels[answer.class], answer.verdict.as_str());
+        let input = data.origin(index);
+        let label = &labels[answer.class];
+        let verdict = answer.verdict.as_str();
         let confidence = answer.confidence;
         if args.json {
-            let mut line = json!({
-                "input": input, "label": label, "scores": answer.scores, "confidence": confidence, "verdict": verdict,
-            });
-            if let Some(features) = &features {
-                line["features"] = json!(features[index]);
-            }
-            writeln!(out, "{line}")?;
+            let features = features.as_ref().map(|features| &features[index][..]);
+            let json = Json {
+                input: &input,
+                label,
+                scores: &answer.scores,
+                confidence,
+                verdict,
+                features,
+            };
+            write_json(&mut out, &json)?;
         } else {
             writeln!(out, "{}\t{confidence}%\t{verdict}\t{}", printable(label), printable(&input))?;
         }

@@ -6,9 +6,11 @@ use std::process::ExitCode;
 
 use plr_train::Model;
 use plr_train::device::Link;
-use serde_json::json;
+use serde::Serialize;
 
-use super::verify::{progress, warn_of_resends};
+use crate::cli::print::json::write_json;
+use crate::cli::print::messages::warn_of_resends;
+use crate::cli::print::progress::counting_bar;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,15 +26,26 @@ pub struct Args {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct Json<'a> {
+    board: &'a str,
+    id: &'a str,
+    bytes: usize,
+}
+
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let model = Model::open(&args.model)?;
-    let (mut link, bytes) = (Link::open(&args.port)?, model.bytes().len());
-    link.push(model.bytes(), progress(bytes))?;
+    let mut link = Link::open(&args.port)?;
+    let bytes = model.bytes().len();
+    link.push(model.bytes(), counting_bar(bytes))?;
     warn_of_resends(&link);
-    let (board, id) = (&link.status().board, format!("{:08x}", link.status().model_id));
-    match args.json {
-        true => writeln!(io::stdout(), "{}", json!({ "board": board, "id": id, "bytes": bytes })),
-        false => writeln!(io::stdout(), "the {board} now runs model {id} ({bytes} bytes)"),
-    }?;
+    let board = &link.status().board;
+    let id = format!("{:08x}", link.status().model_id);
+    let mut out = io::stdout().lock();
+    if args.json {
+        write_json(&mut out, &Json { board, id: &id, bytes })?;
+    } else {
+        writeln!(out, "the {board} now runs model {id} ({bytes} bytes)")?;
+    }
     Ok(ExitCode::SUCCESS)
 }

@@ -5,14 +5,18 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use plr_train::data::{self, Dataset, Expected, Labels, Loaded};
-use plr_train::{Report, Settings, Trained, Trainer};
-use serde_json::{Value, json};
+use plr_train::{Report, Settings, Summary, Trained, Trainer};
+use serde::Serialize;
 
-use super::eval::{accuracy_line, percent, warn_of_foreign_labels};
-use super::progress::Meter;
-use super::report::ReportFlag;
-use super::train_flags::TrainFlags;
-use super::{DataFlags, check_output, read_like, tell_all};
+use crate::cli::flags::data::DataFlags;
+use crate::cli::flags::report::ReportFlag;
+use crate::cli::flags::training::TrainFlags;
+use crate::cli::output::check_output;
+use crate::cli::print::evaluation::{accuracy_line, percent, warn_of_foreign_labels};
+use crate::cli::print::json::write_json;
+use crate::cli::print::messages::tell_all;
+use crate::cli::print::progress::TrainingBar;
+use crate::cli::read::read_like;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -60,11 +64,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     rayon::ThreadPoolBuilder::new().num_threads(settings.threads.unwrap_or(0)).build_global()?;
     let (data, test, junk) = read(&args, &settings)?;
 
-    let meter = Meter::new();
+    let bar = TrainingBar::new();
     let trainer = test.iter().fold(Trainer::new(&data, &settings), Trainer::test_on);
     let trained =
-        junk.iter().fold(trainer, Trainer::unknown).run_with(&|progress| meter.show(progress));
-    drop(meter);
+        junk.iter().fold(trainer, Trainer::unknown).run_with(&|progress| bar.show(progress));
+    drop(bar);
     let trained = trained?;
     trained.model.save(&args.output)?;
     args.report.write(&args.output, || Ok(Report::of_training(&trained, &data)))?;
@@ -73,7 +77,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     trained.test.iter().for_each(|test| warn_of_foreign_labels(&test.evaluation));
     let mut out = io::stdout().lock();
     if args.json {
-        writeln!(out, "{}", to_json(&trained))?;
+        write_json(&mut out, &Json::of(&trained))?;
         return Ok(ExitCode::SUCCESS);
     }
     writeln!(
@@ -121,17 +125,34 @@ fn read(
     Ok((data, test, junk.transpose()?))
 }
 
-fn to_json(trained: &Trained<'_>) -> Value {
-    let (test, last) = (trained.test.as_ref(), trained.history.last());
-    json!({
-        "accuracy": test.map(|test| test.evaluation.accuracy()),
-        "float_accuracy": test.map(|test| test.float_accuracy),
-        "samples": test.map_or(0, |test| test.evaluation.samples()),
-        "training_samples": trained.samples,
-        "bytes": trained.model.bytes().len(),
-        "flags": trained.flags,
-        "rank": last.map(|last| last.rank),
-        "gap": last.map(|last| last.gap),
-        "model": trained.model.summary(),
-    })
+#[derive(Serialize)]
+struct Json<'a> {
+    accuracy: Option<f64>,
+    float_accuracy: Option<f64>,
+    /// The number of test samples.
+    samples: usize,
+    training_samples: usize,
+    bytes: usize,
+    flags: &'a str,
+    rank: Option<usize>,
+    gap: Option<f64>,
+    model: Summary,
+}
+
+impl<'a> Json<'a> {
+    fn of(trained: &'a Trained<'_>) -> Self {
+        let test = trained.test.as_ref();
+        let last = trained.history.last();
+        Self {
+            accuracy: test.map(|test| test.evaluation.accuracy()),
+            float_accuracy: test.map(|test| test.float_accuracy),
+            samples: test.map_or(0, |test| test.evaluation.samples()),
+            training_samples: trained.samples,
+            bytes: trained.model.bytes().len(),
+            flags: &trained.flags,
+            rank: last.map(|last| last.rank),
+            gap: last.map(|last| last.gap),
+            model: trained.model.summary(),
+        }
+    }
 }

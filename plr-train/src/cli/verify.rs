@@ -1,17 +1,21 @@
 //! `plr-train verify`.
 
+use std::fmt;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use plr_infer::PixelFormat;
 use plr_train::Model;
 use plr_train::data::{Dataset, Labels, printable};
 use plr_train::device::{Answer, Comparison, Core, Link, Mismatch, OptLevel, Project, Verifier};
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::{DataFlags, read_like, tell};
+use crate::cli::flags::data::DataFlags;
+use crate::cli::print::json::write_json;
+use crate::cli::print::messages::{tell, warn_of_resends};
+use crate::cli::print::progress::counting_bar;
+use crate::cli::read::read_like;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("device").required(true))]
@@ -77,8 +81,37 @@ impl From<Format> for PixelFormat {
     }
 }
 
-/// A comparison, and what else was measured: as JSON, and as lines of text.
-type Report = (Comparison, Value, String);
+#[derive(Serialize)]
+struct Json<'a> {
+    samples: usize,
+    mismatches: usize,
+    #[serde(flatten)]
+    measured: &'a Measured,
+}
+
+/// What the device shows beside its answers.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Measured {
+    Qemu { core: &'static str, instructions: u64, code_bytes: usize, ram_bytes: usize, elf: String },
+    Board { board: String, microseconds: u64, resent: usize },
+}
+
+impl fmt::Display for Measured {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Qemu { core, instructions, code_bytes, ram_bytes, elf } => {
+                writeln!(f, "instructions  {instructions} an inference on {core}")?;
+                writeln!(f, "code          {code_bytes} bytes")?;
+                writeln!(f, "RAM           {ram_bytes} bytes")?;
+                write!(f, "firmware      {}", printable(elf))
+            }
+            Self::Board { board, microseconds, .. } => {
+                write!(f, "time          {microseconds} µs an inference on the {board}")
+            }
+        }
+    }
+}
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let model = Model::open(&args.model)?;
@@ -87,7 +120,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let verifier = args.limit.iter().fold(verifier, |verifier, &n| verifier.limit(n as usize));
     let verifier =
         args.pixel_format.map(Into::into).into_iter().fold(verifier, Verifier::pixel_format);
-    let (comparison, mut json, text) = match args.qemu {
+    let (comparison, measured) = match args.qemu {
         Some(core) => under_qemu(&verifier, core, &args)?,
         None => on_board(&verifier, args.port.as_deref().unwrap_or_default())?,
     };
@@ -95,12 +128,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if shrunk > 0 {
         tell(&format!("note: {shrunk} pictures were too large to send, so the host resized them"));
     }
-    (json["samples"], json["mismatches"]) = (samples.into(), mismatches.into());
-    let printed = match args.json {
-        true => writeln!(io::stdout(), "{json}"),
-        false => {
-            writeln!(io::stdout(), "samples       {samples}\nmismatches    {mismatches}\n{text}")
-        }
+    let mut out = io::stdout().lock();
+    let printed = if args.json {
+        write_json(&mut out, &Json { samples, mismatches, measured: &measured })
+    } else {
+        writeln!(out, "samples       {samples}\nmismatches    {mismatches}\n{measured}")
     };
     // A mismatch decides the exit code even if nobody reads the output.
     if let Some(mismatch) = first_mismatch {
@@ -111,54 +143,36 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn under_qemu(verifier: &Verifier<'_>, core: Core, args: &Args) -> anyhow::Result<Report> {
+fn under_qemu(
+    verifier: &Verifier<'_>,
+    core: Core,
+    args: &Args,
+) -> anyhow::Result<(Comparison, Measured)> {
     let project = Project::find(args.firmware.as_deref())?;
     tell(&format!("building the firmware for {core}; a core's first build takes longest"));
     let level = args.opt_level.unwrap_or_default();
     let (comparison, cost) =
-        verifier.under_qemu(&project, core, level, progress(verifier.samples()))?;
-    let elf = cost.elf.to_string_lossy();
-    let json = json!({
-        "core": core.name(),
-        "instructions": cost.instructions,
-        "code_bytes": cost.code_bytes,
-        "ram_bytes": cost.ram_bytes,
-        "elf": elf,
-    });
-    let text = format!(
-        "instructions  {} an inference on {core}\ncode          {} bytes\n\
-         RAM           {} bytes\nfirmware      {}",
-        cost.instructions,
-        cost.code_bytes,
-        cost.ram_bytes,
-        printable(&elf)
-    );
-    Ok((comparison, json, text))
+        verifier.under_qemu(&project, core, level, counting_bar(verifier.samples()))?;
+    let measured = Measured::Qemu {
+        core: core.name(),
+        instructions: cost.instructions,
+        code_bytes: cost.code_bytes,
+        ram_bytes: cost.ram_bytes,
+        elf: cost.elf.to_string_lossy().into_owned(),
+    };
+    Ok((comparison, measured))
 }
 
-fn on_board(verifier: &Verifier<'_>, port: &str) -> anyhow::Result<Report> {
+fn on_board(verifier: &Verifier<'_>, port: &str) -> anyhow::Result<(Comparison, Measured)> {
     let mut link = Link::open(port)?;
-    let (comparison, time) = verifier.on_board(&mut link, progress(verifier.samples()))?;
+    let (comparison, time) = verifier.on_board(&mut link, counting_bar(verifier.samples()))?;
     warn_of_resends(&link);
-    let (board, micros) = (&link.status().board, time.as_micros() as u64);
-    let json = json!({ "board": board, "microseconds": micros, "resent": link.resent() });
-    Ok((comparison, json, format!("time          {micros} µs an inference on the {board}")))
-}
-
-pub fn warn_of_resends(link: &Link) {
-    if link.resent() > 0 {
-        let count = link.resent();
-        tell(&format!("note: {count} messages were lost or late on the line, and were sent again"));
-    }
-}
-
-/// Shows a bar in a terminal until the closure is dropped.
-pub fn progress(total: usize) -> impl FnMut(usize) {
-    let style = ProgressStyle::with_template("{elapsed:>3} [{bar:20}] {pos}/{len}")
-        .map_or_else(|_| ProgressStyle::default_bar(), |style| style.progress_chars("=> "));
-    let bar =
-        ProgressBar::new(total as u64).with_style(style).with_finish(ProgressFinish::AndClear);
-    move |done| bar.set_position(done as u64)
+    let measured = Measured::Board {
+        board: link.status().board.clone(),
+        microseconds: time.as_micros() as u64,
+        resent: link.resent(),
+    };
+    Ok((comparison, measured))
 }
 
 fn tell_mismatch(mismatch: &Mismatch, data: &Dataset) {

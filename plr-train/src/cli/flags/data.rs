@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use plr_train::data::{LabelColumn, LabelPattern, ReadOptions, limits};
+use plr_train::data::{LabelColumn, LabelPattern, ReadOptions};
+
+use crate::cli::flags::values::parse_size;
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Reading data")]
@@ -61,30 +63,5 @@ impl DataFlags {
     /// The flags for data that has no labels.
     pub fn without_labels(&self) -> Self {
         Self { labels: None, label_pattern: None, label_column: None, ..self.clone() }
-    }
-}
-
-/// Parses a width and a height, as in `28x28`.
-pub fn parse_size(text: &str) -> Result<(usize, usize), String> {
-    let side = |text: &str| {
-        text.trim().parse().ok().filter(|side| (1..=limits::PICTURE_SIDE).contains(side))
-    };
-    let size =
-        text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
-    size.ok_or_else(|| {
-        format!("expected a width and a height from 1 to {}, as in 28x28", limits::PICTURE_SIDE)
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::parse_size;
-
-    #[test]
-    fn sizes_are_width_by_height() {
-        assert_eq!(parse_size("92x112"), Ok((92, 112)));
-        for bad in ["28", "0x8", "8x", "8x8x3", "-1x4", "99999x1"] {
-            assert!(parse_size(bad).is_err(), "{bad}");
-        }
     }
 }

@@ -1,0 +1,47 @@
+//! The flags of `train` that shape the classifier and its verdicts.
+
+use plr_train::{Activation, Settings};
+
+use crate::cli::flags::values::one_of;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The model")]
+pub struct ClassifierFlags {
+    /// Hidden units [default: 96, or more for many classes]
+    #[arg(long, value_name = "R")]
+    hidden: Option<usize>,
+
+    /// The hidden units' function [default: relu]
+    #[arg(long, value_parser = one_of(&[
+        ("relu", Activation::Relu),
+        ("sigmoid", Activation::Sigmoid),
+    ]))]
+    activation: Option<Activation>,
+
+    /// Bits in a weight of the projection [default: 8]
+    #[arg(long, value_parser = one_of(&[("8", 8_u8), ("4", 4), ("2", 2)]))]
+    bits: Option<u8>,
+
+    /// Leaves the verdict `unknown` out
+    #[arg(long, conflicts_with = "unknown")]
+    no_unknown: bool,
+
+    /// Stores what `adapt`, or a learner on the device, needs to refit the classifier
+    #[arg(long)]
+    adaptable: bool,
+
+    /// Answers below this confidence are `unsure` [default: 70]
+    #[arg(long, value_name = "PERCENT")]
+    unsure_below: Option<u8>,
+}
+
+impl ClassifierFlags {
+    pub fn apply(&self, settings: &mut Settings) {
+        settings.hidden = self.hidden;
+        settings.activation = self.activation;
+        settings.bits = self.bits;
+        settings.adaptable = self.adaptable;
+        settings.unsure_below = self.unsure_below.unwrap_or(settings.unsure_below);
+        settings.unknown = !self.no_unknown;
+    }
+}

@@ -1,0 +1,74 @@
+//! The flags of `train` that shape the front end.
+
+use plr_train::{FrontEnd, Settings};
+
+use crate::cli::flags::values::{one_of, parse_size};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Its input")]
+pub struct FrontEndFlags {
+    /// What turns a sample into features [default: edges for pictures, features for tables]
+    #[arg(long, value_parser = one_of(&[
+        ("pixels", FrontEnd::Pixels),
+        ("edges", FrontEnd::Edges),
+        ("features", FrontEnd::Features),
+    ]))]
+    front_end: Option<FrontEnd>,
+
+    /// Resizes pictures by area [default: large ones shrink to about 48x48]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    resize: Option<(usize, usize)>,
+
+    /// The front end's grid of cells
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    grid: Option<(usize, usize)>,
+
+    /// Edge directions [default: 8]
+    #[arg(long, value_parser = one_of(&[("4", 4_u8), ("8", 8)]))]
+    directions: Option<u8>,
+
+    /// Normalizes each picture's contrast. --normalize=false keeps the search from it
+    #[arg(
+        long,
+        value_name = "BOOL",
+        num_args = 0..=1,
+        require_equals = true,
+        default_missing_value = "true",
+        hide_possible_values = true
+    )]
+    normalize: Option<bool>,
+
+    /// Keeps colour. --colour=false keeps the search from it
+    #[arg(
+        long,
+        alias = "color",
+        value_name = "BOOL",
+        num_args = 0..=1,
+        require_equals = true,
+        default_missing_value = "true",
+        hide_possible_values = true
+    )]
+    colour: Option<bool>,
+
+    /// Also trains on shifted, turned, zoomed and relit copies. The strength is 1 unless given
+    #[arg(
+        long,
+        value_name = "STRENGTH",
+        num_args = 0..=1,
+        require_equals = true,
+        default_missing_value = "1"
+    )]
+    jitter: Option<f32>,
+}
+
+impl FrontEndFlags {
+    pub fn apply(&self, settings: &mut Settings) {
+        settings.front_end = self.front_end;
+        settings.resize = self.resize;
+        settings.grid = self.grid;
+        settings.directions = self.directions;
+        settings.normalize = self.normalize;
+        settings.colour = self.colour;
+        settings.jitter = self.jitter;
+    }
+}

@@ -1,0 +1,24 @@
+//! The model that `eval` and `predict` run.
+
+use std::path::PathBuf;
+
+use plr_train::Model;
+
+/// A model file, and the threshold to judge its answers with.
+#[derive(clap::Args)]
+pub struct ModelArgs {
+    /// The model file
+    #[arg(value_name = "MODEL")]
+    pub path: PathBuf,
+
+    /// Answers below this confidence are `unsure` [default: the model's own]
+    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(..=100))]
+    unsure_below: Option<u8>,
+}
+
+impl ModelArgs {
+    pub fn open(&self) -> anyhow::Result<Model> {
+        let model = Model::open(&self.path)?;
+        Ok(self.unsure_below.into_iter().fold(model, Model::with_unsure_below))
+    }
+}

@@ -1,0 +1,6 @@
+//! What several commands print.
+
+pub mod evaluation;
+pub mod json;
+pub mod messages;
+pub mod progress;
