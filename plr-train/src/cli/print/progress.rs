@@ -53,7 +53,7 @@ impl TrainingBar {
                     iteration.objective, iteration.rank, iteration.gap
                 );
                 if self.bar.is_hidden()
-                    && (done == last || done % last.div_ceil(LOG_LINES).max(1) == 0)
+                    && (done == last || done.is_multiple_of(last.div_ceil(LOG_LINES).max(1)))
                 {
                     tell(&format!("iteration {done}/{last}: {state}"));
                 }

@@ -29,7 +29,7 @@ impl Joined {
         schema: Schema,
         need: Labels,
     ) -> Result<Dataset, DataError> {
-        let Joined { mut labels, origins } = self;
+        let Self { mut labels, origins } = self;
         if need == Labels::Ignored
             && (labels.len() != origins.len() || labels::index(&labels).is_err())
         {
