@@ -2,8 +2,11 @@
 
 use std::io::Read;
 
+use crate::base::error::Error;
+use crate::base::settings::Settings;
 use crate::data::{Dataset, Shape};
-use crate::{Error, Model, Settings, Trainer};
+use crate::model::file::Model;
+use crate::train::trainer::Trainer;
 
 /// The 1,797 handwritten digits of the UCI optdigits test set, 8 × 8 pixels each, by E. Alpaydin
 /// and C. Kaynak (1998), under CC BY 4.0.
@@ -28,8 +31,8 @@ pub fn digits() -> Dataset {
 /// The digits, and a small model trained on them, for the examples in these docs.
 #[doc(hidden)]
 pub fn trained() -> Result<(Dataset, Model), Error> {
-    let (digits, settings) =
-        (digits(), Settings { hidden: Some(24), iterations: Some(3), ..Settings::default() });
+    let digits = digits();
+    let settings = Settings { hidden: Some(24), iterations: Some(3), ..Settings::default() };
     let model = Trainer::new(&digits, &settings).run()?.model;
     Ok((digits, model))
 }

@@ -14,38 +14,28 @@
 //! # Ok::<(), plr_train::Error>(())
 //! ```
 
-#[doc(hidden)]
-pub mod cost;
 pub mod data;
 pub mod device;
 pub mod example;
 
-mod adapt;
-mod calibration;
-mod error;
-mod evaluation;
-mod export;
-mod features;
-mod fit;
+mod base;
+mod front_end;
 mod model;
-mod output;
-mod quantize;
-mod recipe;
 mod report;
-mod search;
-mod settings;
 mod solver;
-mod summary;
-mod trainer;
+mod train;
 
-pub use error::Error;
-pub use evaluation::{ClassFigures, Coverage, Evaluation};
-pub use model::{Answer, Model};
-pub use output::{check_writable, write_atomically};
+pub use base::error::Error;
+pub use base::output::{check_writable, write_atomically};
+pub use base::settings::{Activation, FrontEnd, Settings, Solver, Targets};
+pub use model::answer::Answer;
+#[doc(hidden)]
+pub use model::cost;
+pub use model::evaluation::{ClassFigures, Coverage, Evaluation};
+pub use model::file::Model;
+pub use model::summary::Summary;
 pub use plr_infer::Verdict;
 pub use report::Report;
-pub use search::Trial;
-pub use settings::{Activation, FrontEnd, Settings, Solver, Targets};
-pub use solver::Iteration;
-pub use summary::Summary;
-pub use trainer::{Progress, Test, Trained, Trainer};
+pub use solver::solution::Iteration;
+pub use train::progress::{Progress, Trial};
+pub use train::trainer::{Test, Trained, Trainer};

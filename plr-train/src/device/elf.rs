@@ -7,7 +7,7 @@ use object::elf::PT_LOAD;
 use object::read::elf::{ElfFile32, ProgramHeader};
 use object::{Endianness, Object, ObjectSection, ObjectSymbol, SectionKind};
 
-use super::Error;
+use super::error::Error;
 
 /// The bytes that inference adds to a firmware.
 #[derive(Clone, Copy, Debug)]

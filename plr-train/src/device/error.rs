@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use plr_infer::InputError;
 use plr_infer::link::Refusal;
 
-use super::Board;
+use super::boards::Board;
 use crate::data::DataError;
 
 /// Why firmware could not be built, run or reached. Each message names the remedy.

@@ -11,30 +11,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod board;
-mod cores;
+mod boards;
 mod elf;
+mod emulator;
 mod error;
-mod harness;
-mod job;
-mod line;
-mod link;
+mod flash;
 mod project;
-mod qemu;
 mod sample;
+mod serial;
 mod verify;
 
-pub use crate::Answer;
-pub use board::{Board, Image, ProbeRs};
-pub use cores::Core;
+pub use crate::base::cores::Core;
+pub use crate::model::answer::Answer;
+pub use boards::Board;
+#[doc(hidden)]
+pub use emulator::harness::{Entry, Harness};
+#[doc(hidden)]
+pub use emulator::job::Outcome;
 pub use error::Error;
-#[doc(hidden)]
-pub use harness::{Entry, Harness};
-#[doc(hidden)]
-pub use job::Outcome;
-pub use link::{Link, Status};
+pub use flash::image::Image;
+pub use flash::probe::ProbeRs;
 #[doc(hidden)]
 pub use project::Build;
 pub use project::{OptLevel, Project};
 pub use sample::{Picture, Sample};
+pub use serial::link::{Link, Status};
 pub use verify::{Comparison, Cost, Mismatch, Verifier};

@@ -9,7 +9,8 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{env, slice};
 
-use super::{Core, Error};
+use super::error::Error;
+use crate::base::cores::Core;
 
 /// How long the cache keeps a model or an image that no build has used.
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 3600);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use plr_infer::{Frame, InputError, LoadedModel, PixelFormat, Prediction};
 
-use crate::Answer;
+use crate::model::answer::Answer;
 
 /// One input for a device.
 #[derive(Clone, Debug)]
@@ -155,11 +155,6 @@ impl Answer {
             Sample::Values(values) => model.classify_row(values, work),
             Sample::Frame(picture) => model.classify_frame(&picture.frame(), &picture.bytes, work),
         }?;
-        Ok(Self {
-            scores: prediction.scores().to_vec(),
-            class: prediction.class(),
-            confidence: prediction.confidence(),
-            verdict: prediction.verdict(),
-        })
+        Ok(Self::of(&prediction, prediction.verdict()))
     }
 }

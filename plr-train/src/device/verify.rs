@@ -5,8 +5,15 @@ use std::time::Duration;
 
 use plr_infer::{LoadedModel, PixelFormat};
 
-use super::{Answer, Core, Entry, Error, Harness, Link, OptLevel, Picture, Project, Sample};
-use crate::data::{Dataset, Samples, Shape};
+use super::emulator::harness::{Entry, Harness};
+use super::error::Error;
+use super::project::{OptLevel, Project};
+use super::sample::{Picture, Sample};
+use super::serial::link::Link;
+use crate::base::cores::Core;
+use crate::data::{Dataset, Shape};
+use crate::front_end::sample::Sample as Held;
+use crate::model::answer::Answer;
 
 /// One run of QEMU takes at most this many samples, and stops taking them at this many bytes.
 const BATCH: (usize, usize) = (500, 32 << 20);
@@ -193,13 +200,9 @@ impl<'a> Verifier<'a> {
         route: Route,
         comparison: &mut Comparison,
     ) -> Result<Sample<'a>, Error> {
-        let (held_shape, held) = match self.data.samples() {
-            Samples::Table { columns, values } => {
-                return Ok(values[index * columns..][..*columns].into());
-            }
-            Samples::Pictures { shape, pixels, .. } => {
-                (*shape, &pixels[index * shape.values()..][..shape.values()])
-            }
+        let (held_shape, held) = match Held::of(self.data, index) {
+            Held::Row(row) => return Ok(row.into()),
+            Held::Picture(shape, pixels) => (shape, pixels),
         };
         let (shape, pixels) = self.data.original(index)?;
         if route.entry != Entry::Frames {

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use maud::{Markup, html};
 
-use super::text::{count, label, percent, tail};
-use crate::Evaluation;
+use crate::base::html::{count, label, percent, tail};
 use crate::data::printable;
+use crate::model::evaluation::{ClassFigures, Evaluation};
 
 /// Up to this many classes, every cell has room for its number.
 const TABLE_CLASSES: usize = 20;
@@ -135,7 +135,7 @@ pub(super) fn figures(evaluation: &Evaluation) -> Markup {
         classes.sort_by(|a, b| a.1.recall.unwrap_or(2.0).total_cmp(&b.1.recall.unwrap_or(2.0)));
     }
     let (shown, folded) = classes.split_at(if is_long { LISTED } else { classes.len() });
-    let list = |classes: &[(&String, crate::ClassFigures)]| {
+    let list = |classes: &[(&String, ClassFigures)]| {
         html! {
             table.classes {
                 tr { th.text { "Class" } th { "Samples" } th.text { "Recall" } th.text { "Precision" } }

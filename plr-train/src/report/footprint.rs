@@ -3,9 +3,9 @@
 use maud::{Markup, html};
 use plr_infer::format::extra;
 
-use super::text::count;
-use crate::device::Core;
-use crate::{Model, cost};
+use crate::base::cores::Core;
+use crate::base::html::count;
+use crate::model::file::Model;
 
 /// The file's parts, which add up to its size.
 fn parts(model: &Model) -> Vec<(&'static str, usize)> {
@@ -42,7 +42,7 @@ fn bars(rows: &[(impl AsRef<str>, usize)]) -> Markup {
 pub(super) fn section(model: &Model) -> Markup {
     let summary = model.summary();
     let instructions = |&core: &Core| {
-        let estimate = cost::instructions(core, &model.fields());
+        let estimate = model.instructions(core);
         // Three digits are all that an estimate has.
         let unit = 10_u64.pow(estimate.max(100).ilog10() - 2);
         (

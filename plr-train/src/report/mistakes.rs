@@ -4,16 +4,16 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use maud::{Markup, html};
+use plr_infer::Verdict;
 
-use super::front_end::Viewer;
-use super::picture::{png, profiles};
-use super::text::{count, label, tail};
-use crate::data::{Dataset, Samples, printable};
-use crate::features::Sample;
-use crate::{Answer, Evaluation, Model, Verdict};
+use crate::base::html::{count, label, tail};
+use crate::data::{Dataset, printable};
+use crate::model::answer::Answer;
+use crate::model::evaluation::Evaluation;
+use crate::model::file::Model;
 
 const PICTURES: usize = 21;
-const ROWS: usize = 12;
+const PLOTS: usize = 12;
 /// The mistakes between one pair of classes that are shown before the other pairs have theirs.
 const PER_TURN: usize = 4;
 
@@ -38,16 +38,10 @@ pub(super) fn worst(model: &Model, data: &Dataset, evaluation: &Evaluation) -> M
     let mut wrong: Vec<(usize, usize)> =
         wrong.into_iter().map(|at| (turn(at) / PER_TURN, at)).collect();
     wrong.sort_by_key(|&(turn, _)| turn);
-    let is_table = matches!(data.samples(), Samples::Table { .. });
-    let shown = &wrong[..wrong.len().min(if is_table { ROWS } else { PICTURES })];
-    let viewer = Viewer::new(model);
-    let drawing = |at: usize| match Sample::of(data, at) {
-        Sample::Picture(shape, pixels) => png(shape, pixels, "A mistaken picture"),
-        row => {
-            let typical = viewer.typical(data, &labels[truths[at]]).unwrap_or_default();
-            profiles(&[("right", &typical), ("wrong", &viewer.view(row).unwrap_or_default().1)])
-        }
-    };
+    let section = model.section();
+    let legend = section.plot_legend();
+    let is_wide = legend.is_some();
+    let shown = &wrong[..wrong.len().min(if is_wide { PLOTS } else { PICTURES })];
     html! {
         p.note {
             @if wrong.is_empty() {
@@ -55,17 +49,14 @@ pub(super) fn worst(model: &Model, data: &Dataset, evaluation: &Evaluation) -> M
             } @else {
                 @if shown.len() < wrong.len() { (shown.len()) " of " (count(wrong.len())) " mistakes" } @else { "Every mistake" }
                 ", the most confident of each kind first. A confident mistake often points to a wrong label."
-                @if is_table {
-                    " Scaled columns run across: " span.key.wrong { "the sample" } " and "
-                    span.key.right { "the mean of its true class" } "."
-                }
+                (legend.unwrap_or_default())
             }
         }
-        div.cards.wide[is_table] {
+        div.cards.wide[is_wide] {
             @for &(_, at) in shown {
                 @let (answer, origin) = (&answers[at], data.origin(at));
                 figure {
-                    (drawing(at))
+                    (section.draw_mistake(data, at))
                     figcaption {
                         div { span.note { "is" } (label(&labels[truths[at]])) }
                         div.wrong { span.note { "got" } (label(&labels[answer.class])) }
@@ -73,7 +64,7 @@ pub(super) fn worst(model: &Model, data: &Dataset, evaluation: &Evaluation) -> M
                             (answer.confidence) "%"
                             @if answer.verdict == Verdict::Class { " confident" } @else { ", " (answer.verdict.as_str()) }
                         }
-                        div.origin title=(printable(&origin)) { bdi { (tail(&origin, if is_table { 34 } else { 20 })) } }
+                        div.origin title=(printable(&origin)) { bdi { (tail(&origin, if is_wide { 34 } else { 20 })) } }
                     }
                 }
             }

@@ -4,9 +4,7 @@ mod classes;
 mod footprint;
 mod front_end;
 mod mistakes;
-mod picture;
 mod plot;
-mod text;
 mod training;
 mod verdicts;
 
@@ -14,9 +12,13 @@ use std::path::Path;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use crate::base::error::Error;
+use crate::base::html::{count, label, percent};
+use crate::base::output::write_atomically;
 use crate::data::{Dataset, printable};
-use crate::{Error, Evaluation, Model, Trained};
-use text::{count, percent};
+use crate::model::evaluation::Evaluation;
+use crate::model::file::Model;
+use crate::train::trainer::Trained;
 
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
@@ -72,7 +74,7 @@ impl<'a> Report<'a> {
 
     /// Writes the page, atomically.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        crate::write_atomically(path.as_ref(), self.to_html().as_bytes())
+        write_atomically(path.as_ref(), self.to_html().as_bytes())
     }
 
     /// The page.
@@ -136,13 +138,7 @@ impl<'a> Report<'a> {
             p.kicker { "PLR " (if self.trained.is_some() { "training" } else { "evaluation" }) " report" }
             h1 { (self.title) }
             p.note {
-                @match summary.picture {
-                    Some((width, height, channels)) => {
-                        (width) " × " (height) (if channels == 1 { " grey" } else { " colour" }) " pictures → "
-                        (count(summary.features)) " features of " (summary.front_end)
-                    }
-                    None => { "Rows of " (count(summary.inputs)) " values" }
-                }
+                (summary.headline())
                 " → " (summary.hidden) " " (summary.activation) " units with " (summary.bits)
                 "-bit weights → " (count(summary.labels.len())) " classes"
             }
@@ -185,7 +181,7 @@ impl<'a> Report<'a> {
             @if !foreign.is_empty() {
                 p.warning {
                     "The model lacks " (count(foreign.len())) " of the data's labels, such as "
-                    (text::label(&foreign[0])) ". Their samples count as mistakes."
+                    (label(&foreign[0])) ". Their samples count as mistakes."
                 }
             }
         }

@@ -6,7 +6,7 @@ use maud::{Markup, PreEscaped, html};
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::prelude::*;
 
-use super::text::count;
+use crate::base::html::count;
 
 // The style sheet matches these colours, to replace them in the dark.
 const INK: RGBColor = RGBColor(0x5B, 0x64, 0x72);

@@ -3,9 +3,11 @@
 use maud::{Markup, html};
 
 use super::plot::{FAINT, MAIN, MARKED, Plot, Point, Scale, Series};
-use super::text::{count, percent};
-use crate::features::thinned;
-use crate::{Iteration, Trained, Trial};
+use crate::base::html::{count, percent};
+use crate::base::thinning::thinned;
+use crate::solver::solution::Iteration;
+use crate::train::progress::Trial;
+use crate::train::trainer::Trained;
 
 /// More points than a plot has pixels across would only make the page larger.
 const MOST_POINTS: usize = 400;

@@ -1,10 +1,12 @@
 //! What withholding unsure answers gains, and whether confidence can be believed.
 
 use maud::{Markup, html};
+use plr_infer::Verdict;
 
 use super::plot::{FAINT, MAIN, MARKED, Plot, Point, Scale, Series};
-use super::text::percent;
-use crate::{Evaluation, Model, Verdict};
+use crate::base::html::percent;
+use crate::model::evaluation::Evaluation;
+use crate::model::file::Model;
 
 /// Neighbouring confidences are pooled until a dot has this many samples, and a hundredth of all.
 const LEAST_POOLED: usize = 20;

@@ -7,7 +7,10 @@ use super::dictionary::{Misfit, Regression};
 use super::gradient::Goal;
 use super::linalg::squared_norm;
 use super::low_rank::{Code, update_code_and_multiplier};
-use super::{Iteration, Parameters, Problem, Projection, Solution, Terms};
+use super::parameters::Parameters;
+use super::problem::Problem;
+use super::projection::Projection;
+use super::solution::{Iteration, Solution, Terms};
 
 /// Gives `None` if anything stops being finite.
 pub(super) fn solve(

@@ -10,9 +10,10 @@ use rayon::prelude::*;
 
 use super::adam::{Moments, Update};
 use super::gradient::{Batch, Goal};
-use super::problem::INPUT_DEVIATION;
+use super::parameters::Parameters;
+use super::problem::{INPUT_DEVIATION, Problem};
+use super::projection::Projection;
 use super::rounding::Levels;
-use super::{Parameters, Problem, Projection};
 
 /// The samples that one thread takes at a time.
 const PIECE: usize = 64;

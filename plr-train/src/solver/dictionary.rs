@@ -7,8 +7,7 @@ use rayon::prelude::*;
 use super::linalg::{
     BLOCK, Ridge, blocks_mut, column_mut, gram, multiply, squared_norm, sum_over_blocks, vectorized,
 };
-
-use crate::Targets;
+use crate::base::settings::Targets;
 
 /// How often D and its relaxed targets are fitted to each other.
 const CLASSIFIER_ROUNDS: usize = 12;

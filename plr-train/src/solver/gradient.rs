@@ -4,30 +4,30 @@ use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{Accum, Mat, MatMut, MatRef};
 
 use super::linalg::{column, column_mut, multiply, vectorized};
-use super::{Problem, Projection};
-use crate::{Activation, Targets};
+use super::problem::Problem;
+use super::projection::Projection;
+use crate::base::settings::{Activation, Targets};
 
 /// What step 4 holds fixed.
 #[derive(Clone, Copy)]
 pub(super) struct Goal<'a> {
     pub problem: &'a Problem<'a>,
-
     pub targets: Targets,
     /// What F is drawn towards: Z, or Z + U.
     pub code: MatRef<'a, f32>,
-    /// α/β.
+    /// How strongly F is drawn: α/β.
     pub coupling: f32,
 }
 
 /// The matrices of some samples on their way forward and back.
 pub(super) struct Batch {
-    /// X.
+    /// The centred features, X.
     inputs: Mat<f32>,
-    /// F.
+    /// The hidden values, F.
     hidden: Mat<f32>,
-    /// AF − Q.
+    /// The errors of the scores, AF − Q.
     errors: Mat<f32>,
-    /// G.
+    /// The slopes of the objective at each unit's argument, G.
     slopes: Mat<f32>,
     /// The columns in use.
     len: usize,

@@ -6,8 +6,10 @@ use super::dictionary::{Misfit, Regression};
 use super::gradient::{Batch, Goal};
 use super::linalg::{BLOCK, squared_norm, sum_over_blocks, to_f32};
 use super::low_rank::update_code;
-
-use super::{Iteration, Parameters, Problem, Projection, Solution, Terms};
+use super::parameters::Parameters;
+use super::problem::Problem;
+use super::projection::Projection;
+use super::solution::{Iteration, Solution, Terms};
 
 /// A step that still raises L after this many halvings means that the solver has diverged.
 const MOST_HALVINGS: usize = 40;
@@ -32,7 +34,6 @@ pub(super) fn solve(
         dictionary = regression.solve(&dictionary, parameters.targets);
         let goal = Goal {
             problem,
-
             targets: parameters.targets,
             code: code.as_ref(),
             coupling: parameters.coupling(),

@@ -77,12 +77,12 @@ impl<'a> Problem<'a> {
         Self { rows, labels, outputs, centring }
     }
 
-    /// n.
+    /// The number of samples, n.
     pub fn samples(&self) -> usize {
         self.labels.len()
     }
 
-    /// d.
+    /// The number of features, d.
     pub fn features(&self) -> usize {
         self.centring.means.len()
     }

@@ -7,10 +7,10 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::linalg::{BLOCK, blocks_mut, column_mut, multiply, vectorized};
-use super::problem::INPUT_DEVIATION;
+use super::parameters::Parameters;
+use super::problem::{Centring, INPUT_DEVIATION, Problem};
 use super::rounding::Levels;
-use super::{Centring, Parameters, Problem};
-use crate::Activation;
+use crate::base::settings::Activation;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Projection {
@@ -54,7 +54,7 @@ impl Projection {
         hidden
     }
 
-    /// Step 1.
+    /// Step 1: writes F for these rows.
     pub(super) fn project_into(&self, rows: &[&[u8]], hidden: MatMut<f32>) {
         let scratch = || Mat::zeros(self.weights.ncols(), BLOCK);
         blocks_mut(hidden).with_min_len(4).for_each_init(scratch, |inputs, (first, block)| {

@@ -4,11 +4,13 @@ use faer::{Mat, MatRef};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::dictionary::Regression;
+use super::dictionary::{Regression, fit_classifier};
 use super::gradient::Goal;
 use super::low_rank::{update_code, update_code_and_multiplier};
+use super::projection::Projection;
 use super::rounding::Levels;
 use super::*;
+use crate::base::settings::{Activation, Targets};
 
 const SAMPLES: usize = 700;
 const CLASSES: usize = 3;

@@ -1,0 +1,8 @@
+//! What every layer needs: errors, settings, the cores, and writing files and text.
+
+pub(crate) mod cores;
+pub(crate) mod error;
+pub(crate) mod html;
+pub(crate) mod output;
+pub(crate) mod settings;
+pub(crate) mod thinning;

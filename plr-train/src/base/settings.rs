@@ -1,0 +1,219 @@
+//! What a user can ask of training, before it is checked against the data.
+
+use plr_infer::format::{MAX_ADAPTABLE_HIDDEN, MAX_HIDDEN, MAX_PICTURE_SIDE};
+
+use super::cores::Core;
+use super::error::Error;
+
+/// The function f of the hidden units.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Activation {
+    /// max(x, 0).
+    Relu,
+    /// 1/(1 + e⁻ˣ), which adds a table of 256 bytes to the model.
+    Sigmoid,
+}
+
+/// What turns a sample into features.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FrontEnd {
+    /// The picture's mean values on a grid.
+    Pixels,
+    /// The strength of edges in each direction, on a grid.
+    Edges,
+    /// A table's columns, each scaled on its own. A picture's values are taken as they are.
+    Features,
+}
+
+/// How the projection is learned.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Solver {
+    /// With a multiplier that ties Z to F, and mini-batch steps.
+    #[default]
+    Alm,
+    /// As it was published: no multiplier, full-batch steps, and D fitted on Z.
+    Paper,
+}
+
+/// What the scores are fitted to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Targets {
+    /// Q itself: 1 for the right class, and 0 for the others.
+    OneHot,
+    /// Q, moved to the scores wherever they overshoot: above 1 for the right class, or below 0 for
+    /// a wrong one. No capacity is then spent on answers that are already right.
+    Relaxed,
+}
+
+/// The settings of one training run. What is `None` is left to the search if there is a
+/// limit such as a [`budget`](Self::budget), and otherwise gets a default that suits the data.
+///
+/// Training minimizes ‖Z‖\* + λ(‖A‖² + ‖W‖² + ‖b‖²) + α‖Z − F‖² + β‖Q − AF‖² over n samples.
+///
+/// ```
+/// let mut settings = plr_train::Settings::default();
+/// settings.budget = Some(2048);
+/// settings.bits = Some(3);
+/// assert_eq!(settings.check().unwrap_err().to_string(), "--bits must be 8, 4 or 2");
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The most bytes in the model file. It starts a search.
+    pub budget: Option<usize>,
+    /// The most instructions of one inference on a core. It starts a search.
+    pub max_instructions: Option<(u64, Core)>,
+    /// The most bytes of RAM that one inference takes beyond its input. It starts a search. With
+    /// `budget` and `max_instructions` it is by default 1,536, or 3/8 of the budget if that is more.
+    pub max_ram: Option<usize>,
+    /// The hidden units, r: 1 to 4,096.
+    pub hidden: Option<usize>,
+    /// By default ReLU.
+    pub activation: Option<Activation>,
+    /// The bits in a weight of W: 8 (the default), 4 or 2.
+    pub bits: Option<u8>,
+    /// By default edges for pictures, and features for tables.
+    pub front_end: Option<FrontEnd>,
+    /// The width and height to which pictures are resized: at most 256 a side.
+    pub resize: Option<(usize, usize)>,
+    /// The width and height of the front end's grid.
+    pub grid: Option<(usize, usize)>,
+    /// The edge directions: 8 (the default) or 4.
+    pub directions: Option<u8>,
+    /// Whether each picture's contrast is normalized. By default it is not.
+    pub normalize: Option<bool>,
+    /// Whether colour is kept. Beside edges, it is a 4 × 4 grid of means. By default it is not.
+    pub colour: Option<bool>,
+    /// The strength of jittered copies of pictures: 0 (the default) to 4, where 1 is moderate.
+    pub jitter: Option<f32>,
+    /// The noise added to features while `alm` trains, relative to their spread: 0 to 4.
+    pub noise: Option<f32>,
+    /// By default `alm`.
+    pub solver: Solver,
+    /// By default relaxed for `alm`, and one-hot for `paper`.
+    pub targets: Option<Targets>,
+    /// α, by default 5β/(3√n). 0 turns the low-rank term off.
+    pub alpha: Option<f32>,
+    /// β, by default 3, rising to 18 from 20,000 to 60,000 samples for `alm`.
+    pub beta: Option<f32>,
+    /// λ, by default β.
+    pub lambda: Option<f32>,
+    /// κ, the ridge of D. By default λ/β for `alm`, and n/600 but at least 1 for `paper`.
+    pub kappa: Option<f32>,
+    /// Adam's first rate for `alm`; n times the first step for `paper`.
+    pub learning_rate: Option<f32>,
+    /// The most iterations: 1 to 100,000.
+    pub iterations: Option<usize>,
+    /// ε: the solver stops when no entry of |Q − AF| is as large. By default 0.001.
+    pub tolerance: f32,
+    /// The share of the data that is split off as a test set if none is given. By default 0.2.
+    pub holdout: f64,
+    /// Trains on this many random samples of each class, and tests on the rest.
+    pub train_per_class: Option<usize>,
+    /// Whether the model can give the verdict `unknown`. By default it can.
+    pub unknown: bool,
+    /// The confidence below which the verdict is `unsure`. By default 70.
+    pub unsure_below: u8,
+    /// Whether the model keeps what a refit of D needs, on the device or by
+    /// [`Model::adapt`](crate::Model::adapt). That takes about r²/2 + r·classes bytes.
+    pub adaptable: bool,
+    /// The same data and seed give the same file. By default 0.
+    pub seed: u64,
+    /// By default one for each core. It never changes the result.
+    pub threads: Option<usize>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            budget: None,
+            max_instructions: None,
+            max_ram: None,
+            hidden: None,
+            activation: None,
+            bits: None,
+            front_end: None,
+            resize: None,
+            grid: None,
+            directions: None,
+            normalize: None,
+            colour: None,
+            jitter: None,
+            noise: None,
+            solver: Solver::Alm,
+            targets: None,
+            alpha: None,
+            beta: None,
+            lambda: None,
+            kappa: None,
+            learning_rate: None,
+            iterations: None,
+            tolerance: 1e-3,
+            holdout: 0.2,
+            train_per_class: None,
+            unknown: true,
+            unsure_below: 70,
+            adaptable: false,
+            seed: 0,
+            threads: None,
+        }
+    }
+}
+
+impl Settings {
+    /// Whether any limit is set, so that training searches what is left open.
+    pub fn searches(&self) -> bool {
+        self.budget.is_some() || self.max_instructions.is_some() || self.max_ram.is_some()
+    }
+
+    /// Checks what can be checked without the data. Training does so too.
+    pub fn check(&self) -> Result<(), Error> {
+        let most_hidden = if self.adaptable { MAX_ADAPTABLE_HIDDEN } else { MAX_HIDDEN };
+        within("--hidden", self.hidden, 1, most_hidden)?;
+        within("--iterations", self.iterations, 1, 100_000)?;
+        within("--threads", self.threads, 1, 1024)?;
+        within("--train-per-class", self.train_per_class, 1, 1_000_000_000)?;
+        within("--unsure-below", Some(self.unsure_below), 0, 100)?;
+        within("--holdout", Some(self.holdout), 0.0, 0.99)?;
+        within("--jitter", self.jitter, 0.0, 4.0)?;
+        within("--noise", self.noise, 0.0, 4.0)?;
+        within("--alpha", self.alpha, 0.0, 1e6)?;
+        within("--beta", self.beta, 1e-6, 1e6)?;
+        within("--lambda", self.lambda, 0.0, 1e6)?;
+        within("--kappa", self.kappa, 0.0, 1e9)?;
+        within("--tolerance", Some(self.tolerance), 0.0, 1e6)?;
+        if self.learning_rate.is_some_and(|rate| !(rate > 0.0 && rate.is_finite())) {
+            return Err(Error::setting("--learning-rate", "must be a number above 0"));
+        }
+        for (flag, size) in [("--resize", self.resize), ("--grid", self.grid)] {
+            within(flag, size.map(|(width, _)| width), 1, MAX_PICTURE_SIDE)?;
+            within(flag, size.map(|(_, height)| height), 1, MAX_PICTURE_SIDE)?;
+        }
+        if !matches!(self.bits, None | Some(8 | 4 | 2)) {
+            return Err(Error::setting("--bits", "must be 8, 4 or 2"));
+        }
+        if !matches!(self.directions, None | Some(4 | 8)) {
+            return Err(Error::setting("--directions", "must be 4 or 8"));
+        }
+        Ok(())
+    }
+}
+
+fn within<T: PartialOrd + std::fmt::Display>(
+    flag: &'static str,
+    value: Option<T>,
+    least: T,
+    most: T,
+) -> Result<(), Error> {
+    match value {
+        Some(value) if !(value >= least && value <= most) => Err(Error::setting(
+            flag,
+            format!("must lie between {least} and {most}, but is {value}"),
+        )),
+        _ => Ok(()),
+    }
+}

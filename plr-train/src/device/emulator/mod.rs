@@ -1,0 +1,6 @@
+//! Runs firmware under QEMU.
+
+pub(super) mod harness;
+pub(super) mod job;
+mod machine;
+mod qemu;

@@ -1,0 +1,5 @@
+//! Puts the example firmware on a board.
+
+pub(super) mod image;
+pub(super) mod probe;
+mod uf2;

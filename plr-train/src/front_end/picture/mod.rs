@@ -1,0 +1,36 @@
+//! The front ends `pixels` and `edges`: a picture's mean values, or its edges, on a grid.
+
+mod cost;
+mod drawing;
+mod extractor;
+mod jitter;
+mod junk;
+mod layout;
+mod likeness;
+mod plan;
+mod search;
+mod section;
+
+use plr_infer::format::Fields;
+
+use super::seam::{Kind, Section, SharedPlan};
+use crate::base::error::Error;
+use crate::base::settings::Settings;
+use crate::data::{Dataset, Samples};
+use layout::Layout;
+use section::PictureSection;
+
+pub(super) struct Pictures;
+
+impl Kind for Pictures {
+    fn plan(&self, data: &Dataset, settings: &Settings) -> Option<Result<SharedPlan, Error>> {
+        let &Samples::Pictures { shape, source, .. } = data.samples() else {
+            return None;
+        };
+        Some(Layout::new(shape, source, settings).map(SharedPlan::new))
+    }
+
+    fn section(&self, fields: &Fields<'_>) -> Option<Box<dyn Section>> {
+        (fields.channels > 0).then(|| Box::new(PictureSection::of(fields)) as _)
+    }
+}

@@ -1,0 +1,89 @@
+//! A picture's layout as a plan for the trainer.
+
+use super::layout::{self, Layout};
+use super::likeness::class_like_junk;
+use super::search;
+use super::section::PictureSection;
+use crate::base::error::Error;
+use crate::base::settings::Settings;
+use crate::data::{Dataset, Samples};
+use crate::front_end::seam::{Change, Plan, Section, SharedPlan};
+
+fn shared(layouts: Vec<Layout>) -> Vec<SharedPlan> {
+    layouts.into_iter().map(SharedPlan::new).collect()
+}
+
+impl Plan for Layout {
+    fn features(&self) -> usize {
+        layout::features(&self.fields())
+    }
+
+    fn sample_bytes(&self) -> usize {
+        self.input().map_or(0, |input| 4 * input.sample_words())
+    }
+
+    fn flags(&self) -> String {
+        let mut flags = match self.directions {
+            0 => "--front-end pixels".into(),
+            directions => format!("--front-end edges --directions {directions}"),
+        };
+        if self.size != self.source {
+            flags += &format!(" --resize {}x{}", self.size.0, self.size.1);
+        }
+        flags += &format!(" --grid {}x{}", self.grid.0, self.grid.1);
+        flags += if self.normalize { " --normalize" } else { "" };
+        flags + if self.colour { " --colour" } else { "" }
+    }
+
+    fn takes(&self, other: &Dataset) -> bool {
+        matches!(other.samples(), Samples::Pictures { .. })
+    }
+
+    fn outline(&self) -> Box<dyn Section> {
+        Box::new(PictureSection::outline(self))
+    }
+
+    fn fit(&self, data: &Dataset, training: &[usize]) -> Result<Box<dyn Section>, Error> {
+        Ok(Box::new(PictureSection::fit(self, data, training)))
+    }
+
+    fn is_raw(&self) -> bool {
+        self.directions == 0
+    }
+
+    fn starts(&self, settings: &Settings) -> Vec<Vec<SharedPlan>> {
+        search::starts(*self, settings).into_iter().map(shared).collect()
+    }
+
+    fn changes(&self, change: Change, settings: &Settings) -> Vec<SharedPlan> {
+        shared(search::changes(*self, change, settings))
+    }
+
+    fn jitters(&self) -> &'static [f32] {
+        &[0.0, 0.5, 1.0]
+    }
+
+    fn allows_synthetic_junk(
+        &self,
+        data: &Dataset,
+        samples: &[usize],
+        warnings: &mut Vec<String>,
+    ) -> bool {
+        let Some(class) = class_like_junk(data, samples) else {
+            return true;
+        };
+        warnings.push(format!(
+            "class {:?} looks like a flat or noisy frame, so such frames are not trained as \
+             unknown; give other junk with --unknown",
+            data.classes()[class]
+        ));
+        false
+    }
+
+    /// The defaults see only the edges of grey pictures, which some classes do not differ in.
+    fn blind_spot(&self, settings: &Settings) -> Option<&'static str> {
+        (!settings.searches()).then_some(
+            "if the classes differ in colour or brightness, add --colour, or let --budget choose",
+        )
+    }
+}

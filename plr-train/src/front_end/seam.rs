@@ -1,0 +1,242 @@
+//! What a front end gives the trainer. A [`Kind`] makes a [`Plan`] from the settings, and fitting
+//! the plan gives its [`Section`] of the model file. Features always come from plr-infer, run on
+//! that section.
+
+use std::fmt::Debug;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use maud::Markup;
+use plr_infer::InputError;
+use plr_infer::format::{Fields, MAX_FEATURES};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+use super::sample::Sample;
+use crate::base::cores::Core;
+use crate::base::error::Error;
+use crate::base::settings::Settings;
+use crate::base::thinning::thinned;
+use crate::data::{Dataset, Expected, Schema};
+
+/// A family of front ends. Each method gives `None` for what belongs to another family.
+pub(crate) trait Kind: Sync {
+    /// The plan that `settings` ask for on `data`.
+    fn plan(&self, data: &Dataset, settings: &Settings) -> Option<Result<SharedPlan, Error>>;
+
+    /// The front end that a model's `fields` describe.
+    fn section(&self, fields: &Fields<'_>) -> Option<Box<dyn Section>>;
+}
+
+/// Any plan, cheap to copy. Plans of one run are equal if their flags are.
+#[derive(Clone, Debug)]
+pub(crate) struct SharedPlan(Arc<dyn Plan>);
+
+impl SharedPlan {
+    pub fn new(plan: impl Plan + 'static) -> Self {
+        Self(Arc::new(plan))
+    }
+}
+
+impl Deref for SharedPlan {
+    type Target = dyn Plan;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
+}
+
+impl PartialEq for SharedPlan {
+    fn eq(&self, other: &Self) -> bool {
+        self.flags() == other.flags()
+    }
+}
+
+/// The ways in which the search changes a plan, one at a time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Change {
+    /// Which features there are.
+    Features,
+    /// How much of the input is looked at.
+    Size,
+    /// How finely the features resolve it.
+    Grid,
+}
+
+/// A front end's sizes, before anything is fitted to the data.
+pub(crate) trait Plan: Debug + Send + Sync {
+    /// The number of features, d.
+    fn features(&self) -> usize;
+
+    /// The bytes of workspace that a raw sample needs.
+    fn sample_bytes(&self) -> usize;
+
+    /// The flags that ask for this plan, and tell it from all others.
+    fn flags(&self) -> String;
+
+    /// Whether `other` holds samples of the kind and length that the plan was made for.
+    fn takes(&self, other: &Dataset) -> bool;
+
+    /// A section that is as large and as slow as any that [`fit`](Self::fit) gives.
+    fn outline(&self) -> Box<dyn Section>;
+
+    /// Fits the front end to the samples of `data` at the indices `training`, and to no others.
+    fn fit(&self, data: &Dataset, training: &[usize]) -> Result<Box<dyn Section>, Error>;
+
+    /// Whether fitting reads labels. Each fold then gets a front end of its own, which has not
+    /// seen the samples that the fold holds out.
+    fn learns_from_labels(&self) -> bool {
+        false
+    }
+
+    /// Whether the features are the input's own values, which tell less each than derived ones.
+    fn is_raw(&self) -> bool;
+
+    /// The other plans from which a search may start. Each list holds one plan in sizes from the
+    /// best to the cheapest. With none, the search starts from this plan.
+    fn starts(&self, _: &Settings) -> Vec<Vec<SharedPlan>> {
+        Vec::new()
+    }
+
+    /// This plan changed in one way, as far as the settings leave that open.
+    fn changes(&self, _: Change, _: &Settings) -> Vec<SharedPlan> {
+        Vec::new()
+    }
+
+    /// The strengths of jitter that the search tries.
+    fn jitters(&self) -> &'static [f32] {
+        &[]
+    }
+
+    /// Whether synthetic junk can be trained beside these samples. If a class rules that out, a
+    /// warning says so.
+    fn allows_synthetic_junk(&self, _: &Dataset, _: &[usize], _: &mut Vec<String>) -> bool {
+        false
+    }
+
+    /// What the front end may be blind to, for a model that does little better than guessing.
+    fn blind_spot(&self, _: &Settings) -> Option<&'static str> {
+        None
+    }
+}
+
+/// Refuses a plan with more features than the format can hold.
+pub(super) fn check_features(features: usize) -> Result<(), Error> {
+    if features <= MAX_FEATURES {
+        return Ok(());
+    }
+    Err(Error::Unsuitable(format!(
+        "the model would have {features} features, and the limit is {MAX_FEATURES}; drop columns, \
+         or use a smaller --resize or --grid"
+    )))
+}
+
+/// The name of a row of `weights.csv`, and how often its loop runs. A name may come twice.
+pub(crate) type CostTerms = Vec<(&'static str, u64)>;
+
+/// A fitted front end: its part of a model file.
+pub(crate) trait Section: Send + Sync {
+    /// The fields that describe the input. All others are left at their defaults.
+    fn fields(&self) -> Fields<'_>;
+
+    /// The number of features, d.
+    fn features(&self) -> usize;
+
+    /// How often each loop of the front end runs for one sample.
+    fn cost_terms(&self, core: Core) -> CostTerms;
+
+    /// What it takes to read data for this front end.
+    fn expected(&self, schema: Schema) -> Expected;
+
+    /// What `inspect` and the report say of it.
+    fn describe(&self, schema: &Schema) -> Description;
+
+    /// The front end with buffers for one thread.
+    fn extractor(&self) -> Box<dyn Extractor + '_>;
+
+    /// What makes further samples for one thread, if the plan has jitter or synthetic junk.
+    fn augmenter(&self) -> Option<Box<dyn Augmenter + '_>> {
+        None
+    }
+
+    /// The sample's own bytes, if they are its features already, which then need no copy.
+    fn features_in_place<'s>(&self, _: Sample<'s>) -> Option<&'s [u8]> {
+        None
+    }
+
+    /// Shows what the front end makes of the samples at the indices `shown`, if it can take them.
+    fn draw_features(&self, data: &Dataset, shown: &[usize]) -> Option<Markup>;
+
+    /// Shows the sample at `index`, which the model got wrong.
+    fn draw_mistake(&self, data: &Dataset, index: usize) -> Markup;
+
+    /// How to read the drawings of mistakes, if they are wide plots and not small pictures.
+    fn plot_legend(&self) -> Option<Markup> {
+        None
+    }
+}
+
+impl dyn Section + '_ {
+    /// The features of these samples, one row after another.
+    pub fn extract_all(&self, data: &Dataset, samples: &[usize]) -> Vec<u8> {
+        let mut features = vec![0; samples.len() * self.features()];
+        let rows = features.par_chunks_mut(self.features()).zip(samples).with_min_len(64);
+        rows.for_each_init(
+            || self.extractor(),
+            |extractor, (out, &index)| extractor.extract(Sample::of(data, index), out),
+        );
+        features
+    }
+
+    /// The mean features of the class of the sample at `index`, if the front end takes them.
+    pub(super) fn class_mean(&self, data: &Dataset, index: usize) -> Option<Vec<u8>> {
+        let labels = data.labels();
+        let members: Vec<usize> =
+            (0..data.len()).filter(|&at| labels[at] == labels[index]).collect();
+        let members = thinned(&members, 200);
+        let mut extractor = self.extractor();
+        let mut totals = vec![members.len() / 2; self.features()];
+        for &member in &members {
+            let features = extractor.features(Sample::of(data, member)).ok()?;
+            totals.iter_mut().zip(features).for_each(|(total, &x)| *total += usize::from(x));
+        }
+        Some(totals.into_iter().map(|total| (total / members.len()) as u8).collect())
+    }
+}
+
+/// Runs plr-infer's front end on samples as a data set holds them.
+pub(crate) trait Extractor {
+    /// The features of a sample, or why the front end refuses it.
+    fn features<'a>(&'a mut self, sample: Sample<'a>) -> Result<&'a [u8], InputError>;
+
+    /// Writes the features of a sample of the kind that the front end was made for.
+    fn extract(&mut self, sample: Sample<'_>, out: &mut [u8]) {
+        out.copy_from_slice(self.features(sample).expect("a sample that suits the front end"));
+    }
+}
+
+/// Makes the features of samples that the data set lacks.
+pub(crate) trait Augmenter {
+    /// Writes those of a copy of `sample` that is changed at random, by `strength`.
+    fn jitter(&mut self, sample: Sample<'_>, strength: f32, rng: &mut ChaCha8Rng, out: &mut [u8]);
+
+    /// Writes those of synthetic junk with the size of the sample `like`.
+    fn junk(&mut self, like: Sample<'_>, rng: &mut ChaCha8Rng, out: &mut [u8]);
+}
+
+/// A front end in words and numbers. The fields are those of `Summary`, and three lines of text.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Description {
+    pub name: &'static str,
+    pub columns: Option<Vec<String>>,
+    pub resize: Option<(u32, u32)>,
+    pub grid: Option<(u32, u32)>,
+    pub directions: Option<u32>,
+    pub normalize: bool,
+    /// What firmware passes in, as `inspect` prints it.
+    pub input: String,
+    /// What is made of it, as `inspect` prints it.
+    pub method: String,
+    /// Both in short, for the report's heading.
+    pub headline: String,
+}

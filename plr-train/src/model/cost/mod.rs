@@ -1,0 +1,65 @@
+//! Predicts the instructions of one inference from a model's sizes, without building it.
+//!
+//! The prediction is linear: it counts how often each loop of plr-infer runs, and `weights.csv`
+//! says what one turn costs on each core. `scripts/benchmark --refit` fits that file to QEMU.
+
+mod terms;
+
+use plr_infer::format::Fields;
+#[doc(hidden)]
+pub use terms::terms;
+
+use super::file::Model;
+use crate::base::cores::Core;
+
+const WEIGHTS: &str = include_str!("weights.csv");
+
+/// The cores that head the columns of `weights.csv`. The M7 and the M33 run the M4's code.
+#[doc(hidden)]
+pub const FITTED: [Core; 4] = [Core::M0, Core::M3, Core::M4, Core::M55];
+
+impl Model {
+    /// An estimate of the instructions from a raw sample to argmax, within 10% of QEMU's count.
+    ///
+    /// ```
+    /// use plr_train::device::Core;
+    /// # let (_, model) = plr_train::example::trained()?;
+    /// assert!(model.instructions(Core::M4) < model.instructions(Core::M0));
+    /// # Ok::<(), plr_train::Error>(())
+    /// ```
+    pub fn instructions(&self, core: Core) -> u64 {
+        instructions(core, &self.fields())
+    }
+}
+
+/// The instructions from a raw sample to argmax, for a model embedded with `include_model!` and
+/// built at opt-level 3. It lies within 10% of QEMU's count. Sensor rows count as `f32` values.
+///
+/// Only the sizes in `fields` are read, and whether `activation` and `fences` are empty.
+///
+/// ```
+/// use plr_train::{cost, device::Core};
+///
+/// let mut fields = plr_infer::format::Fields::default();
+/// (fields.source_width, fields.width, fields.mean_width) = (28, 28, 28);
+/// (fields.source_height, fields.height, fields.mean_height) = (28, 28, 28);
+/// (fields.channels, fields.hidden, fields.classes, fields.bits) = (1, 64, 10, 8);
+/// assert!((47_000..57_000).contains(&cost::instructions(Core::M4, &fields)));
+/// ```
+#[doc(hidden)]
+pub fn instructions(core: Core, fields: &Fields<'_>) -> u64 {
+    let column = match core {
+        Core::M0 => 0,
+        Core::M3 => 1,
+        Core::M4 | Core::M7 | Core::M33 => 2,
+        Core::M55 => 3,
+    };
+    let weight = |term: &str| {
+        let row = WEIGHTS.lines().find_map(|line| line.strip_prefix(term)?.strip_prefix(','))?;
+        row.split(',').nth(column)?.parse::<f64>().ok()
+    };
+    let costs = terms(core, fields).into_iter().map(|(term, count)| {
+        count as f64 * weight(term).expect("weights.csv has a row for every term")
+    });
+    costs.sum::<f64>().round() as u64
+}

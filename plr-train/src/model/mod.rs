@@ -1,0 +1,9 @@
+//! A model file on the host: its answers, its description, its cost, and adapting it.
+
+pub(crate) mod adapt;
+pub(crate) mod answer;
+pub mod cost;
+pub(crate) mod encoding;
+pub(crate) mod evaluation;
+pub(crate) mod file;
+pub(crate) mod summary;

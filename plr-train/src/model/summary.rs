@@ -1,0 +1,131 @@
+//! What a model file holds, for people and for JSON.
+
+use std::fmt;
+
+use super::file::Model;
+use crate::data::printable;
+use crate::front_end::seam::Description;
+
+/// A description of a model. Its fields are the keys of `plr-train inspect MODEL --json`.
+///
+/// ```
+/// # let (_, model) = plr_train::example::trained()?;
+/// let summary = model.summary();
+/// assert_eq!((summary.inputs, summary.front_end), (64, "edges"));
+/// assert!(summary.to_string().contains("Model<64, 10>"));
+/// # Ok::<(), plr_train::Error>(())
+/// ```
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The size of the file.
+    pub bytes: usize,
+    /// The format's version.
+    pub version: u8,
+    /// The model's identity, in hexadecimal.
+    pub id: String,
+    /// The names of the classes.
+    pub labels: Vec<String>,
+    /// The values in a raw sample.
+    pub inputs: usize,
+    /// A raw picture's width, height and channels, unless the model takes sensor rows.
+    pub picture: Option<(usize, usize, usize)>,
+    /// The names of a sensor row's columns, in order, if they are known.
+    pub columns: Option<Vec<String>>,
+    /// The size to which pictures are resized.
+    pub resize: Option<(u32, u32)>,
+    /// `pixels`, `edges` or `features`.
+    pub front_end: &'static str,
+    /// The front end's grid.
+    pub grid: Option<(u32, u32)>,
+    /// The edge directions.
+    pub directions: Option<u32>,
+    /// Whether contrast is normalized.
+    pub normalize: bool,
+    /// The number of features, d.
+    pub features: usize,
+    /// The number of hidden units, r.
+    pub hidden: usize,
+    /// `relu` or `sigmoid`.
+    pub activation: &'static str,
+    /// The bits in a weight of W.
+    pub bits: u32,
+    /// Whether the model can give the verdict `unknown`.
+    pub unknown: bool,
+    /// The confidence below which the verdict is `unsure`.
+    pub unsure_below: u8,
+    /// Whether the classifier can be refitted, by `adapt` or on the device.
+    pub adaptable: bool,
+    /// The workspace that camera frames and run-time loading need.
+    pub workspace_bytes: usize,
+    #[serde(skip)]
+    description: Description,
+}
+
+impl Model {
+    /// Describes the model.
+    pub fn summary(&self) -> Summary {
+        let model = self.loaded();
+        let fields = self.fields();
+        let info = model.info();
+        let description = self.section().describe(self.schema());
+        Summary {
+            bytes: self.bytes().len(),
+            version: self.version(),
+            id: format!("{:08x}", info.id()),
+            labels: self.labels(),
+            inputs: info.inputs(),
+            picture: info.picture_size(),
+            columns: description.columns.clone(),
+            resize: description.resize,
+            front_end: description.name,
+            grid: description.grid,
+            directions: description.directions,
+            normalize: description.normalize,
+            features: info.input().features(),
+            hidden: info.hidden(),
+            activation: if fields.activation.is_empty() { "relu" } else { "sigmoid" },
+            bits: fields.bits,
+            unknown: fields.junk == 1 || !fields.fences.is_empty(),
+            unsure_below: info.unsure_below(),
+            adaptable: self.is_adaptable(),
+            workspace_bytes: 4 * model.workspace_words(),
+            description,
+        }
+    }
+}
+
+impl Summary {
+    /// The input and the front end in a few words.
+    pub(crate) fn headline(&self) -> &str {
+        &self.description.headline
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { bytes, version, id, inputs, features, hidden, activation, bits, .. } = self;
+        let classes = self.labels.len();
+        writeln!(f, "size       {bytes} bytes (format {version}, id {id})")?;
+        writeln!(f, "input      {}", self.description.input)?;
+        writeln!(f, "front end  {}", self.description.method)?;
+        writeln!(
+            f,
+            "layers     {features} features, {hidden} {activation} units with {bits}-bit weights, {classes} classes"
+        )?;
+        writeln!(f, "labels     {}", printable(&self.labels.join(", ")))?;
+        let unknown = if self.unknown { "on" } else { "off" };
+        writeln!(f, "verdicts   unsure below {}%, unknown {unknown}", self.unsure_below)?;
+        if self.adaptable {
+            writeln!(
+                f,
+                "adaptable  by Learner<{hidden}, {classes}>, or one with room for more classes"
+            )?;
+        }
+        write!(
+            f,
+            "firmware   Model<{inputs}, {classes}>; {} bytes of workspace for frames or loading",
+            self.workspace_bytes
+        )
+    }
+}

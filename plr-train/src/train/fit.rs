@@ -1,0 +1,90 @@
+//! Trains one recipe all the way to a file.
+
+use std::slice;
+
+use super::bank::Bank;
+use super::calibration::{Calibration, Outcome};
+use super::float::FloatModel;
+use super::packaging::Contents;
+use super::progress::Progress;
+use super::quantize::{IntegerClassifier, IntegerProjection};
+use super::recipe::{MANY_SAMPLES, Recipe};
+use super::task::Task;
+use crate::base::error::Error;
+use crate::base::settings::Solver;
+use crate::base::thinning::thinned;
+use crate::front_end::seam::Section;
+use crate::model::adapt::factory::make_adaptable;
+use crate::solver::solution::Iteration;
+
+/// A large set keeps this many samples aside for calibration until D is fitted. A small one needs
+/// every sample, so its calibration comes from cross-validated models of the same recipe.
+const CALIBRATION_SAMPLES: usize = 1500;
+/// The most rows of features, jittered copies included, that the final model trains on.
+const MOST_ROWS: usize = 480_000;
+
+pub(crate) struct Fitted {
+    pub file: Vec<u8>,
+    pub section: Box<dyn Section>,
+    pub float: FloatModel,
+    /// How the recipe did on the samples that calibrated it.
+    pub validation: Vec<Outcome>,
+}
+
+impl Task<'_> {
+    /// Trains `recipe` on all samples, and exports it.
+    pub fn fit(&self, recipe: &Recipe) -> Result<Fitted, Error> {
+        let everything: Vec<usize> = (0..self.samples.len()).collect();
+        let (set_aside, folds) = match self.samples.len() {
+            MANY_SAMPLES.. => (self.one_fold(self.samples, CALIBRATION_SAMPLES), Vec::new()),
+            _ => (None, self.folds(self.samples, CALIBRATION_SAMPLES / 3, 3)),
+        };
+        let bank = Bank::new(self, self.samples, set_aside.as_ref(), recipe, MOST_ROWS)?;
+        let problem = bank.problem(set_aside.as_ref().map_or(&everything, |fold| &fold.0));
+        let parameters = recipe.parameters(&problem, self.settings);
+        let observe = |iteration: &Iteration| {
+            (self.progress)(Progress::Solved { iteration, of: recipe.iterations + 1 })
+        };
+        let brief = Recipe { iterations: recipe.iterations.div_ceil(3), ..recipe.clone() };
+        let validate = || {
+            let own_banks;
+            let banks = if recipe.plan.learns_from_labels() {
+                own_banks = Bank::for_folds(self, self.samples, &folds, recipe, MOST_ROWS)?;
+                &own_banks[..]
+            } else {
+                slice::from_ref(&bank)
+            };
+            self.cross_validate(banks, &folds, |problem| brief.parameters(problem, self.settings))
+        };
+        let (float, validation) =
+            rayon::join(|| self.fit_float(&problem, &parameters, &observe), validate);
+        let (float, mut validation) = (float?, validation?);
+        if let Some((_, held_out)) = &set_aside {
+            validation =
+                float.outcomes(&bank.rows(held_out), &bank.labels(held_out), self.classes());
+        }
+
+        let whole = bank.problem(&everything);
+        let rows = whole.rows(0);
+        let projection =
+            IntegerProjection::new(&float.solution.projection, recipe.bits, &thinned(&rows, 8192))?;
+        let hidden = projection.hidden(&rows);
+        let classifier = match parameters.solver {
+            Solver::Alm => {
+                self.fit_classifier(&hidden, &whole.labels, &float.solution, &parameters)?
+            }
+            Solver::Paper => float.classifier.clone(),
+        };
+        let classifier = IntegerClassifier::new(&classifier, &projection.gains, &hidden)?;
+        let mut file = self.packaging.write(&Contents {
+            section: &*bank.section,
+            projection: &projection,
+            classifier: &classifier,
+            calibration: Calibration::fit(&validation),
+        });
+        if self.settings.adaptable {
+            file = make_adaptable(&file, &rows, &whole.labels)?;
+        }
+        Ok(Fitted { file, section: bank.section, float, validation })
+    }
+}

@@ -1,0 +1,16 @@
+//! From a data set and settings to a model file.
+
+mod bank;
+mod calibration;
+mod fit;
+mod float;
+mod junk;
+mod packaging;
+pub(crate) mod progress;
+mod quantize;
+mod recipe;
+mod search;
+mod task;
+#[cfg(test)]
+mod tests;
+pub(crate) mod trainer;

@@ -1,0 +1,120 @@
+//! Checked settings with nothing left open: what one model is trained from.
+
+use crate::base::settings::{Activation, Settings, Solver, Targets};
+use crate::data::Dataset;
+use crate::front_end::seam::SharedPlan;
+use crate::solver::parameters::Parameters;
+use crate::solver::problem::Problem;
+
+/// From this many samples on a set counts as large: it needs fewer iterations, and can spare some
+/// samples for calibration.
+pub(super) const MANY_SAMPLES: usize = 20_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Recipe {
+    pub plan: SharedPlan,
+    pub hidden: usize,
+    pub bits: u8,
+    pub activation: Activation,
+    pub jitter: f32,
+    pub noise: f32,
+    pub alpha: f32,
+    pub beta: f32,
+    pub lambda: f32,
+    pub iterations: usize,
+}
+
+impl Recipe {
+    /// What `settings` ask for on `samples` training samples, with defaults for the rest.
+    pub fn new(plan: SharedPlan, data: &Dataset, samples: usize, settings: &Settings) -> Self {
+        let classes = data.classes().len();
+        let iterations = match settings.solver {
+            Solver::Alm if samples < MANY_SAMPLES => 24,
+            // The second four add a few tenths of a point, which a search has the time for.
+            Solver::Alm if settings.searches() => 8,
+            Solver::Alm => 4,
+            Solver::Paper => 100,
+        };
+        let beta = settings.beta.unwrap_or(default_beta(samples, settings.solver));
+        Self {
+            plan,
+            hidden: settings.hidden.unwrap_or((3 * classes).clamp(96, classes + 256)),
+            bits: settings.bits.unwrap_or(8),
+            activation: settings.activation.unwrap_or(Activation::Relu),
+            jitter: settings.jitter.unwrap_or(0.0),
+            noise: settings.noise.unwrap_or(default_noise(samples)),
+            alpha: settings.alpha.unwrap_or(default_alpha(samples, beta)),
+            beta,
+            lambda: settings.lambda.unwrap_or(beta),
+            iterations: settings.iterations.unwrap_or(iterations),
+        }
+    }
+
+    /// The same recipe on another front end.
+    pub fn on(&self, plan: SharedPlan) -> Self {
+        Self { plan, ..self.clone() }
+    }
+
+    pub fn parameters(&self, problem: &Problem<'_>, settings: &Settings) -> Parameters {
+        // Adam moves every weight by about the rate, so a unit with many inputs needs a lower one.
+        let rate = (0.045 / (problem.features() as f32).sqrt()).min(0.005);
+        let (learning_rate, targets) = match (settings.solver, self.activation) {
+            (Solver::Paper, _) => (4.0, Targets::OneHot),
+            (Solver::Alm, Activation::Relu) => (rate, Targets::Relaxed),
+            (Solver::Alm, Activation::Sigmoid) => (3.0 * rate, Targets::Relaxed),
+        };
+
+        Parameters {
+            solver: settings.solver,
+            hidden: self.hidden,
+            activation: self.activation,
+            bits: self.bits,
+            targets: settings.targets.unwrap_or(targets),
+            alpha: self.alpha,
+            beta: self.beta,
+            lambda: self.lambda,
+            learning_rate: settings.learning_rate.unwrap_or(learning_rate),
+            iterations: self.iterations,
+            passes: passes(problem.samples()),
+            tolerance: settings.tolerance,
+            noise: self.noise,
+            seed: settings.seed,
+        }
+    }
+
+    /// The flags that give this recipe without a search.
+    pub fn flags(&self) -> String {
+        let Self { hidden, bits, jitter, noise, alpha, beta, lambda, iterations, .. } = self;
+        let activation = match self.activation {
+            Activation::Relu => "relu",
+            Activation::Sigmoid => "sigmoid",
+        };
+        let jitter = if *jitter > 0.0 { format!(" --jitter={jitter}") } else { String::new() };
+        format!(
+            "{}{jitter} --hidden {hidden} --bits {bits} --activation {activation} --noise {noise} \
+             --alpha {alpha} --beta {beta} --lambda {lambda} --iterations {iterations}",
+            self.plan.flags()
+        )
+    }
+}
+
+/// Many samples need less of the low-rank term, and β weighs the labels against it.
+fn default_beta(samples: usize, solver: Solver) -> f32 {
+    if solver == Solver::Alm { 3.0 * (samples / 10_000).clamp(1, 6) as f32 } else { 3.0 }
+}
+
+/// Makes α/β = 5/(3√n). It has three digits, so that it reads well among the flags.
+fn default_alpha(samples: usize, beta: f32) -> f32 {
+    format!("{:.2e}", 5.0 * beta / (3.0 * (samples as f32).sqrt())).parse().unwrap_or(0.0)
+}
+
+/// Noise stands in for the samples that a small set lacks.
+fn default_noise(samples: usize) -> f32 {
+    (200.0 / (samples as f32).sqrt()).floor().min(5.0) / 10.0
+}
+
+/// The passes in an iteration of `alm`. Few samples get many, so that Adam takes enough steps.
+/// Many samples get two, so that steps 1 to 3 take the smaller part of the time.
+pub(crate) fn passes(samples: usize) -> usize {
+    if samples < MANY_SAMPLES { (6000 / samples).clamp(1, 16) } else { 2 }
+}

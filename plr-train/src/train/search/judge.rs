@@ -1,0 +1,223 @@
+//! Trains candidates briefly, and ranks them on validation data.
+
+use rayon::prelude::*;
+
+use crate::base::error::Error;
+use crate::base::settings::Solver;
+use crate::front_end::seam::SharedPlan;
+use crate::solver::parameters::Parameters;
+use crate::solver::projection::sigmoid;
+use crate::train::bank::Bank;
+use crate::train::calibration::{Outcome, share_right};
+use crate::train::progress::{Progress, Trial};
+use crate::train::recipe::{Recipe, passes};
+use crate::train::task::{Fold, Task};
+
+/// The search looks at no more samples than this.
+const MOST_SAMPLES: usize = 60_000;
+const VALIDATION_SAMPLES: usize = 8000;
+/// Features are kept for this many front ends between rounds.
+const KEPT_BANKS: usize = 2;
+
+/// How long each candidate of a heat trains. It is counted, not timed, so that runs repeat.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// The samples that a candidate may see, over all its passes and folds.
+    visits: usize,
+}
+
+/// The arithmetic of one sample's visit, with an allowance for what does not grow with the model.
+fn operations(recipe: &Recipe) -> f64 {
+    (recipe.hidden * (6 * recipe.plan.features() + 3 * recipe.hidden) + 40_000) as f64
+}
+
+impl Effort {
+    fn new(task: &Task<'_>, recipes: &[Recipe], share: f64, most_passes: usize) -> Self {
+        let samples = task.samples.len().min(MOST_SAMPLES);
+        let work = share * (1.5e10 + 6e5 * samples as f64);
+        let visits = (work / recipes.iter().map(operations).fold(0.0, f64::max)) as usize;
+        Self { visits: visits.min(most_passes * samples.max(2000)) }
+    }
+
+    pub fn screening(task: &Task<'_>, recipes: &[Recipe]) -> Self {
+        Self::new(task, recipes, 1.0, 40)
+    }
+
+    pub fn finals(task: &Task<'_>, recipes: &[Recipe]) -> Self {
+        Self::new(task, recipes, 4.0, 120)
+    }
+
+    /// The winner trains for longer than a default model, unless it would learn its samples by heart.
+    pub fn final_iterations(task: &Task<'_>, recipe: &Recipe) -> usize {
+        let samples = task.samples.len();
+        let affordable = (3e11 + 3.5e7 * samples as f64)
+            / (operations(recipe) * (samples * passes(samples)) as f64);
+        let can_overfit =
+            recipe.jitter == 0.0 && samples < 5 * recipe.hidden * recipe.plan.features();
+        if can_overfit || task.settings.solver == Solver::Paper {
+            return recipe.iterations;
+        }
+        (affordable as usize).clamp(recipe.iterations, 40)
+    }
+}
+
+pub(super) struct Judge<'a> {
+    task: &'a Task<'a>,
+    samples: Vec<usize>,
+    trials: Vec<Trial>,
+}
+
+/// Candidates that get the same training and the same validation samples.
+pub(super) struct Heat<'j, 'a> {
+    judge: &'j mut Judge<'a>,
+    /// The samples that take part, and the folds over them.
+    samples: Vec<usize>,
+    folds: Vec<Fold>,
+    visits_a_fold: usize,
+    features: Vec<Features<'a>>,
+    /// Best first.
+    ranking: Vec<(f64, Recipe)>,
+}
+
+/// The banks that serve every recipe with one plan and one strength of jitter.
+struct Features<'a> {
+    plan: SharedPlan,
+    jitter: f32,
+    banks: Vec<Bank<'a>>,
+}
+
+impl Features<'_> {
+    fn serve(&self, recipe: &Recipe) -> bool {
+        self.plan == recipe.plan && self.jitter == recipe.jitter
+    }
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(task: &'a Task<'a>) -> Self {
+        Self { task, samples: task.at_most(task.samples, MOST_SAMPLES), trials: Vec::new() }
+    }
+
+    /// False if there are too few samples to hold any out.
+    pub fn can_judge(&self) -> bool {
+        !self.task.folds(&self.samples, VALIDATION_SAMPLES, 1).is_empty()
+    }
+
+    pub fn heat(&mut self, effort: Effort) -> Heat<'_, 'a> {
+        // Fewer samples for at least six passes rank candidates better than all for one or two.
+        let room = (effort.visits / 6).max(20 * self.task.classes());
+        let samples = self.task.at_most(&self.samples, room + room.min(VALIDATION_SAMPLES));
+        let folds = if samples.len() < self.samples.len() || samples.len() > 2 * VALIDATION_SAMPLES
+        {
+            self.task
+                .one_fold(&samples, (samples.len() / 3).min(VALIDATION_SAMPLES))
+                .into_iter()
+                .collect()
+        } else {
+            let affordable = (effort.visits / (10 * samples.len())).max(1);
+            self.task.folds(&samples, VALIDATION_SAMPLES, affordable)
+        };
+        let visits_a_fold = effort.visits / folds.len().max(1);
+        Heat {
+            judge: self,
+            samples,
+            folds,
+            visits_a_fold,
+            features: Vec::new(),
+            ranking: Vec::new(),
+        }
+    }
+
+    pub fn into_trials(self) -> Vec<Trial> {
+        self.trials
+    }
+}
+
+impl Heat<'_, '_> {
+    pub fn leaders(&self, count: usize) -> Vec<Recipe> {
+        self.ranking.iter().take(count).map(|entry| entry.1.clone()).collect()
+    }
+
+    /// The best recipe so far. Some must have been run.
+    pub fn leader(&self) -> Recipe {
+        self.ranking[0].1.clone()
+    }
+
+    /// Ranks those of `recipes` that are new.
+    pub fn run(&mut self, recipes: Vec<Recipe>) -> Result<(), Error> {
+        let task = self.judge.task;
+        let mut new = Vec::new();
+        for recipe in recipes {
+            if !new.contains(&recipe) && self.ranking.iter().all(|entry| entry.1 != recipe) {
+                new.push(recipe);
+            }
+        }
+        for recipe in &new {
+            if self.banks(recipe).is_none() {
+                let rows = self.visits_a_fold.min(4 * self.samples.len().max(4000));
+                let banks = Bank::for_folds(task, &self.samples, &self.folds, recipe, rows)?;
+                self.features.push(Features {
+                    plan: recipe.plan.clone(),
+                    jitter: recipe.jitter,
+                    banks,
+                });
+            }
+        }
+        let results: Vec<_> =
+            new.par_iter().with_max_len(1).map(|recipe| self.validate(recipe)).collect();
+        let mut failure = None;
+        for (recipe, outcomes) in new.into_iter().zip(results) {
+            match outcomes {
+                Ok(outcomes) => self.record(recipe, &outcomes),
+                Err(error) => failure = Some(error),
+            }
+        }
+        self.ranking.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let leaders = self.leaders(KEPT_BANKS);
+        self.features.retain(|features| leaders.iter().any(|recipe| features.serve(recipe)));
+        // One candidate that diverges just drops out.
+        failure.filter(|_| self.ranking.is_empty()).map_or(Ok(()), Err)
+    }
+
+    fn record(&mut self, recipe: Recipe, outcomes: &[Outcome]) {
+        let task = self.judge.task;
+        let trial = Trial {
+            flags: recipe.flags(),
+            bytes: task.packaging.size(&recipe),
+            accuracy: share_right(outcomes),
+        };
+
+        (task.progress)(Progress::Tried(&trial));
+        self.judge.trials.push(trial);
+        self.ranking.push((smooth_error(outcomes), recipe));
+    }
+
+    fn banks(&self, recipe: &Recipe) -> Option<&[Bank<'_>]> {
+        self.features.iter().find(|features| features.serve(recipe)).map(|found| &found.banks[..])
+    }
+
+    fn validate(&self, recipe: &Recipe) -> Result<Vec<Outcome>, Error> {
+        let task = self.judge.task;
+        let banks = self.banks(recipe).expect("features for every new recipe");
+        task.cross_validate(banks, &self.folds, |problem| {
+            let full = recipe.parameters(problem, task.settings);
+            let all_passes = (self.visits_a_fold / problem.samples()).max(4);
+            match full.solver {
+                Solver::Alm => {
+                    let iterations = (all_passes / 2).min(5);
+                    Parameters { iterations, passes: all_passes / iterations, ..full }
+                }
+                Solver::Paper => Parameters { iterations: all_passes.min(full.iterations), ..full },
+            }
+        })
+    }
+}
+
+/// The share of mistakes, with near misses and narrow wins counted in part. It varies less than
+/// the plain share, and still ranks candidates that make no mistake.
+fn smooth_error(outcomes: &[Outcome]) -> f64 {
+    let count = outcomes.len().max(1) as f64;
+    let typical = outcomes.iter().map(|outcome| f64::from(outcome.lead.abs())).sum::<f64>() / count;
+    // Many samples need less smoothing, which would favour models with uniform scores.
+    let width = (0.1 * typical * (1000.0 / count).min(1.0).sqrt()).max(1e-9) as f32;
+    outcomes.iter().map(|outcome| f64::from(sigmoid(-outcome.lead / width))).sum::<f64>() / count
+}

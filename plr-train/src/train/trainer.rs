@@ -1,0 +1,231 @@
+//! One training run: split, search, fit, export and measure.
+
+use std::borrow::Cow;
+
+use plr_infer::format::MAX_CLASSES;
+
+use super::calibration::{Outcome, share_right};
+use super::fit::Fitted;
+use super::junk::Junk;
+use super::packaging::Packaging;
+use super::progress::{Progress, Trial};
+use super::recipe::Recipe;
+use super::search;
+use super::task::Task;
+use crate::base::error::Error;
+use crate::base::settings::{Settings, Solver};
+use crate::data::Dataset;
+use crate::front_end;
+use crate::front_end::seam::{Plan, SharedPlan};
+use crate::model::evaluation::Evaluation;
+use crate::model::file::Model;
+use crate::solver::solution::Iteration;
+
+/// Trains a model on a data set.
+///
+/// ```
+/// use plr_train::{Settings, Trainer};
+///
+/// let digits = plr_train::example::digits();
+/// let mut settings = Settings::default();
+/// settings.hidden = Some(24);
+/// settings.bits = Some(4);
+/// let trained = Trainer::new(&digits, &settings).run()?;
+/// assert!(trained.model.bytes().len() < 2048);
+/// assert!(trained.test.unwrap().evaluation.accuracy() > 0.95);
+/// # Ok::<(), plr_train::Error>(())
+/// ```
+pub struct Trainer<'a> {
+    data: &'a Dataset,
+    settings: &'a Settings,
+    test: Option<&'a Dataset>,
+    junk: Option<&'a Dataset>,
+}
+
+/// The result of a run.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Trained<'a> {
+    /// The exported model.
+    pub model: Model,
+    /// How it did, unless there was nothing to test on.
+    pub test: Option<Test<'a>>,
+    /// The number of samples that it learned from.
+    pub samples: usize,
+    /// The flags that stand for every choice. In place of the limits, they train the same model.
+    pub flags: String,
+    /// The solver's state at the start and after each iteration.
+    pub history: Vec<Iteration>,
+    /// The singular values of Z, largest first.
+    pub singular_values: Vec<f64>,
+    /// The candidates that the search judged.
+    pub trials: Vec<Trial>,
+    /// What the user should know.
+    pub warnings: Vec<String>,
+}
+
+/// A trained model's results on samples that played no part in making it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Test<'a> {
+    /// The test set that was given, or split off.
+    pub data: Cow<'a, Dataset>,
+    /// The exported model's answers.
+    pub evaluation: Evaluation,
+    /// The accuracy before the projection's sums and D became integers.
+    pub float_accuracy: f64,
+}
+
+impl<'a> Trainer<'a> {
+    /// Prepares a run.
+    pub fn new(data: &'a Dataset, settings: &'a Settings) -> Self {
+        Self { data, settings, test: None, junk: None }
+    }
+
+    /// Measures accuracy on `test`, and splits nothing off.
+    #[must_use]
+    pub fn test_on(self, test: &'a Dataset) -> Self {
+        Self { test: Some(test), ..self }
+    }
+
+    /// Gives examples of what should get the verdict `unknown`. Their labels are ignored.
+    #[must_use]
+    pub fn unknown(self, junk: &'a Dataset) -> Self {
+        Self { junk: Some(junk), ..self }
+    }
+
+    /// Trains, quantizes, exports and measures.
+    pub fn run(self) -> Result<Trained<'a>, Error> {
+        self.run_with(&|_| ())
+    }
+
+    /// Like [`run`](Self::run), and reports its progress, from any thread.
+    pub fn run_with(self, progress: &(dyn Fn(Progress<'_>) + Sync)) -> Result<Trained<'a>, Error> {
+        self.settings.check()?;
+        let plan = self.plan()?;
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(self.settings.threads.unwrap_or(0)).build();
+        let pool =
+            pool.map_err(|error| Error::setting("--threads", format!("is too high: {error}")))?;
+        pool.install(|| self.run_in_pool(plan, progress))
+    }
+
+    /// The front end to start from, if the data can make a model.
+    fn plan(&self) -> Result<SharedPlan, Error> {
+        let classes = if self.data.is_labelled() { self.data.classes().len() } else { 0 };
+        if !(2..=MAX_CLASSES).contains(&classes) {
+            return Err(Error::Unsuitable(format!(
+                "a model needs 2 to {MAX_CLASSES} classes, but the data has {classes}; check its labels, or --label-column"
+            )));
+        }
+        let plan = front_end::plan(self.data, self.settings)?;
+        for (flag, other) in [("--test", self.test), ("--unknown", self.junk)] {
+            if other.is_some_and(|other| other.is_empty() || !plan.takes(other)) {
+                return Err(Error::setting(
+                    flag,
+                    "must hold samples of the same kind and length as the training data",
+                ));
+            }
+        }
+        if self.junk.is_some() && !self.settings.unknown {
+            return Err(Error::setting("--unknown", "cannot go with --no-unknown"));
+        }
+        Ok(plan)
+    }
+
+    fn run_in_pool(
+        &self,
+        plan: SharedPlan,
+        progress: &(dyn Fn(Progress<'_>) + Sync),
+    ) -> Result<Trained<'a>, Error> {
+        let Self { data, settings, .. } = *self;
+        let (samples, test) = self.split()?;
+        let mut warnings = Vec::new();
+        let synthetic =
+            settings.unknown && plan.allows_synthetic_junk(data, &samples, &mut warnings);
+        let junk = Junk { synthetic, examples: self.junk };
+        let packaging = Packaging::new(data, settings, junk.exists());
+        let task = Task { data, samples: &samples, junk, settings, packaging, progress };
+        let (recipe, trials) =
+            search::choose(&task, Recipe::new(plan, data, samples.len(), settings))?;
+        let fitted = task.fit(&recipe)?;
+
+        let model = Model::from_bytes(fitted.file.clone())?;
+        let test = test.map(|test| measure(&model, &fitted, test)).transpose()?;
+        if test.is_none() && settings.holdout > 0.0 {
+            warnings.push(
+                "no class has distinct samples to spare for testing; give some with --test".into(),
+            );
+        }
+        warnings.extend(warn_of_guessing(data, settings, &*recipe.plan, &fitted.validation));
+        let mut flags = recipe.flags();
+        if let Some((width, height)) = settings.resize.filter(|_| !flags.contains("--resize")) {
+            flags += &format!(" --resize {width}x{height}");
+        }
+        let solution = fitted.float.solution;
+        let (rank, classes) = (solution.history.last().map_or(0, |last| last.rank), task.classes());
+        if recipe.hidden + 1 < classes {
+            warnings.push(format!(
+                "{} hidden units are few for {classes} classes; allow a larger model",
+                recipe.hidden
+            ));
+        } else if rank + 1 < classes.min(recipe.plan.features()) {
+            let harm = if settings.solver == Solver::Paper {
+                "ruins a D that is fitted on Z"
+            } else {
+                "costs accuracy"
+            };
+            warnings.push(format!(
+                "Z has rank {rank} for {classes} classes, which {harm}; raise --alpha or --beta"
+            ));
+        }
+        let (history, singular_values) = (solution.history, solution.singular_values);
+        Ok(Trained {
+            model,
+            test,
+            samples: samples.len(),
+            flags,
+            history,
+            singular_values,
+            trials,
+            warnings,
+        })
+    }
+
+    /// The sorted indices of the training samples, and the test set.
+    fn split(&self) -> Result<(Vec<usize>, Option<Cow<'a, Dataset>>), Error> {
+        let Self { data, settings, .. } = *self;
+        let all: Vec<usize> = (0..data.len()).collect();
+        let (mut samples, rest) = match settings.train_per_class {
+            Some(count) => data.take_per_class(count, settings.seed)?,
+            None if self.test.is_some() || settings.holdout == 0.0 => (all, Vec::new()),
+            None => data.split(&all, settings.holdout, settings.seed),
+        };
+        samples.sort_unstable();
+        let split_off = || (!rest.is_empty()).then(|| Cow::Owned(data.subset(&rest)));
+        Ok((samples, self.test.map(Cow::Borrowed).or_else(split_off)))
+    }
+}
+
+fn warn_of_guessing(
+    data: &Dataset,
+    settings: &Settings,
+    plan: &dyn Plan,
+    validation: &[Outcome],
+) -> Option<String> {
+    let accuracy = share_right(validation);
+    let chance = 1.0 / data.classes().len() as f64;
+    let remedy = (plan.blind_spot(settings))
+        .unwrap_or("check the labels, and that `plr-train inspect` shows the data as you expect");
+    (validation.len() >= 8 && accuracy < chance + 0.3 * (1.0 - chance)).then(|| {
+        format!("{:.0}% in validation is little better than guessing; {remedy}", 100.0 * accuracy)
+    })
+}
+
+fn measure<'a>(model: &Model, fitted: &Fitted, data: Cow<'a, Dataset>) -> Result<Test<'a>, Error> {
+    let evaluation = model.evaluate(&data)?;
+    let features = fitted.section.extract_all(&data, &(0..data.len()).collect::<Vec<_>>());
+    let rows: Vec<&[u8]> = features.chunks(fitted.section.features()).collect();
+    let outcomes = fitted.float.outcomes(&rows, evaluation.truths(), model.labels().len());
+    Ok(Test { data, evaluation, float_accuracy: share_right(&outcomes) })
+}
