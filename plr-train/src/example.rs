@@ -4,7 +4,8 @@ use std::io::Read;
 
 use crate::base::error::Error;
 use crate::base::settings::Settings;
-use crate::data::{Dataset, Shape};
+use crate::data::set::dataset::Dataset;
+use crate::data::set::samples::Shape;
 use crate::model::file::Model;
 use crate::train::trainer::Trainer;
 

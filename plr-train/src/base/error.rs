@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use plr_infer::{InputError, LearnError, LoadError};
 
-use crate::data::DataError;
+use crate::base::data_error::DataError;
 
 /// What went wrong, with the remedy.
 #[derive(Debug, thiserror::Error)]

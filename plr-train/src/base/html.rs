@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::data::printable;
+use crate::base::text::printable;
 
 /// A share from 0 to 1.
 pub(crate) fn percent(share: f64) -> String {

@@ -1,8 +1,10 @@
 //! What every layer needs: errors, settings, the cores, and writing files and text.
 
 pub(crate) mod cores;
+pub(crate) mod data_error;
 pub(crate) mod error;
 pub(crate) mod html;
 pub(crate) mod output;
 pub(crate) mod settings;
+pub(crate) mod text;
 pub(crate) mod thinning;

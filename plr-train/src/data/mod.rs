@@ -6,13 +6,13 @@
 
 // Imports go one way: `assemble` uses `formats`, and both use `set`.
 pub(crate) mod assemble;
-pub(crate) mod error;
 mod formats;
 pub(crate) mod set;
 
+pub use crate::base::data_error::DataError;
+pub use crate::base::text::printable;
 pub use assemble::options::{LabelColumn, LabelPattern, Labels, ReadOptions};
 pub use assemble::read::{Loaded, read, read_any, read_like};
-pub use error::{DataError, printable};
 pub use set::dataset::Dataset;
 pub use set::expected::Expected;
 pub use set::limits;

@@ -7,7 +7,7 @@ use plr_infer::InputError;
 use plr_infer::link::Refusal;
 
 use super::boards::Board;
-use crate::data::DataError;
+use crate::base::data_error::DataError;
 
 /// Why firmware could not be built, run or reached. Each message names the remedy.
 #[derive(Debug, thiserror::Error)]

@@ -11,7 +11,8 @@ use super::project::{OptLevel, Project};
 use super::sample::{Picture, Sample};
 use super::serial::link::Link;
 use crate::base::cores::Core;
-use crate::data::{Dataset, Shape};
+use crate::data::set::dataset::Dataset;
+use crate::data::set::samples::Shape;
 use crate::front_end::sample::Sample as Held;
 use crate::model::answer::Answer;
 

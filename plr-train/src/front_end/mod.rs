@@ -10,7 +10,7 @@ use plr_infer::format::Fields;
 
 use crate::base::error::Error;
 use crate::base::settings::Settings;
-use crate::data::Dataset;
+use crate::data::set::dataset::Dataset;
 use seam::{Kind, Section, SharedPlan};
 
 const KINDS: &[&dyn Kind] = &[&row::Rows, &picture::Pictures];

@@ -2,7 +2,8 @@
 
 use plr_infer::{Frame, InputError, LearnError, Learner, LoadedModel, PixelFormat, Prediction};
 
-use crate::data::{Dataset, Samples, Shape};
+use crate::data::set::dataset::Dataset;
+use crate::data::set::samples::{Samples, Shape};
 
 /// One sample, borrowed.
 #[derive(Clone, Copy)]

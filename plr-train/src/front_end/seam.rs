@@ -17,7 +17,9 @@ use crate::base::cores::Core;
 use crate::base::error::Error;
 use crate::base::settings::Settings;
 use crate::base::thinning::thinned;
-use crate::data::{Dataset, Expected, Schema};
+use crate::data::set::dataset::Dataset;
+use crate::data::set::expected::Expected;
+use crate::data::set::schema::Schema;
 
 /// A family of front ends. Each method gives `None` for what belongs to another family.
 pub(crate) trait Kind: Sync {

@@ -3,7 +3,7 @@
 use plr_infer::Verdict;
 
 use super::answer::Answer;
-use crate::data::Dataset;
+use crate::data::set::dataset::Dataset;
 
 /// A model's answers on labelled data. Accuracy covers the real classes, whatever the verdict.
 ///

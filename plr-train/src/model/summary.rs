@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::file::Model;
-use crate::data::printable;
+use crate::base::text::printable;
 use crate::front_end::seam::Description;
 
 /// A description of a model. Its fields are the keys of `plr-train inspect MODEL --json`.

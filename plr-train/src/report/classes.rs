@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use maud::{Markup, html};
 
 use crate::base::html::{count, label, percent, tail};
-use crate::data::printable;
+use crate::base::text::printable;
 use crate::model::evaluation::{ClassFigures, Evaluation};
 
 /// Up to this many classes, every cell has room for its number.

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use crate::base::html::count;
 use crate::base::thinning::thinned;
-use crate::data::Dataset;
+use crate::data::set::dataset::Dataset;
 use crate::model::file::Model;
 
 /// The most classes of which a sample is shown.

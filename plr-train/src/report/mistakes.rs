@@ -7,7 +7,8 @@ use maud::{Markup, html};
 use plr_infer::Verdict;
 
 use crate::base::html::{count, label, tail};
-use crate::data::{Dataset, printable};
+use crate::base::text::printable;
+use crate::data::set::dataset::Dataset;
 use crate::model::answer::Answer;
 use crate::model::evaluation::Evaluation;
 use crate::model::file::Model;

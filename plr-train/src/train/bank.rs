@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::recipe::Recipe;
 use super::task::{Fold, Task};
 use crate::base::error::Error;
-use crate::data::Dataset;
+use crate::data::set::dataset::Dataset;
 use crate::front_end::sample::Sample;
 use crate::front_end::seam::{Augmenter, Extractor, Section};
 use crate::solver::problem::Problem;

@@ -1,6 +1,6 @@
 //! What the junk class is trained on: the front end's synthetic junk, and the user's examples.
 
-use crate::data::Dataset;
+use crate::data::set::dataset::Dataset;
 use crate::front_end::sample::Sample;
 
 #[derive(Clone, Copy, Default)]

@@ -7,7 +7,7 @@ use super::quantize::{IntegerClassifier, IntegerProjection};
 use super::recipe::Recipe;
 use crate::base::cores::Core;
 use crate::base::settings::{Activation, Settings};
-use crate::data::Dataset;
+use crate::data::set::dataset::Dataset;
 use crate::front_end::seam::Section;
 use crate::model::adapt::factory::record_placeholder;
 use crate::model::cost;

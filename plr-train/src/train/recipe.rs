@@ -1,7 +1,7 @@
 //! Checked settings with nothing left open: what one model is trained from.
 
 use crate::base::settings::{Activation, Settings, Solver, Targets};
-use crate::data::Dataset;
+use crate::data::set::dataset::Dataset;
 use crate::front_end::seam::SharedPlan;
 use crate::solver::parameters::Parameters;
 use crate::solver::problem::Problem;

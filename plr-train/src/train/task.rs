@@ -4,7 +4,7 @@ use super::junk::Junk;
 use super::packaging::Packaging;
 use super::progress::Progress;
 use crate::base::settings::Settings;
-use crate::data::Dataset;
+use crate::data::set::dataset::Dataset;
 
 /// What every model of one run shares.
 pub(crate) struct Task<'a> {

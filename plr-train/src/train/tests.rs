@@ -9,7 +9,7 @@ use super::recipe::{MANY_SAMPLES, Recipe};
 use super::task::Task;
 use crate::base::error::Error;
 use crate::base::settings::Settings;
-use crate::data::Dataset;
+use crate::data::set::dataset::Dataset;
 use crate::front_end;
 use crate::front_end::seam::{Plan, Section, SharedPlan};
 

@@ -14,7 +14,7 @@ use super::search;
 use super::task::Task;
 use crate::base::error::Error;
 use crate::base::settings::{Settings, Solver};
-use crate::data::Dataset;
+use crate::data::set::dataset::Dataset;
 use crate::front_end;
 use crate::front_end::seam::{Plan, SharedPlan};
 use crate::model::evaluation::Evaluation;

@@ -3,6 +3,11 @@
 // By path, so that the solver and its linear algebra need not be built with instrumentation.
 #[path = "../../../plr-train/src/data/mod.rs"]
 pub mod data;
+#[path = "../../../plr-train/src/base"]
+mod base {
+    pub mod data_error;
+    pub mod text;
+}
 
 use std::sync::LazyLock;
 

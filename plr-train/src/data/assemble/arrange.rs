@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use crate::base::data_error::Parsed;
 use crate::data::assemble::context::Context;
 use crate::data::assemble::options::LabelColumn;
 use crate::data::assemble::part::{Content, Part};
-use crate::data::error::Parsed;
 use crate::data::formats::array::Array;
 use crate::data::formats::picture;
 use crate::data::formats::values::Values;

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::base::data_error::{DataError, InFile};
+use crate::base::text::{listed, quoted};
 use crate::data::assemble::arrange::{Stacking, arrange};
 use crate::data::assemble::context::Context;
 use crate::data::assemble::label_file;
@@ -10,7 +12,6 @@ use crate::data::assemble::part::Part;
 use crate::data::assemble::variables::{
     LABEL_NAMES, SAMPLE_NAMES, contents, take_named, take_only,
 };
-use crate::data::error::{DataError, InFile, listed, quoted};
 use crate::data::formats::array::Variable;
 
 /// One part, or two if the file sets samples aside for testing.

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use crate::base::text::shown;
 use crate::data::assemble::options::{Labels, ReadOptions};
-use crate::data::error::shown;
 use crate::data::set::expected::{Expected, Form};
 use crate::data::set::schema::Schema;
 

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use crate::base::data_error::DataError;
+use crate::base::text::{counted, listed, quoted, shown};
 use crate::data::assemble::context::Context;
 use crate::data::assemble::listing::{Listing, file_name};
 use crate::data::assemble::options::Labels;
 use crate::data::assemble::part::{Content, Part};
 use crate::data::assemble::picture_labels;
-use crate::data::error::{DataError, counted, listed, quoted, shown};
 use crate::data::set::labels;
 
 /// The pictures of a folder: one part, or two if it holds `train` and `test`.

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::data_error::{DataError, InFile, Parsed};
+use crate::base::text::{counted, shown};
 use crate::data::assemble::context::Context;
 use crate::data::assemble::listing::file_name;
 use crate::data::assemble::options::{LabelColumn, Labels};
 use crate::data::assemble::variables::label_array;
-use crate::data::error::{DataError, InFile, Parsed, counted, shown};
 use crate::data::formats::array_file;
 use crate::data::formats::detect::Format;
 use crate::data::formats::file::OpenFile;

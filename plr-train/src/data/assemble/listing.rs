@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::data::error::DataError;
+use crate::base::data_error::DataError;
 use crate::data::formats::detect::Format;
 use crate::data::formats::file::OpenFile;
 use crate::data::set::labels;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use regex_lite::Regex;
 
-use crate::data::error::DataError;
+use crate::base::data_error::DataError;
 
 /// Settles what the files leave open. The default suits most of them.
 ///

@@ -3,9 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use crate::base::data_error::{DataError, InFile};
+use crate::base::text::{counted, quoted};
 use crate::data::assemble::context::Context;
 use crate::data::assemble::label_file::{label_column, label_in};
-use crate::data::error::{DataError, InFile, counted, quoted};
 use crate::data::formats::file::OpenFile;
 use crate::data::formats::table::text_rows::{TextRow, text_rows};
 use crate::data::set::labels;

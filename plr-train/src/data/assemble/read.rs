@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::data_error::{DataError, InFile};
+use crate::base::text::{listed, shown};
 use crate::data::assemble::arrange::{Stacking, arrange};
 use crate::data::assemble::context::Context;
 use crate::data::assemble::join::join;
@@ -9,7 +11,6 @@ use crate::data::assemble::listing::{Listing, file_name, has_picture_ending};
 use crate::data::assemble::options::{Labels, ReadOptions};
 use crate::data::assemble::part::{Content, Part};
 use crate::data::assemble::{bundle, folder, label_file, table};
-use crate::data::error::{DataError, InFile, listed, shown};
 use crate::data::formats::detect::Format;
 use crate::data::formats::file::OpenFile;
 use crate::data::formats::libsvm::SparseRows;

@@ -1,6 +1,7 @@
 //! Picks arrays out of an .npz or a MATLAB file, by their names or their sizes.
 
-use crate::data::error::{Parsed, listed, quoted};
+use crate::base::data_error::Parsed;
+use crate::base::text::{listed, quoted};
 use crate::data::formats::array::{Array, Variable};
 
 /// The usual names, without case, underscores and "train" or "test"; the surest first.

@@ -1,6 +1,6 @@
 //! An array as IDX, NumPy and MATLAB store it.
 
-use crate::data::error::Parsed;
+use crate::base::data_error::Parsed;
 use crate::data::formats::values::Values;
 use crate::data::set::{labels, limits};
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::data::error::{DataError, InFile, Parsed};
+use crate::base::data_error::{DataError, InFile, Parsed};
 use crate::data::formats::array::{Array, Variable};
 use crate::data::formats::detect::Format;
 use crate::data::formats::file::OpenFile;

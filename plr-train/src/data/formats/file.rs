@@ -6,7 +6,7 @@ use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
 
-use crate::data::error::{DataError, InFile};
+use crate::base::data_error::{DataError, InFile};
 use crate::data::formats::detect::Format;
 use crate::data::set::limits;
 

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::data::error::Parsed;
+use crate::base::data_error::Parsed;
 use crate::data::formats::array::{Array, Element};
 use crate::data::formats::stream::{expect_end, read_announced};
 use crate::data::set::limits;

@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::data::error::{Parsed, quoted};
+use crate::base::data_error::Parsed;
+use crate::base::text::quoted;
 use crate::data::formats::table::text::Record;
 use crate::data::formats::table::text_rows::missing_label;
 use crate::data::set::labels;

@@ -2,7 +2,7 @@
 
 use flate2::bufread::ZlibDecoder;
 
-use crate::data::error::{CUT_SHORT, Parsed};
+use crate::base::data_error::{CUT_SHORT, Parsed};
 use crate::data::formats::array::{Array, Element, Variable};
 use crate::data::formats::stream::{expect_end, read_announced};
 use crate::data::set::limits;

@@ -5,7 +5,8 @@ use std::io::{Cursor, Read};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 use zip::ZipArchive;
 
-use crate::data::error::{Parsed, printable};
+use crate::base::data_error::Parsed;
+use crate::base::text::printable;
 use crate::data::formats::array::{Array, Element, Variable};
 use crate::data::formats::stream::{expect_end, read_announced};
 use crate::data::set::limits;

@@ -6,7 +6,8 @@ use std::path::Path;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
-use crate::data::error::{CUT_SHORT, DataError, Parsed, printable};
+use crate::base::data_error::{CUT_SHORT, DataError, Parsed};
+use crate::base::text::printable;
 use crate::data::formats::detect::picture_format;
 use crate::data::formats::file::OpenFile;
 use crate::data::set::limits;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use crate::data::error::{CUT_SHORT, Parsed};
+use crate::base::data_error::{CUT_SHORT, Parsed};
 use crate::data::set::limits;
 
 /// Reads the `count` bytes that a header announced, unless the file cannot hold so many.

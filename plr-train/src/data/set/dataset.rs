@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use crate::data::error::DataError;
+use crate::base::data_error::DataError;
 use crate::data::set::duplicates::Duplicates;
 use crate::data::set::labels;
 use crate::data::set::origin::{Origin, Source};

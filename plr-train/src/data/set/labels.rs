@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::data::error::quoted;
+use crate::base::text::quoted;
 use crate::data::set::limits;
 
 /// Text without padding, and with composed accents: macOS stores them apart in file names.

@@ -1,6 +1,6 @@
 //! The largest inputs that the readers accept.
 
-use crate::data::error::Parsed;
+use crate::base::data_error::Parsed;
 
 /// Classes in a data set.
 pub const CLASSES: usize = 1024;

@@ -4,7 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::data::error::{DataError, InFile, Parsed, shown};
+use crate::base::data_error::{DataError, InFile, Parsed};
+use crate::base::text::shown;
 use crate::data::set::samples::Shape;
 
 /// A file that gave one or more samples.

@@ -2,7 +2,7 @@
 
 use plr_infer::{Frame, PixelFormat};
 
-use crate::data::error::Parsed;
+use crate::base::data_error::Parsed;
 use crate::data::set::limits;
 use crate::data::set::samples::Shape;
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::data::error::DataError;
+use crate::base::data_error::DataError;
 use crate::data::set::limits;
 
 /// The size of a picture. Its bytes run row by row, with a pixel's channels side by side.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use crate::data::error::DataError;
+use crate::base::data_error::DataError;
 
 /// What it takes to read a later file as the training file was read: the scale of its values,
 /// their order, the place of the label and the names of the columns.

@@ -4,7 +4,8 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::data::error::{DataError, quoted};
+use crate::base::data_error::DataError;
+use crate::base::text::quoted;
 use crate::data::set::dataset::Dataset;
 
 impl Dataset {

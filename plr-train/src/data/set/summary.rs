@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write as _};
 
-use crate::data::error::{counted, listed, printable, quoted};
+use crate::base::text::{counted, listed, printable, quoted};
 use crate::data::set::dataset::Dataset;
 use crate::data::set::resize::resize;
 use crate::data::set::samples::{Samples, Shape, extremes_of};

@@ -2,7 +2,8 @@
 
 use std::io;
 
-use crate::data::error::{DataError, printable};
+use crate::base::data_error::DataError;
+use crate::base::text::printable;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::resize::resize;
 use crate::data::set::samples::{Samples, Shape};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::data::error::{counted, listed, quoted};
+use crate::base::text::{counted, listed, quoted};
 use crate::data::set::dataset::Dataset;
 
 const FEWEST_SAMPLES: usize = 5;

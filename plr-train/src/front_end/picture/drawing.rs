@@ -12,7 +12,8 @@ use plr_infer::format::Fields;
 
 use super::extractor::{PictureExtractor, shape};
 use crate::base::html::label;
-use crate::data::{Dataset, Samples, Shape};
+use crate::data::set::dataset::Dataset;
+use crate::data::set::samples::{Samples, Shape};
 use crate::front_end::sample::Sample;
 
 /// The side of an edge cell in the drawing.

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::jitter::jitter;
 use super::junk;
-use crate::data::Shape;
+use crate::data::set::samples::Shape;
 use crate::front_end::sample::{Sample, frame_of};
 use crate::front_end::seam::{Augmenter, Extractor};
 

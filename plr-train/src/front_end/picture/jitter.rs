@@ -2,7 +2,7 @@
 
 use rand::Rng;
 
-use crate::data::Shape;
+use crate::data::set::samples::Shape;
 
 // The largest changes at strength 1: in parts of a side, in radians, and as factors less one.
 const SHIFT: f32 = 0.05;

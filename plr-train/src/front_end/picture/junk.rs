@@ -2,7 +2,7 @@
 
 use rand::Rng;
 
-use crate::data::Shape;
+use crate::data::set::samples::Shape;
 
 /// Draws a flat frame, or noise of any strength on any level.
 pub(super) fn draw(shape: Shape, rng: &mut impl Rng, out: &mut [u8]) {

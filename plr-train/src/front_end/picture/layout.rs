@@ -4,7 +4,7 @@ use plr_infer::format::{Fields, Input, MAX_CELL_SIDE, MAX_PICTURE_SIDE};
 
 use crate::base::error::Error;
 use crate::base::settings::{FrontEnd, Settings};
-use crate::data::Shape;
+use crate::data::set::samples::Shape;
 use crate::front_end::seam::check_features;
 
 /// The side of the grid of mean colours beside edges.

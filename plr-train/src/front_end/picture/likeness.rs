@@ -6,7 +6,8 @@ use rand_chacha::ChaCha8Rng;
 use super::layout::Layout;
 use super::section::PictureSection;
 use crate::base::thinning::thinned;
-use crate::data::{Dataset, Samples};
+use crate::data::set::dataset::Dataset;
+use crate::data::set::samples::Samples;
 use crate::front_end::sample::Sample;
 use crate::front_end::seam::Section;
 

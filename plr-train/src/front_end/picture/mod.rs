@@ -16,7 +16,8 @@ use plr_infer::format::Fields;
 use super::seam::{Kind, Section, SharedPlan};
 use crate::base::error::Error;
 use crate::base::settings::Settings;
-use crate::data::{Dataset, Samples};
+use crate::data::set::dataset::Dataset;
+use crate::data::set::samples::Samples;
 use layout::Layout;
 use section::PictureSection;
 

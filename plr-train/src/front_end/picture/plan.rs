@@ -6,7 +6,8 @@ use super::search;
 use super::section::PictureSection;
 use crate::base::error::Error;
 use crate::base::settings::Settings;
-use crate::data::{Dataset, Samples};
+use crate::data::set::dataset::Dataset;
+use crate::data::set::samples::Samples;
 use crate::front_end::seam::{Change, Plan, Section, SharedPlan};
 
 fn shared(layouts: Vec<Layout>) -> Vec<SharedPlan> {

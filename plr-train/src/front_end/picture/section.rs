@@ -9,7 +9,9 @@ use super::{cost, drawing};
 use crate::base::cores::Core;
 use crate::base::html::count;
 use crate::base::thinning::thinned;
-use crate::data::{Dataset, Expected, Schema};
+use crate::data::set::dataset::Dataset;
+use crate::data::set::expected::Expected;
+use crate::data::set::schema::Schema;
 use crate::front_end::sample::Sample;
 use crate::front_end::seam::{Augmenter, CostTerms, Description, Extractor, Section};
 

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use crate::base::html::label;
 use crate::base::thinning::thinned;
-use crate::data::Dataset;
+use crate::data::set::dataset::Dataset;
 use crate::front_end::sample::Sample;
 use crate::front_end::seam::Section;
 

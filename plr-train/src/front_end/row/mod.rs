@@ -10,7 +10,8 @@ use plr_infer::format::Fields;
 use super::seam::{Kind, Section, SharedPlan};
 use crate::base::error::Error;
 use crate::base::settings::Settings;
-use crate::data::{Dataset, Samples};
+use crate::data::set::dataset::Dataset;
+use crate::data::set::samples::Samples;
 use plan::RowPlan;
 use section::RowSection;
 

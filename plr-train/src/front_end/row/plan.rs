@@ -5,7 +5,8 @@ use super::section::RowSection;
 use crate::base::error::Error;
 use crate::base::settings::{FrontEnd, Settings};
 use crate::base::thinning::thinned;
-use crate::data::{Dataset, Samples};
+use crate::data::set::dataset::Dataset;
+use crate::data::set::samples::Samples;
 use crate::front_end::sample::Sample;
 use crate::front_end::seam::{Plan, Section, check_features};
 

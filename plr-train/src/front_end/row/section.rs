@@ -7,7 +7,10 @@ use plr_infer::format::{Fields, Input, uses};
 use super::drawing;
 use crate::base::cores::Core;
 use crate::base::html::count;
-use crate::data::{Dataset, Expected, Schema, printable};
+use crate::base::text::printable;
+use crate::data::set::dataset::Dataset;
+use crate::data::set::expected::Expected;
+use crate::data::set::schema::Schema;
 use crate::front_end::sample::Sample;
 use crate::front_end::seam::{CostTerms, Description, Extractor, Section};
 

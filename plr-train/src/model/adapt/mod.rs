@@ -9,7 +9,7 @@ use plr_infer::format::{self, Fields, MAX_CLASSES, Record};
 use super::encoding::write_with_record;
 use super::file::Model;
 use crate::base::error::Error;
-use crate::data::Dataset;
+use crate::data::set::dataset::Dataset;
 use crate::front_end::sample::Sample;
 use learner::{HostLearner, with_learner};
 

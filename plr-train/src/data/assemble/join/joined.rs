@@ -1,7 +1,7 @@
 //! What joining keeps of each part beside its values.
 
+use crate::base::data_error::DataError;
 use crate::data::assemble::options::Labels;
-use crate::data::error::DataError;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::labels;
 use crate::data::set::origin::{Origin, Source};

@@ -6,10 +6,10 @@ mod scale;
 mod sparse;
 mod table;
 
+use crate::base::data_error::DataError;
 use crate::data::assemble::context::Context;
 use crate::data::assemble::join::joined::Joined;
 use crate::data::assemble::part::{Content, Part};
-use crate::data::error::DataError;
 use crate::data::formats::values::Values;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::expected::Form;

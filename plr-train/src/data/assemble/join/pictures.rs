@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use crate::base::data_error::{DataError, InFile, Parsed};
+use crate::base::text::counted;
 use crate::data::assemble::context::Context;
 use crate::data::assemble::join::joined::{Joined, append};
 use crate::data::assemble::join::scale;
 use crate::data::assemble::part::{Content, Part};
-use crate::data::error::{DataError, InFile, Parsed, counted};
 use crate::data::formats::picture;
 use crate::data::formats::values::Values;
 use crate::data::set::expected::Form;

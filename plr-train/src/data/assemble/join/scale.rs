@@ -1,6 +1,6 @@
 //! Turns the numbers in rows and arrays into pixels.
 
-use crate::data::error::Parsed;
+use crate::base::data_error::Parsed;
 use crate::data::formats::values::Values;
 use crate::data::set::samples::{Shape, extremes_of};
 

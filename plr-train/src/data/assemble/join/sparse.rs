@@ -1,8 +1,8 @@
 //! Turns sparse rows into dense ones, once all files are read.
 
+use crate::base::data_error::{DataError, InFile, Parsed};
 use crate::data::assemble::context::Context;
 use crate::data::assemble::part::{Content, Part};
-use crate::data::error::{DataError, InFile, Parsed};
 use crate::data::formats::libsvm::Entries;
 use crate::data::formats::values::Values;
 use crate::data::set::limits;

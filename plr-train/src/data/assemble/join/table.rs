@@ -1,9 +1,9 @@
 //! Joins parts into the rows of one table.
 
+use crate::base::data_error::{DataError, InFile};
 use crate::data::assemble::context::Context;
 use crate::data::assemble::join::joined::{Joined, append};
 use crate::data::assemble::part::{Content, Part};
-use crate::data::error::{DataError, InFile};
 use crate::data::formats::values::Values;
 use crate::data::set::limits;
 use crate::data::set::origin::Source;

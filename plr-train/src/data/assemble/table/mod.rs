@@ -6,11 +6,12 @@ mod trained;
 
 use std::path::Path;
 
+use crate::base::data_error::Parsed;
+use crate::base::text::{counted, listed};
 use crate::data::assemble::context::Context;
 use crate::data::assemble::options::{LabelColumn, Labels};
 use crate::data::assemble::part::{Content, Part};
 use crate::data::assemble::table::roles::Roles;
-use crate::data::error::{Parsed, counted, listed};
 use crate::data::formats::table::rows;
 use crate::data::formats::table::sheet::Sheet;
 use crate::data::formats::table::text::Record;

@@ -1,12 +1,13 @@
 //! Decides which columns are measurements, and which one is the label.
 
+use crate::base::data_error::Parsed;
+use crate::base::text::{listed, quoted};
 use crate::data::assemble::context::Context;
 use crate::data::assemble::options::{LabelColumn, Labels};
 use crate::data::assemble::table::guess::{
     guess_label, has_fractions, is_unique, names_rows, repeats, rivals,
 };
 use crate::data::assemble::table::trained::{check_order, find_trained};
-use crate::data::error::{Parsed, listed, quoted};
 use crate::data::formats::table::names::{
     is_identifier_name, is_index_name, label_rank, same_name,
 };

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::collections::VecDeque;
 use std::hash::Hash;
 
-use crate::data::error::{Parsed, listed, quoted};
+use crate::base::data_error::Parsed;
+use crate::base::text::{listed, quoted};
 use crate::data::set::schema::{Columns, digest, short_hash};
 
 /// The place in `header` of each column of the training file, or none if no name is shared.

@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::data::error::{Parsed, counted, quoted};
+use crate::base::data_error::Parsed;
+use crate::base::text::{counted, quoted};
 use crate::data::formats::table::cells::unescaped;
 use crate::data::formats::table::number::{Decimal, is_missing, is_number};
 use crate::data::formats::table::sheet::Sheet;

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::data::error::{Parsed, counted, quoted};
+use crate::base::data_error::Parsed;
+use crate::base::text::{counted, quoted};
 use crate::data::formats::table::cells::{Separator, unescaped};
 use crate::data::formats::table::names::{is_label_name, same_name};
 use crate::data::formats::table::number::{is_missing, is_number};

@@ -2,7 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::data::error::Parsed;
+use crate::base::data_error::Parsed;
 
 /// Decodes UTF-8 and UTF-16, with or without a byte-order mark, and else Windows-1252.
 pub(crate) fn decode(mut bytes: Vec<u8>) -> Parsed<String> {

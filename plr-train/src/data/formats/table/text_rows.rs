@@ -1,6 +1,6 @@
 //! Tables that hold text, such as lists of labels.
 
-use crate::data::error::Parsed;
+use crate::base::data_error::Parsed;
 use crate::data::formats::table::cells::{Separator, unescaped};
 use crate::data::formats::table::sheet::spread;
 use crate::data::formats::table::text;
