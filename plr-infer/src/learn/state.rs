@@ -5,9 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::samples::MOST_WIDENING;
 use super::sums::{class_start, samples_in};
 use super::{LearnError, Learner, MAX_LEARNED_SAMPLES};
-use crate::format::{VERSION, crc32};
+use crate::format::crc32;
 
 const MAGIC: [u8; 4] = *b"PLRS";
+/// The version of a saved state, which does not change with that of model files.
+const VERSION: u8 = 1;
 const CRC_BYTES: usize = 4;
 const HEAD_BYTES: usize = size_of::<Head>();
 
