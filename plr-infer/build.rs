@@ -1,37 +1,47 @@
-//! Chooses the kernel family. Stable Rust shows no `target_feature` for DSP or Helium, so this
-//! goes by the target's name, the cargo features and `-C target-cpu`.
+//! Describes the target to `src/arch`, which alone reads these settings:
+//!
+//! - `microcontroller`: flash and stack are scarce, so loops stay rolled and nothing may panic.
+//! - `thumb`: the processor runs Thumb code. The value names the kind of core to tune for.
+//! - `mainline`: the core is an ARMv8-M mainline one.
+//!
+//! Stable Rust shows no `target_feature` for DSP or Helium, so this goes by the target's name, the
+//! cargo features and `-C target-cpu`.
 
 use std::env;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!(r#"cargo::rustc-check-cfg=cfg(kernel, values(none(), "m0", "m3", "dsp", "mve"))"#);
-    println!("cargo::rustc-check-cfg=cfg(mainline)");
+    println!(r#"cargo::rustc-check-cfg=cfg(thumb, values(none(), "m0", "m3", "dsp", "mve"))"#);
+    println!("cargo::rustc-check-cfg=cfg(microcontroller, mainline)");
     let target = env::var("TARGET").unwrap_or_default();
+    let thumb = thumb_core(&target);
+    if thumb.is_some() || target.starts_with("riscv32") && target.contains("-none-") {
+        println!("cargo::rustc-cfg=microcontroller");
+    }
+    if let Some(core) = thumb {
+        println!("cargo::rustc-cfg=thumb");
+        println!(r#"cargo::rustc-cfg=thumb="{core}""#);
+    }
     if target.starts_with("thumbv8m.main") {
         println!("cargo::rustc-cfg=mainline");
     }
-    if let Some(family) = family(&target) {
-        println!("cargo::rustc-cfg=kernel");
-        println!(r#"cargo::rustc-cfg=kernel="{family}""#);
-    }
 }
 
-fn family(target: &str) -> Option<&'static str> {
+fn thumb_core(target: &str) -> Option<&'static str> {
     match target.split('-').next()? {
         "thumbv6m" | "thumbv8m.base" => Some("m0"),
         "thumbv7m" => Some("m3"),
         "thumbv7em" => Some("dsp"),
-        "thumbv8m.main" => match mainline_family() {
+        "thumbv8m.main" => match mainline_core() {
             // Helium faults until the FPU is switched on, which only hard-float startup code does.
             "mve" if !target.ends_with("hf") => Some("dsp"),
-            family => Some(family),
+            core => Some(core),
         },
         _ => None,
     }
 }
 
-fn mainline_family() -> &'static str {
+fn mainline_core() -> &'static str {
     let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
     let cpu = flags.rsplit('\x1f').find_map(|flag| Some(flag.split_once("target-cpu=")?.1));
     let cpu_is = |names: &[&str]| cpu.is_some_and(|cpu| names.contains(&cpu));

@@ -151,3 +151,25 @@ impl fmt::Display for InputError {
 }
 
 impl core::error::Error for InputError {}
+
+/// Returns `LoadError::Invalid` for `field` unless `condition` holds.
+macro_rules! require {
+    ($condition:expr, $field:expr) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::error::LoadError::Invalid { field: $field });
+        }
+    };
+}
+
+/// The `?` operator, for const functions.
+macro_rules! attempt {
+    ($result:expr) => {
+        match $result {
+            Ok(value) => value,
+            Err(error) => return Err(error),
+        }
+    };
+}
+
+pub(crate) use {attempt, require};

@@ -16,34 +16,77 @@
 //! ```
 //!
 //! [`LoadedModel`] runs a model that arrives at run time. Both take camera [`Frame`]s of any size.
-//! With the feature `learn`, a `Learner` refits the classifier on the device.
+//!
+//! # Features
+//!
+//! All are off by default.
+//!
+//! | Feature | What it adds |
+//! |---|---|
+//! | `learn` | `Learner`, which refits the classifier on the device |
+//! | `link` | The serial link to `plr-train`, and flash slots for pushed models |
+//! | `defmt` | `defmt::Format` for predictions, verdicts and errors |
+//! | `dsp` | Kernels for the DSP extension, which most Cortex-M33 chips have |
+//! | `mve` | Kernels for Helium, as on the Cortex-M55 and M85, on a hard-float target |
+//!
+//! `dsp` and `mve` matter only on the `thumbv8m.main` targets, whose names do not say which
+//! extensions a chip has. `-C target-cpu` says the same.
 #![no_std]
 
-mod assembly;
-mod embedded;
+// The layers, from the lowest up. Each imports only from those before it.
+
 mod error;
-mod info;
-mod input;
-mod kernel;
+
+mod arch;
+
+/// The model file, whose bytes `docs/format.md` describes. This module also re-exports what
+/// `plr-train` and [`include_model!`] need of the other layers. Firmware needs none of it.
+#[doc(hidden)]
+pub mod format {
+    pub(crate) mod crc;
+    pub(crate) mod envelope;
+    pub(crate) mod fields;
+    pub(crate) mod limits;
+    pub(crate) mod reader;
+
+    pub use crc::crc32;
+    pub use envelope::{HEADER_BYTES, VERSION, encoded_len, stated_len, write};
+    pub use fields::{Fields, extra};
+    pub use limits::{MAX_CELL_SIDE, MAX_CLASSES, MAX_FEATURES, MAX_HIDDEN, MAX_PICTURE_SIDE};
+
+    pub use crate::arch::operands::order::Order;
+    pub use crate::front_end::picture::frame::luma;
+    pub use crate::front_end::row::widened;
+    pub use crate::front_end::{FrontEnd, FrontEnd as Input, parts, parts as uses};
+    pub use crate::layers::Layers;
+    #[cfg(feature = "learn")]
+    pub use crate::learn::record::{MAX_ADAPTABLE_HIDDEN, Record};
+    pub use crate::model::embedded::{Aligned, Embedded};
+    pub use crate::model::reorder::reorder;
+}
+
+mod layers;
+
+mod dsp;
+
+mod front_end;
+
+mod model;
+
 #[cfg(feature = "learn")]
 mod learn;
-mod loaded;
-mod prediction;
-
-/// What `plr-train` and [`include_model!`] are built on. Firmware needs none of it.
-#[doc(hidden)]
-pub mod format;
 #[cfg(feature = "link")]
 pub mod link;
 
 /// The version of heapless whose lists [`Prediction::top`] returns.
 pub use heapless;
 
-pub use embedded::Model;
 pub use error::{InputError, LoadError};
-pub use info::ModelInfo;
-pub use input::{Frame, PixelFormat, resize};
+pub use front_end::picture::frame::{Frame, PixelFormat};
+pub use front_end::picture::resizer::resize;
 #[cfg(feature = "learn")]
-pub use learn::{LearnError, Learner, MAX_LEARNED_SAMPLES};
-pub use loaded::{FrameRows, LoadedModel};
-pub use prediction::{Prediction, Ranked, Verdict};
+pub use learn::{error::LearnError, learner::Learner, sums::MAX_LEARNED_SAMPLES};
+pub use model::embedded::Model;
+pub use model::info::ModelInfo;
+pub use model::loaded::{FrameRows, LoadedModel};
+pub use model::prediction::{Prediction, Ranked, Verdict};

@@ -1,16 +1,18 @@
 //! What surrounds the fields: magic, version and length first, and the CRC last.
 
-use super::{Fields, attempt, crc32};
-use crate::LoadError;
+use crate::arch::bugs::OrBug;
+use crate::error::{LoadError, attempt};
+use crate::format::crc::crc32;
+use crate::format::fields::Fields;
 
-/// The format version that this release writes.
+/// The version of the model files that this release writes.
 pub const VERSION: u8 = 1;
 /// The length of the magic, the version and the length.
 pub const HEADER_BYTES: usize = 9;
 const MAGIC: [u8; 4] = *b"PLRM";
-const CRC_BYTES: usize = 4;
-pub(super) const ID_OFFSET: usize = HEADER_BYTES;
-pub(super) const ORDER_OFFSET: usize = ID_OFFSET + 4;
+pub(crate) const CRC_BYTES: usize = 4;
+const ID_OFFSET: usize = HEADER_BYTES;
+pub(crate) const ORDER_OFFSET: usize = ID_OFFSET + 4;
 
 /// The length that the model at the start of `bytes` claims, for one that lies in a larger slot.
 pub const fn stated_len(bytes: &[u8]) -> Result<usize, LoadError> {
@@ -28,7 +30,8 @@ pub const fn stated_len(bytes: &[u8]) -> Result<usize, LoadError> {
 
 /// Checks the envelope and reads the fields inside it.
 pub(crate) const fn open(file: &[u8]) -> Result<Fields<'_>, LoadError> {
-    let (expected, found) = (attempt!(stated_len(file)), file.len());
+    let expected = attempt!(stated_len(file));
+    let found = file.len();
     if found < expected {
         return Err(LoadError::Truncated { expected, found });
     }
@@ -49,7 +52,7 @@ pub(crate) const fn open(file: &[u8]) -> Result<Fields<'_>, LoadError> {
 }
 
 /// Writes the CRC of a file's contents at its end.
-pub(super) const fn seal(file: &mut [u8]) {
+pub(crate) const fn seal(file: &mut [u8]) {
     if let Some((covered, crc)) = file.split_last_chunk_mut::<CRC_BYTES>() {
         *crc = crc32(covered).to_le_bytes();
     }
@@ -59,8 +62,8 @@ pub(super) const fn seal(file: &mut [u8]) {
 fn padded<'a>(fields: &Fields<'a>) -> (Fields<'a>, usize) {
     let mut fields = Fields { id: [0; 4], pad: &[], ..*fields };
     // Counting cannot fail: it writes nothing.
-    let body = postcard::serialize_with_flavor(&fields, postcard::ser_flavors::Size::default())
-        .unwrap_or(0);
+    let body =
+        postcard::serialize_with_flavor(&fields, postcard::ser_flavors::Size::default()).or_bug();
     let tables_at = (HEADER_BYTES + body).wrapping_sub(fields.tables.len());
     fields.pad = &[0; 3][..tables_at.wrapping_neg() % 4];
     (fields, HEADER_BYTES + body + fields.pad.len() + CRC_BYTES)

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Reader, require};
-use crate::LoadError;
+use crate::error::{LoadError, require};
+use crate::format::reader::Reader;
 
 macro_rules! fields {
     ($($(#[$doc:meta])* $name:ident: $type:ty = $read:ident,)*) => {
@@ -13,6 +13,13 @@ macro_rules! fields {
         pub struct Fields<'a> {
             $($(#[$doc])* pub $name: $type,)*
         }
+
+        // Reordering finds W and D from the file's end, and the tuned kernels' margin after D is
+        // the CRC.
+        const _: () = {
+            let [.., last] = [$(stringify!($name)),*];
+            assert!(matches!(last.as_bytes(), b"tables"), "`tables` must be the last field");
+        };
 
         impl<'a> Fields<'a> {
             pub(super) const fn read(body: &'a [u8]) -> Result<Self, LoadError> {
@@ -30,7 +37,7 @@ macro_rules! fields {
 fields! {
     /// The model's identity, which reordering keeps. The writer sets it.
     id: [u8; 4] = word,
-    /// The [`Order`](super::Order) of W and D.
+    /// The code of the order of W and D.
     order: u32 = number,
     /// 1 for grey pictures, 3 for colour pictures, 0 for sensor rows.
     channels: u32 = number,
@@ -88,4 +95,12 @@ fields! {
     pad: &'a [u8] = bytes,
     /// The units' words, the intercepts, W and D.
     tables: &'a [u8] = bytes,
+}
+
+/// The tags of the optional records in [`Fields::extras`].
+pub mod extra {
+    /// How `plr-train` reads later data files.
+    pub const SCHEMA: u32 = 1;
+    /// The sums from which the device refits the classifier.
+    pub const LEARNING: u32 = 2;
 }

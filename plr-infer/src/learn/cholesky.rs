@@ -4,6 +4,8 @@
 
 use nalgebra::{DVectorView, DVectorViewMut};
 
+use crate::arch::bugs::{OrBug, holds};
+
 pub(super) struct Factor<'a, const HIDDEN: usize> {
     /// One for each unit.
     columns: &'a [[u32; HIDDEN]],
@@ -63,13 +65,14 @@ impl<'a, const HIDDEN: usize> Factor<'a, HIDDEN> {
 }
 
 fn floats(column: &[u32], start: usize, end: usize) -> &[f32] {
-    bytemuck::try_cast_slice(column.get(start..end).unwrap_or_default()).unwrap_or_default()
+    bytemuck::try_cast_slice(column.get(start..end).or_bug()).or_bug()
 }
 
 /// y − factor · x.
 #[inline(never)]
 fn subtract_multiple(y: &mut [f32], factor: f32, x: &[f32]) {
     let length = y.len();
+    holds(x.len() >= length);
     if let Some(x) = x.get(..length) {
         DVectorViewMut::from_slice(y, length)
             .zip_apply(&DVectorView::from_slice(x, length), |y, x| *y -= factor * x);
@@ -79,6 +82,7 @@ fn subtract_multiple(y: &mut [f32], factor: f32, x: &[f32]) {
 #[inline(never)]
 fn dot(x: &[f32], y: &[f32]) -> f32 {
     let length = x.len();
+    holds(y.len() >= length);
     y.get(..length).map_or(0.0, |y| {
         DVectorView::from_slice(x, length).zip_fold(
             &DVectorView::from_slice(y, length),

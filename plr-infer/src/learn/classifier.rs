@@ -1,38 +1,36 @@
 //! A refitted D in integers, and the confidence curve for its scale.
 
-use super::regression::Regression;
-use super::{LearnError, Record};
-use crate::ModelInfo;
-use crate::kernel::Layers;
-use crate::prediction::Calibration;
+use crate::arch::bugs::{OrBug, holds};
+use crate::arch::operands::classifier::Entries;
+use crate::arch::operands::dense::Dense;
+use crate::learn::error::LearnError;
+use crate::learn::record::Record;
+use crate::learn::regression::Regression;
+use crate::model::calibration::Calibration;
+use crate::model::info::ModelInfo;
 
 /// Twice the points of a trained curve, since their spacing is rounded up to a power of two.
 const CURVE_POINTS: usize = 24;
 /// The most that an unrounded score of 1 may become. With it, no score overflows.
 const MOST_SCALE: f32 = (1 << 24) as f32;
 
-/// An array cannot have the length `CLASSES + 1`, so each class has a twin's room, for junk.
-///
-/// The fields' order gives `entries` the readable bytes on both sides that `Layers` asks for.
-#[repr(C)]
-pub(super) struct Classifier<const HIDDEN: usize, const CLASSES: usize> {
+/// The tables that lie before D. They are its margin, whose size `Entries` asserts.
+struct SmallTables<const CLASSES: usize> {
+    /// An array cannot have the length `CLASSES + 1`, so each class has a twin's room, for junk.
     intercepts: [[i32; 2]; CLASSES],
     curve: [u8; CURVE_POINTS],
-    entries: [[[u8; HIDDEN]; 2]; CLASSES],
-    margin_shift: u8,
-    after: [u8; 2],
 }
 
-impl<const HIDDEN: usize, const CLASSES: usize> Classifier<HIDDEN, CLASSES> {
+pub(super) struct FittedClassifier<const HIDDEN: usize, const CLASSES: usize> {
+    tables: Entries<SmallTables<CLASSES>, HIDDEN, CLASSES>,
+    margin_shift: u8,
+}
+
+impl<const HIDDEN: usize, const CLASSES: usize> FittedClassifier<HIDDEN, CLASSES> {
     #[inline(always)]
     pub const fn new() -> Self {
-        Self {
-            intercepts: [[0; 2]; CLASSES],
-            entries: [[[0; HIDDEN]; 2]; CLASSES],
-            curve: [0; CURVE_POINTS],
-            margin_shift: 0,
-            after: [0; 2],
-        }
+        let small = SmallTables { intercepts: [[0; 2]; CLASSES], curve: [0; CURVE_POINTS] };
+        Self { tables: Entries::new(small), margin_shift: 0 }
     }
 
     /// Each output is solved twice: the first round finds the scale, and any failure, before the
@@ -40,11 +38,12 @@ impl<const HIDDEN: usize, const CLASSES: usize> Classifier<HIDDEN, CLASSES> {
     pub fn fit(
         &mut self,
         regression: &mut Regression<'_, HIDDEN>,
-        layers: &Layers<'_>,
+        projection: &Dense<'_>,
         record: &Record<'_>,
     ) -> Result<(), LearnError> {
+        let outputs = regression.outputs();
         let mut largest = 127.0 / MOST_SCALE;
-        for output in 0..layers.outputs {
+        for output in 0..outputs {
             for weight in regression.solve(output).weights {
                 if !weight.is_finite() {
                     return Err(LearnError::Singular);
@@ -53,16 +52,14 @@ impl<const HIDDEN: usize, const CLASSES: usize> Classifier<HIDDEN, CLASSES> {
             }
         }
         let scale = 127.0 / largest;
-        let entries = self.entries.as_flattened_mut().as_flattened_mut();
-        let intercepts = self.intercepts.as_flattened_mut().iter_mut().take(layers.outputs);
-        for (output, intercept) in intercepts.enumerate() {
+        let units = projection.shape().units;
+        for output in 0..outputs {
             let fit = regression.solve(output);
-            *intercept = (libm::roundf(fit.intercept(scale, libm::roundf)) as i32).to_le();
+            let intercept = libm::roundf(fit.intercept(scale, libm::roundf)) as i32;
+            set(self.tables.before.intercepts.as_flattened_mut(), output, intercept.to_le());
             for (unit, weight) in fit.weights.iter().enumerate() {
-                let place = layers.order.classifier_index(layers, unit, output);
-                if let Some(entry) = entries.get_mut(place) {
-                    *entry = libm::roundf(weight * scale) as i8 as u8;
-                }
+                let place = projection.order().classifier_index(units, outputs, unit, output);
+                set(self.tables.entries_mut(), place, libm::roundf(weight * scale) as i8 as u8);
             }
         }
         self.scale_curve(record, scale);
@@ -79,19 +76,29 @@ impl<const HIDDEN: usize, const CLASSES: usize> Classifier<HIDDEN, CLASSES> {
         }
         let source = Calibration { curve: record.confidence, margin_shift: 0, unsure_below: 0 };
         let sixteenths = (16_u32 << shift) as f32 * 16.0 / step;
-        for (point, percent) in self.curve.iter_mut().enumerate() {
+        for (point, percent) in self.tables.before.curve.iter_mut().enumerate() {
             *percent = source.confidence((point as f32 * sixteenths + 0.5) as u32);
         }
         self.margin_shift = shift;
     }
 
-    /// Points a model, whose sizes are those of the last fit, at these tables.
-    pub fn install<'a>(&'a self, info: &mut ModelInfo<'a>) {
-        let Layers { hidden, outputs, .. } = info.layers;
-        let intercepts = self.intercepts.as_flattened().get(..outputs).unwrap_or_default();
-        info.layers.intercepts = bytemuck::try_cast_slice(intercepts).unwrap_or_default();
-        let entries = self.entries.as_flattened().as_flattened();
-        info.layers.classifier = entries.get(..hidden * outputs).unwrap_or_default();
-        (info.calibration.curve, info.calibration.margin_shift) = (&self.curve, self.margin_shift);
+    /// Points a model at these tables, whose last fit was for its units and for `outputs`.
+    pub fn install<'a>(&'a self, outputs: usize, info: &mut ModelInfo<'a>) {
+        let SmallTables { intercepts, curve } = &self.tables.before;
+        let intercepts = intercepts.as_flattened().get(..outputs).or_bug();
+        let intercepts = bytemuck::try_cast_slice(intercepts).or_bug();
+        let layers = &mut info.layers;
+        let fitted = self.tables.classifier(layers.hidden(), layers.projection.order(), intercepts);
+        holds(fitted.is_some());
+        layers.classifier = fitted.unwrap_or(layers.classifier);
+        info.calibration.curve = curve;
+        info.calibration.margin_shift = self.margin_shift;
+    }
+}
+
+#[inline(always)]
+fn set<T>(table: &mut [T], at: usize, value: T) {
+    if holds(at < table.len()) {
+        table[at] = value;
     }
 }

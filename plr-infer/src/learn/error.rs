@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::InputError;
+use crate::error::InputError;
 
 /// Why a [`Learner`](crate::Learner) refused a model, a sample, a refit or a saved state.
 ///

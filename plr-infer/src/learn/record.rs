@@ -2,10 +2,12 @@
 
 use serde::Serialize;
 
-use super::LearnError;
-use super::sums::{class_start, triangle};
-use crate::ModelInfo;
-use crate::format::{Reader, extra};
+use crate::arch::bugs::OrBug;
+use crate::format::fields::extra;
+use crate::format::reader::Reader;
+use crate::learn::error::LearnError;
+use crate::learn::sums::{class_start, samples_in, triangle};
+use crate::model::info::ModelInfo;
 
 /// The most hidden units in an adaptable model.
 pub const MAX_ADAPTABLE_HIDDEN: usize = 1024;
@@ -40,7 +42,7 @@ impl<'a> Record<'a> {
         let Some(bytes) = info.extra(extra::LEARNING) else {
             return Err(LearnError::NotAdaptable);
         };
-        let has_junk = info.layers.outputs > info.classes;
+        let has_junk = info.layers.outputs() > info.classes;
         match Self::read(bytes, has_junk) {
             Some(record) if record.suits(info) => Ok(record),
             _ => Err(LearnError::InvalidRecord),
@@ -60,11 +62,10 @@ impl<'a> Record<'a> {
         else {
             return None;
         };
-        let (ridge, margin_step) = (f32::from_le_bytes(ridge), f32::from_le_bytes(margin_step));
         Some(Self {
             weight,
-            ridge,
-            margin_step,
+            ridge: f32::from_le_bytes(ridge),
+            margin_step: f32::from_le_bytes(margin_step),
             confidence,
             means,
             scales,
@@ -86,7 +87,7 @@ impl<'a> Record<'a> {
             && !self.confidence.is_empty()
             && trained * hidden == self.means.len()
             && trained > self.has_junk as usize
-            && trained <= info.layers.outputs
+            && trained <= info.layers.outputs()
             && self.scales.len() == hidden
             && self.factor.len() == triangle(hidden)
             && (self.learned.is_empty()
@@ -98,17 +99,18 @@ impl<'a> Record<'a> {
     pub(super) fn mean(&self, output: usize, classes: usize) -> &'a [u8] {
         let hidden = self.scales.len();
         let junk_at = self.means.len().wrapping_sub(usize::from(self.has_junk) * hidden);
-        let (real, junk) = self.means.split_at_checked(junk_at).unwrap_or_default();
+        let (real, junk) = self.means.split_at_checked(junk_at).or_bug();
         if output == classes {
             return junk;
         }
+        // An added class lies past the trained means.
         real.get(output * hidden..).and_then(|rest| rest.get(..hidden)).unwrap_or_default()
     }
 
     /// The covariance of two units within a class.
     pub(super) fn covariance(&self, first: usize, second: usize) -> f32 {
-        let row = |unit| self.factor.get(triangle(unit)..triangle(unit + 1)).unwrap_or_default();
-        let scale = |unit| self.scales.get(unit).map_or(0, |&scale| u32::from(scale));
+        let row = |unit| self.factor.get(triangle(unit)..triangle(unit + 1)).or_bug();
+        let scale = |unit| u32::from(self.scales.get(unit).copied().or_bug());
         let products = row(first).iter().zip(row(second));
         let dot: i32 = products.map(|(&a, &b)| i32::from(a as i8) * i32::from(b as i8)).sum();
         dot as f32 * ((scale(first) * scale(second)) as f32 * (1.0 / (127.0 * 127.0)))
@@ -121,6 +123,6 @@ impl<'a> Record<'a> {
 
     /// The number of samples in `learned`.
     pub fn learned_samples(&self, hidden: usize) -> u32 {
-        super::sums::samples_in(self.learned, hidden)
+        samples_in(self.learned, hidden)
     }
 }

@@ -3,9 +3,11 @@
 //! Everything that adds up samples or classes is an integer, so their order cannot matter. The
 //! sums are centred exactly too, which leaves f32 only a well-conditioned system to solve.
 
-use super::cholesky::Factor;
-use super::sums::{Sums, class_start, triangle};
-use super::{LearnError, Record};
+use crate::arch::bugs::OrBug;
+use crate::learn::cholesky::Factor;
+use crate::learn::error::LearnError;
+use crate::learn::record::Record;
+use crate::learn::sums::{Sums, class_start, triangle};
 
 /// This many samples add as much ridge as one of the factory's, so that the system stays well
 /// conditioned however many there are.
@@ -39,6 +41,7 @@ impl<const HIDDEN: usize> Evidence<'_, HIDDEN> {
         self.classes.len() + usize::from(self.record.has_junk)
     }
 
+    /// The samples of `output` that were shown, now or before. Junk has none.
     fn shown(&self, output: usize) -> u32 {
         let earlier = || self.record.learned_word(class_start(self.hidden, output));
         self.classes.get(output).map_or(0, |class| class.0.saturating_add(earlier()).min(1 << 16))
@@ -80,6 +83,7 @@ impl<const HIDDEN: usize> Evidence<'_, HIDDEN> {
     }
 }
 
+/// One unit's mean in training, or 0 for a class that was added since and so has none.
 fn at(mean: &[u8], unit: usize) -> u32 {
     mean.get(unit).map_or(0, |&value| value.into())
 }
@@ -125,10 +129,12 @@ impl<'a, const HIDDEN: usize> Regression<'a, HIDDEN> {
         sums: &'a mut Sums<HIDDEN, CLASSES>,
         scratch: &'a mut Scratch<HIDDEN>,
     ) -> Result<Self, LearnError> {
-        let classes = sums.classes.get(..classes).unwrap_or_default();
+        let classes = sums.classes.get(..classes).or_bug();
         let mut evidence = Evidence { record, hidden, classes, most: 0 };
         let outputs = 0..evidence.outputs();
-        let (mut shown, mut trained, mut weight) = (0, 0, 0);
+        let mut shown = 0;
+        let mut trained = 0;
+        let mut weight = 0;
         evidence.most = outputs.clone().fold(0, |most, output| most.max(evidence.shown(output)));
         for output in outputs.clone() {
             let factory = evidence.factory(output).1;
@@ -145,14 +151,14 @@ impl<'a, const HIDDEN: usize> Regression<'a, HIDDEN> {
             *total = outputs.clone().map(|output| evidence.total(output, unit)).sum();
         }
         let entry = |first, second, own| {
-            let total = |unit| totals.get(unit).copied().unwrap_or(0);
+            let total = |unit| totals.get(unit).copied().or_bug();
             centred(evidence.product(first, second, own), total(first), total(second), count)
                 + weight as f32 * record.covariance(first, second)
                 + if first == second { ridge } else { 0.0 }
         };
-        let columns = sums.square.get_mut(..hidden).unwrap_or_default();
+        let columns = sums.square.get_mut(..hidden).or_bug();
         let factor = Factor::new(columns, pivots, entry).ok_or(LearnError::Singular)?;
-        let weights = weights.get_mut(..hidden).unwrap_or_default();
+        let weights = weights.get_mut(..hidden).or_bug();
         Ok(Self { evidence, factor, count, totals, weights })
     }
 

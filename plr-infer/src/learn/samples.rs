@@ -1,8 +1,13 @@
 //! The ways to show the learner a sample. They mirror the ways to classify one.
 
-use super::{LearnError, Learner, MAX_LEARNED_SAMPLES};
-use crate::input::{Input, uses};
-use crate::{Frame, FrameRows, InputError};
+use crate::arch::bugs::OrBug;
+use crate::error::InputError;
+use crate::front_end::picture::frame::Frame;
+use crate::front_end::{FrontEnd, parts};
+use crate::learn::error::LearnError;
+use crate::learn::learner::Learner;
+use crate::learn::sums::MAX_LEARNED_SAMPLES;
+use crate::model::loaded::FrameRows;
 
 /// After this many doublings no fence is left.
 pub(super) const MOST_WIDENING: u8 = 8;
@@ -20,9 +25,10 @@ impl<const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
         sample: &[u8],
         work: &mut [u32],
     ) -> Result<(), LearnError> {
-        let widening =
-            self.widening_for(|input| Ok(input.of_bytes::<{ uses::ALL }>(sample, work)?.1))?;
-        let (features, _) = self.factory.info().input.of_bytes::<{ uses::ALL }>(sample, work)?;
+        let widening = self
+            .widening_for(|front_end| Ok(front_end.of_bytes::<{ parts::ALL }>(sample, work)?.1))?;
+        let (features, _) =
+            self.factory.info().front_end.of_bytes::<{ parts::ALL }>(sample, work)?;
         self.add(label, features, widening)
     }
 
@@ -35,8 +41,8 @@ impl<const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
         work: &mut [u32],
     ) -> Result<(), LearnError> {
         let widening =
-            self.widening_for(|input| Ok(input.of_values::<{ uses::ALL }>(row, work)?.1))?;
-        let (features, _) = self.factory.info().input.of_values::<{ uses::ALL }>(row, work)?;
+            self.widening_for(|front_end| Ok(front_end.of_values::<{ parts::ALL }>(row, work)?.1))?;
+        let (features, _) = self.factory.info().front_end.of_values::<{ parts::ALL }>(row, work)?;
         self.add(label, features, widening)
     }
 
@@ -68,26 +74,29 @@ impl<const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
     /// never strayed.
     fn widening_for(
         &self,
-        mut strays: impl FnMut(&Input<'_>) -> Result<bool, InputError>,
+        mut strays: impl FnMut(&FrontEnd<'_>) -> Result<bool, InputError>,
     ) -> Result<u8, InputError> {
-        let (mut input, mut widening) = (self.factory.info().input, 0);
-        while input.source_size().is_none() && widening + 1 < MOST_WIDENING && strays(&input)? {
+        let mut front_end = self.factory.info().front_end;
+        let mut widening = 0;
+        while front_end.widen_fences(widening)
+            && widening + 1 < MOST_WIDENING
+            && strays(&front_end)?
+        {
             widening += 1;
-            input.widen_fences(widening);
         }
         Ok(widening + u8::from(widening > 0))
     }
 
     fn add(&mut self, label: &str, features: &[u8], widening: u8) -> Result<(), LearnError> {
         let layers = &self.factory.info().layers;
-        let earlier = self.record.learned_samples(layers.hidden) as usize;
+        let earlier = self.record.learned_samples(layers.hidden()) as usize;
         if self.samples().saturating_add(earlier) >= MAX_LEARNED_SAMPLES {
             return Err(LearnError::TooManySamples);
         }
         let class = self.class_of(label)?;
         let mut hidden = [0; HIDDEN];
         hidden.iter_mut().zip(layers.hidden_values(features)).for_each(|(out, value)| *out = value);
-        self.sums.add(class, hidden.get(..layers.hidden).unwrap_or_default());
+        self.sums.add(class, hidden.get(..layers.hidden()).or_bug());
         self.widening = self.widening.max(widening);
         Ok(())
     }
@@ -120,7 +129,7 @@ impl<const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
     /// There must be room for the `parts`.
     pub(super) fn append_labels(&mut self, parts: &[&str]) {
         for part in parts {
-            self.labels.push_str(part).ok();
+            self.labels.push_str(part).or_bug();
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::samples::MOST_WIDENING;
-use super::sums::{class_start, samples_in};
-use super::{LearnError, Learner, MAX_LEARNED_SAMPLES};
-use crate::format::crc32;
+use crate::format::crc::crc32;
+use crate::learn::error::LearnError;
+use crate::learn::learner::Learner;
+use crate::learn::samples::MOST_WIDENING;
+use crate::learn::sums::{MAX_LEARNED_SAMPLES, class_start, samples_in};
 
 const MAGIC: [u8; 4] = *b"PLRS";
 /// The version of a saved state, which does not change with that of model files.
@@ -36,9 +37,11 @@ impl<const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
     /// The bytes are the same on every core and for every capacity.
     pub fn save<'o>(&self, out: &'o mut [u8]) -> Result<&'o mut [u8], LearnError> {
         let info = self.factory.info();
+        // Until a class is added, the learner holds no labels at all.
         let added = self.labels.as_bytes().get(info.labels.len()..).unwrap_or_default();
         let sum_bytes = 4 * class_start(info.hidden(), self.classes);
-        let (expected, found) = (HEAD_BYTES + added.len() + sum_bytes + CRC_BYTES, out.len());
+        let expected = HEAD_BYTES + added.len() + sum_bytes + CRC_BYTES;
+        let found = out.len();
         let head = Head {
             magic: MAGIC,
             version: VERSION,
@@ -84,7 +87,8 @@ impl<const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
         self.reset();
         self.append_labels(&[start, added]);
         self.sums.load(info.hidden(), sums);
-        (self.classes, self.widening) = (classes, head.widening);
+        self.classes = classes;
+        self.widening = head.widening;
         self.refit()
     }
 }

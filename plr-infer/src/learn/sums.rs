@@ -4,6 +4,8 @@
 
 use core::slice;
 
+use crate::arch::bugs::{OrBug, holds};
+
 /// The most samples that a model can learn in its life. With more, Σ z² could overflow a u32.
 pub const MAX_LEARNED_SAMPLES: usize = 65_535;
 
@@ -19,7 +21,8 @@ pub(super) const fn class_start(hidden: usize, class: usize) -> usize {
 
 /// The total of the counts in stored words.
 pub(super) fn samples_in(words: &[u8], hidden: usize) -> u32 {
-    let (mut samples, mut class) = (0_u32, 0);
+    let mut samples = 0_u32;
+    let mut class = 0;
     while let Some(&count) = words.as_chunks().0.get(class_start(hidden, class)) {
         samples = samples.saturating_add(u32::from_le_bytes(count));
         class += 1;
@@ -53,6 +56,7 @@ impl<const HIDDEN: usize, const CLASSES: usize> Sums<HIDDEN, CLASSES> {
     }
 
     pub fn add(&mut self, class: usize, hidden: &[u8]) {
+        holds(class < CLASSES);
         let Some((count, totals)) = self.classes.get_mut(class) else {
             return;
         };
@@ -60,7 +64,7 @@ impl<const HIDDEN: usize, const CLASSES: usize> Sums<HIDDEN, CLASSES> {
         let columns = self.square.iter_mut().zip(totals).zip(hidden).enumerate();
         for (unit, ((column, total), &value)) in columns.filter(|(_, (_, value))| **value != 0) {
             *total = total.wrapping_add(value.into());
-            add_multiple(column, value, hidden.get(..=unit).unwrap_or_default());
+            add_multiple(column, value, hidden.get(..=unit).or_bug());
         }
     }
 
@@ -77,11 +81,11 @@ impl<const HIDDEN: usize, const CLASSES: usize> Sums<HIDDEN, CLASSES> {
     pub fn load(&mut self, hidden: usize, words: &[u8]) {
         let mut words = words.as_chunks().0.iter();
         for (unit, column) in self.square.iter_mut().take(hidden).enumerate() {
-            fill(column.get_mut(..=unit).unwrap_or_default(), &mut words);
+            fill(column.get_mut(..=unit).or_bug(), &mut words);
         }
         for (count, totals) in &mut self.classes {
             fill(slice::from_mut(count), &mut words);
-            fill(totals.get_mut(..hidden).unwrap_or_default(), &mut words);
+            fill(totals.get_mut(..hidden).or_bug(), &mut words);
         }
     }
 }
@@ -90,6 +94,7 @@ impl<const HIDDEN: usize, const CLASSES: usize> Sums<HIDDEN, CLASSES> {
 
 #[inline(never)]
 fn fill(sums: &mut [u32], words: &mut slice::Iter<'_, [u8; 4]>) {
+    // The words end before the classes that the learner has room for but does not use.
     sums.fill_with(|| words.next().map_or(0, |&word| u32::from_le_bytes(word)));
 }
 

@@ -1,6 +1,8 @@
 //! The board's end of the line: it serves each request once, however often that is sent.
 
-use super::wire::{self, Encoded, Receiver, Refusal, Reply, Request};
+use crate::arch::bugs::OrBug;
+use crate::link::wire::frame::{Encoded, Receiver, encode};
+use crate::link::wire::messages::{Refusal, Reply, Request};
 
 /// A board's UART, at [`BAUD`](super::BAUD), and its clock.
 pub trait Port {
@@ -50,14 +52,17 @@ impl<P: Port> Connection<P> {
             match self.receiver.push(self.port.read().ok_or(Stop::Closed)?) {
                 None => {}
                 number if number == self.number => self.port.write(reply),
-                number => (self.number, self.reply) = (number, None),
+                number => {
+                    self.number = number;
+                    self.reply = None;
+                }
             }
         }
         self.receiver.message().ok_or(Refusal::Unexpected.into())
     }
 
     pub fn reply(&mut self, reply: &Reply<'_>) {
-        let frame = wire::encode(self.number.unwrap_or(0), reply).unwrap_or_default();
+        let frame = encode(self.number.unwrap_or(0), reply).or_bug();
         self.port.write(self.reply.insert(frame));
     }
 

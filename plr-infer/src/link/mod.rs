@@ -33,4 +33,4 @@ pub mod wire;
 pub use connection::Port;
 pub use server::{Event, Server};
 pub use slots::{MappedFlash, NoFlash, Slots, Update};
-pub use wire::{BAUD, Refusal};
+pub use wire::messages::{BAUD, Refusal};

@@ -1,10 +1,14 @@
 //! What a board does for each request.
 
-use super::connection::{Connection, Stop};
-use super::wire::{self, CHUNK, Input, Layout, Refusal, Reply, Request, Status, Summary};
-use super::{MappedFlash, Port, Slots};
-use crate::format::Order;
-use crate::{LoadedModel, Prediction};
+use crate::arch::bugs::OrBug;
+use crate::arch::operands::order::Order;
+use crate::link::connection::{Connection, Port, Stop};
+use crate::link::slots::{MappedFlash, Slots};
+use crate::link::wire::messages::{
+    self, CHUNK, Layout, Refusal, Reply, Request, SampleKind, Status, Summary,
+};
+use crate::model::loaded::LoadedModel;
+use crate::model::prediction::Prediction;
 
 /// What a [`Server`] has done, for the firmware's log.
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +50,7 @@ impl<'a, P: Port, F: MappedFlash> Server<'a, P, F> {
         factory: &'a LoadedModel<'a>,
         memory: &'a mut [u32],
     ) -> Self {
-        let name = name.get(..name.floor_char_boundary(CHUNK / 4)).unwrap_or_default();
+        let name = name.get(..name.floor_char_boundary(CHUNK / 4)).or_bug();
         Self { name, connection: Connection::new(port), slots, factory, memory }
     }
 
@@ -72,7 +76,7 @@ impl<'a, P: Port, F: MappedFlash> Server<'a, P, F> {
     fn serve_until_update(&mut self, report: &mut impl FnMut(Event<'_>)) -> Option<usize> {
         let model = self.slots.model().unwrap_or(*self.factory);
         let status = Status {
-            version: wire::VERSION,
+            version: messages::VERSION,
             board: self.name,
             order: Order::NATIVE as u8,
             model_id: model.info().id(),
@@ -86,8 +90,8 @@ impl<'a, P: Port, F: MappedFlash> Server<'a, P, F> {
                     connection.reply(&Reply::Status(status));
                     Ok(())
                 }
-                Ok(Request::Classify(input, length)) => {
-                    classify(connection, &model, input, length as usize, self.memory).and_then(
+                Ok(Request::Classify(kind, length)) => {
+                    classify(connection, &model, kind, length as usize, self.memory).and_then(
                         |(prediction, micros)| {
                             report(Event::Classified { label: prediction.label(), micros });
                             answer(connection, &prediction, micros)
@@ -132,21 +136,21 @@ type Timed<'w> = (Prediction<'w, &'w [i32]>, u32);
 fn classify<'w>(
     connection: &mut Connection<impl Port>,
     model: &'w LoadedModel<'_>,
-    input: Input,
+    kind: SampleKind,
     length: usize,
     memory: &'w mut [u32],
 ) -> Result<Timed<'w>, Stop> {
     let (work, buffer) =
         memory.split_at_mut_checked(model.workspace_words()).ok_or(Refusal::NoRam)?;
     let buffer: &mut [u8] = bytemuck::cast_slice_mut(buffer);
-    if let Input::Frame(layout) = input {
+    if let SampleKind::Frame(layout) = kind {
         return classify_rows(connection, model, layout, length, work, buffer);
     }
     let sample = buffer.get_mut(..length).ok_or(Refusal::NoRam)?;
     receive(connection, sample)?;
     let mut micros = 0;
-    let prediction = timed(connection, &mut micros, || match input {
-        Input::Values => model.classify_row(bytemuck::try_cast_slice(sample).ok()?, work).ok(),
+    let prediction = timed(connection, &mut micros, || match kind {
+        SampleKind::Values => model.classify_row(bytemuck::try_cast_slice(sample).ok()?, work).ok(),
         _ => model.classify(sample, work).ok(),
     });
     Ok((prediction.ok_or(Refusal::BadSample)?, micros))
@@ -204,7 +208,7 @@ fn answer(
         classes: prediction.scores().len() as u32,
         class: prediction.class() as u32,
         confidence: prediction.confidence(),
-        verdict: wire::code(&wire::VERDICTS, &prediction.verdict()),
+        verdict: messages::code(&messages::VERDICTS, &prediction.verdict()),
         micros,
     };
     for (page, scores) in prediction.scores().chunks(CHUNK / 4).enumerate() {
@@ -213,7 +217,7 @@ fn answer(
         }
         let mut bytes = [[0; 4]; CHUNK / 4];
         bytes.iter_mut().zip(scores).for_each(|(bytes, score)| *bytes = score.to_le_bytes());
-        let bytes = bytes.get(..scores.len()).unwrap_or_default();
+        let bytes = bytes.get(..scores.len()).or_bug();
         connection.reply(&Reply::Answer(summary, bytes.as_flattened()));
     }
     Ok(())

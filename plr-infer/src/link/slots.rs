@@ -6,9 +6,9 @@
 
 use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash};
 
-use super::Refusal;
-use crate::LoadedModel;
-use crate::format::crc32;
+use crate::format::crc::crc32;
+use crate::link::wire::messages::Refusal;
+use crate::model::loaded::LoadedModel;
 
 /// The size of a header, and of every write.
 const BLOCK: usize = 32;

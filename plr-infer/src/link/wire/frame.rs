@@ -3,8 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::CHUNK;
-use crate::format::crc32;
+use crate::format::crc::crc32;
+use crate::link::wire::messages::CHUNK;
 
 /// A chunk, and room for the number, the other fields and the CRC.
 const MAX_CONTENTS: usize = CHUNK + 40;
@@ -68,8 +68,8 @@ impl Receiver {
 mod tests {
     use proptest::prelude::*;
 
-    use super::super::{Reply, Request, Summary};
     use super::*;
+    use crate::link::wire::messages::{Reply, Request, Summary};
 
     fn receive(receiver: &mut Receiver, bytes: &[u8]) -> Option<u32> {
         bytes.iter().fold(None, |_, &byte| receiver.push(byte))

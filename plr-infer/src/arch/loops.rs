@@ -1,0 +1,83 @@
+//! The inner loops that a processor family may tune.
+
+use crate::arch::operands::across::Across;
+use crate::arch::operands::classifier::Classifier;
+use crate::arch::operands::dense::Dense;
+use crate::arch::operands::edges::{Axis, Columns, EdgeRow};
+use crate::arch::operands::order::Order;
+use crate::arch::portable;
+
+/// Every default is portable code, and every override must give exactly the same result.
+pub(crate) trait Loops {
+    /// The order that an override of [`scores`](Self::scores) reads.
+    const TUNED_ORDER: Option<Order> = None;
+    /// Whether the core lacks a division instruction.
+    const DIVIDES_SLOWLY: bool = false;
+    /// Whether the core can choose between two values without a branch.
+    const HAS_CONDITIONAL_MOVES: bool = true;
+    /// The bit at which [`pool_row`](Self::pool_row) keeps the lower of a direction's two sums.
+    const LOWER_SUM_SHIFT: u32 = 32;
+
+    /// The sum of all `bytes`.
+    #[inline(always)]
+    fn total(bytes: &[u8]) -> u32 {
+        bytes.iter().map(|&byte| u32::from(byte)).sum()
+    }
+
+    /// `dividend / divisor`, where a divisor of 0 counts as 1. Both must be below 2³¹.
+    #[inline(always)]
+    fn quotient(dividend: u32, divisor: u32) -> u32 {
+        dividend / divisor.max(1)
+    }
+
+    /// Fills `scores`, one for each output, from `features`. An override need take only codes of
+    /// `BITS` in its own order, and tables that are aligned and have their margins.
+    #[inline(always)]
+    fn scores<const BITS: usize>(
+        dense: &Dense<'_>,
+        classifier: &Classifier<'_>,
+        features: &[u8],
+        scores: &mut [i32],
+    ) {
+        portable::dense::scores(dense, classifier, features, Self::total(features), scores);
+    }
+
+    /// Adds a source row's pixels, from `left` on, to the sums of a resized row. A pixel has
+    /// `APART` bytes, whose first `N` are the channels.
+    #[inline(always)]
+    fn resize_row<const N: usize, const APART: usize>(
+        across: &Across,
+        row: &[u8],
+        left: usize,
+        sums: &mut [[u32; N]],
+    ) {
+        portable::resize::add_bytes::<N, APART>(across, row, left, sums);
+    }
+
+    /// Turns a table of zeros into the columns' weights, as [`pool_row`](Self::pool_row) reads them.
+    #[inline(always)]
+    fn list_columns<'t>(across: &Axis, table: &'t mut [u32]) -> Columns<'t> {
+        portable::edges::list_columns(across, table)
+    }
+
+    /// Pools one row's gradients into two rows of cells, with 4 or 8 `DIRECTIONS`.
+    #[inline(always)]
+    fn pool_row<const DIRECTIONS: usize>(row: EdgeRow<'_>) {
+        portable::edges::pool_row::<DIRECTIONS>(row);
+    }
+
+    /// Scales edge levels by `gain`, and writes a byte for the root of each over their start.
+    /// `cell_levels` is 0, or else the 4 or 8 levels of a cell, whose gain is then first divided by
+    /// the cell's total plus `floor`.
+    #[inline(always)]
+    fn roots(levels: &mut [u16], gain: u32, cell_levels: usize, floor: u32) {
+        portable::roots::roots(levels, gain, cell_levels, floor);
+    }
+}
+
+/// A processor for which no loop is tuned.
+#[cfg(not(thumb))]
+pub(crate) struct Portable;
+
+#[cfg(not(thumb))]
+impl Loops for Portable {}

@@ -1,0 +1,6 @@
+//! The loops in plain Rust. They run on any processor, and define what tuned ones must compute.
+
+pub(crate) mod dense;
+pub(crate) mod edges;
+pub(crate) mod resize;
+pub(crate) mod roots;

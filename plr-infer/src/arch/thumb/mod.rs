@@ -1,0 +1,102 @@
+//! The loops of the Cortex-M cores, in assembly. `build.rs` names the kind of core.
+#![allow(unsafe_code)]
+
+mod dense;
+mod edges;
+mod resize;
+
+use crate::arch::loops::Loops;
+use crate::arch::operands::across::Across;
+use crate::arch::operands::classifier::Classifier;
+use crate::arch::operands::dense::Dense;
+use crate::arch::operands::edges::EdgeRow;
+#[cfg(thumb = "mve")]
+use crate::arch::operands::edges::{Axis, Columns};
+use crate::arch::operands::order::Order;
+
+/// One block, because the files share the macros of `common.s`.
+macro_rules! assemble {
+    ($directives:literal, $($file:literal),*) => {
+        core::arch::global_asm!(
+            $directives,
+            include_str!("common.s"),
+            $(include_str!($file),)*
+            include_str!("edges/roots.s"),
+            include_str!("resize.s"),
+            options(raw)
+        );
+    };
+}
+
+#[cfg(thumb = "m0")]
+assemble!(".set .Lm0, 1; .set .Ldsp, 0", "dense/m0.s", "divide.s", "edges/row.s");
+#[cfg(thumb = "m3")]
+assemble!(".set .Lm0, 0; .set .Ldsp, 0", "dense/m3.s", "edges/row.s");
+#[cfg(all(thumb = "dsp", not(mainline)))]
+assemble!(".set .Lm0, 0; .set .Ldsp, 1", "dense/dsp.s", "edges/row.s");
+// The assembler accepts an extension only after the name of a processor that has it.
+#[cfg(all(thumb = "dsp", mainline))]
+assemble!(".set .Lm0, 0; .set .Ldsp, 1; .cpu cortex-m33", "dense/dsp.s", "edges/row.s");
+#[cfg(thumb = "mve")]
+assemble!(".set .Lm0, 0; .set .Ldsp, 1; .cpu cortex-m55", "dense/helium.s", "edges/helium.s");
+
+/// The Cortex-M that is being built for.
+pub(crate) struct Thumb;
+
+impl Loops for Thumb {
+    const TUNED_ORDER: Option<Order> = Some(dense::progress::ORDER);
+    const DIVIDES_SLOWLY: bool = cfg!(thumb = "m0");
+    const HAS_CONDITIONAL_MOVES: bool = !cfg!(thumb = "m0");
+    // The DSP cores add to both sums with one long multiplication, whose factors have 32 bits.
+    const LOWER_SUM_SHIFT: u32 = if cfg!(thumb = "dsp") { 24 } else { 32 };
+
+    #[inline(always)]
+    fn total(bytes: &[u8]) -> u32 {
+        dense::progress::total(bytes)
+    }
+
+    #[cfg(thumb = "m0")]
+    #[inline(always)]
+    fn quotient(dividend: u32, divisor: u32) -> u32 {
+        unsafe extern "C" {
+            safe fn plr_infer_divide(dividend: u32, divisor: u32) -> u32;
+        }
+        plr_infer_divide(dividend, divisor.max(1))
+    }
+
+    #[inline(always)]
+    fn scores<const BITS: usize>(
+        dense: &Dense<'_>,
+        classifier: &Classifier<'_>,
+        features: &[u8],
+        scores: &mut [i32],
+    ) {
+        dense::scores::<BITS>(dense, classifier, features, scores);
+    }
+
+    #[inline(always)]
+    fn resize_row<const N: usize, const APART: usize>(
+        across: &Across,
+        row: &[u8],
+        left: usize,
+        sums: &mut [[u32; N]],
+    ) {
+        resize::add_bytes::<N, APART>(across, row, left, sums);
+    }
+
+    #[cfg(thumb = "mve")]
+    #[inline(always)]
+    fn list_columns<'t>(across: &Axis, table: &'t mut [u32]) -> Columns<'t> {
+        edges::helium::list_columns(across, table)
+    }
+
+    #[inline(always)]
+    fn pool_row<const DIRECTIONS: usize>(row: EdgeRow<'_>) {
+        edges::pool_row::<DIRECTIONS>(row);
+    }
+
+    #[inline(always)]
+    fn roots(levels: &mut [u16], gain: u32, cell_levels: usize, floor: u32) {
+        edges::roots(levels, gain, cell_levels, floor);
+    }
+}

@@ -1,0 +1,4 @@
+//! Arithmetic and memory that the front ends share.
+
+pub(crate) mod divide;
+pub(crate) mod workspace;

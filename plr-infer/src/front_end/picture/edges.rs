@@ -1,0 +1,168 @@
+//! Edges: how strongly each cell of a grid is crossed by edges of each direction.
+
+use crate::arch::Native;
+use crate::arch::bugs::OrBug;
+use crate::arch::hints::{keep_rolled, opaque, opaque_slice};
+use crate::arch::loops::Loops;
+use crate::arch::operands::edges::{Columns, EdgeRow, Sums};
+use crate::arch::portable::roots::total;
+use crate::dsp::workspace::{Workspace, words_for};
+use crate::front_end::parts::{self, Parts};
+use crate::front_end::picture::edge_grid::EdgeGrid;
+use crate::front_end::picture::frame::luma;
+use crate::front_end::picture::layout::Layout;
+
+/// Keeps normalization from blowing up the noise of a flat picture.
+const NOISE_LEVEL: u32 = 16;
+
+/// Pools gradients as the picture's rows arrive. It keeps two rows of pixels and two of cells.
+///
+/// Its methods take the grid anew, so that it stays a constant in the code of an embedded model.
+pub(super) struct Edges<'w> {
+    /// The last two rows, with the border pixel repeated at both ends.
+    older: &'w mut [u8],
+    newer: &'w mut [u8],
+    /// The arriving row of a colour picture, in grey.
+    grey: &'w mut [u8],
+    received: usize,
+    columns: Columns<'w>,
+    /// The sums of the row of cells `cell_row`, and of the one below it.
+    sums: &'w mut [Sums],
+    cell_row: usize,
+}
+
+impl<'w> Edges<'w> {
+    pub const fn words(layout: &Layout) -> usize {
+        if layout.edges.features() == 0 {
+            return 0;
+        }
+        let grid = &layout.edges;
+        let width = layout.resized.width;
+        2 * words_for(width + 2)
+            + words_for(Self::grey_bytes(layout))
+            + grid.across.table_words()
+            + 2 * grid.row_features()
+    }
+
+    const fn grey_bytes(layout: &Layout) -> usize {
+        if layout.channels == 3 { layout.resized.width } else { 0 }
+    }
+
+    #[inline(always)]
+    pub fn new(layout: &Layout, work: &mut Workspace<'w>) -> Self {
+        let grid = &layout.edges;
+        let width = layout.resized.width;
+        let zeros = work.zeros(grid.across.table_words() + 2 * grid.row_features());
+        let (table, sums) = zeros.split_at_mut_checked(grid.across.table_words()).or_bug();
+        let columns = Native::list_columns(&grid.across, table);
+        Self {
+            older: work.bytes(width + 2),
+            newer: work.bytes(width + 2),
+            grey: work.bytes(Self::grey_bytes(layout)),
+            received: 0,
+            columns,
+            sums: sums.as_chunks_mut().0,
+            cell_row: 0,
+        }
+    }
+
+    /// Takes the picture's next row. Finished cells go to `levels`.
+    #[inline(always)]
+    pub fn push<const PARTS: Parts>(&mut self, grid: &EdgeGrid, row: &[u8], levels: &mut [u16]) {
+        let colour = PARTS & parts::COLOUR != 0 && !self.grey.is_empty();
+        if colour {
+            for (grey, &rgb) in opaque_slice(self.grey).iter_mut().zip(row.as_chunks().0) {
+                *grey = luma(rgb);
+                keep_rolled();
+            }
+        }
+        if self.received == 0 {
+            // The first row is also the one above itself.
+            let row = if colour { &*self.grey } else { row };
+            let (older, newer) = (self.older.iter_mut(), opaque_slice(self.newer).iter_mut());
+            for ((older, newer), &pixel) in older.zip(newer).skip(1).zip(row) {
+                *older = pixel;
+                *newer = pixel;
+                keep_rolled();
+            }
+        } else {
+            let grey = core::mem::take(&mut self.grey);
+            self.pool(grid, Some(if colour { grey } else { row }), levels);
+            self.grey = grey;
+            // Through `mem::swap`, the compiler would lose sight of the rows' constant lengths.
+            let overwritten = core::mem::take(&mut self.older);
+            self.older = core::mem::replace(&mut self.newer, overwritten);
+        }
+        if let [first, second, ..] = self.newer {
+            *first = *second;
+        }
+        if let [.., before_last, last] = self.newer {
+            *last = *before_last;
+        }
+        self.received += 1;
+    }
+
+    /// Turns the levels into features, in the first half of the same memory.
+    #[inline(always)]
+    pub fn finish(&mut self, grid: &EdgeGrid, levels: &mut [u16], normalize: bool) {
+        self.pool(grid, None, levels);
+        while self.cell_row < opaque(grid.down.cells()) {
+            close_cell_row(self.sums, self.cell_row, levels);
+            self.cell_row += 1;
+            keep_rolled();
+        }
+        to_features(grid, normalize, levels);
+    }
+
+    /// Pools the newer row, given the row below it. The last row is also the one below itself.
+    #[inline(always)]
+    fn pool(&mut self, grid: &EdgeGrid, below: Option<&[u8]>, levels: &mut [u16]) {
+        let (cell_row, own, next) = grid.down.share(self.received.saturating_sub(1));
+        if cell_row > self.cell_row {
+            close_cell_row(self.sums, self.cell_row, levels);
+            self.cell_row += 1;
+        }
+        let row = EdgeRow {
+            above: self.older,
+            middle: self.newer,
+            below: below.or(self.newer.get(1..)).or_bug(),
+            columns: self.columns,
+            sums: self.sums,
+            weights: [own, next],
+        };
+        if grid.directions == 4 { Native::pool_row::<4>(row) } else { Native::pool_row::<8>(row) }
+    }
+}
+
+/// Writes the levels of the upper row of cells, and moves the lower row up.
+#[inline(never)]
+fn close_cell_row(sums: &mut [Sums], cell_row: usize, levels: &mut [u16]) {
+    let levels = levels.get_mut(cell_row * sums.len()..).or_bug().as_chunks_mut().0;
+    for (levels, [axis, diagonal]) in levels.iter_mut().zip(sums.as_chunks_mut().0) {
+        let axis = take_upper(axis) >> 9;
+        // A diagonal counts one and a half times, which is near √2.
+        let diagonal = (take_upper(diagonal) * 3) >> 10;
+        *levels = [axis as u16, diagonal as u16];
+        keep_rolled();
+    }
+}
+
+/// Returns the upper sum, and moves the lower one into its place.
+#[inline(always)]
+fn take_upper(sums: &mut Sums) -> u32 {
+    let both = u64::from(sums[0]) | u64::from(sums[1]) << 32;
+    *sums = [(both >> Native::LOWER_SUM_SHIFT) as u32, 0];
+    (both & ((1 << Native::LOWER_SUM_SHIFT) - 1)) as u32
+}
+
+/// Writes a byte for each level over their start: its square root, after any normalization.
+#[inline(always)]
+fn to_features(grid: &EdgeGrid, normalize: bool, levels: &mut [u16]) {
+    if !normalize {
+        return Native::roots(levels, grid.gain, 0, 0);
+    }
+    // A cell's own contrast undoes shadows; the picture's keeps empty cells empty.
+    let cells = (grid.across.cells() * grid.down.cells()) as u32;
+    let typical = Native::quotient(total(opaque_slice(levels)), cells);
+    Native::roots(levels, grid.gain << 10, grid.directions, typical + NOISE_LEVEL);
+}

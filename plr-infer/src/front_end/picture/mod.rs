@@ -1,0 +1,107 @@
+//! The front end for pictures and camera frames: resizing, and then mean values and edges.
+
+mod edge_grid;
+mod edges;
+pub(crate) mod frame;
+mod layout;
+mod means;
+pub(crate) mod pipeline;
+pub(crate) mod resizer;
+mod size;
+
+use crate::error::{InputError, LoadError, attempt};
+use crate::format::fields::Fields;
+use crate::front_end::parts::{self, Parts, when};
+use crate::front_end::picture::frame::Frame;
+use crate::front_end::picture::layout::Layout;
+use crate::front_end::picture::means::Means;
+use crate::front_end::picture::pipeline::Pipeline;
+
+/// How a picture becomes features.
+#[derive(Clone, Copy, Debug)]
+pub struct Picture {
+    layout: Layout,
+}
+
+impl Picture {
+    pub(super) const fn check(fields: &Fields<'_>) -> Result<Self, LoadError> {
+        Ok(Self { layout: attempt!(Layout::check(fields)) })
+    }
+
+    pub(super) const fn inputs(&self) -> usize {
+        self.layout.source.area() * self.layout.channels
+    }
+
+    pub(super) const fn features(&self) -> usize {
+        self.layout.features()
+    }
+
+    /// A raw picture's width, height and channels.
+    pub(crate) const fn source_size(&self) -> (usize, usize, usize) {
+        (self.layout.source.width, self.layout.source.height, self.layout.channels)
+    }
+
+    pub(super) const fn parts(&self) -> Parts {
+        if self.is_its_own_features() {
+            return parts::NONE;
+        }
+        let layout = &self.layout;
+        when(self.resizes(), parts::RESIZE | parts::BLOCKS)
+            | when(layout.channels == 3, parts::COLOUR)
+            | when(layout.mean_features() > 0, parts::MEANS)
+            | when(Means::words(layout) > 0, parts::MEAN_GRID)
+            | when(layout.edges.features() > 0, parts::EDGES)
+            | when(layout.normalize, parts::NORMALIZE)
+    }
+
+    /// A frame may have any size and format, and arrives a row at a time.
+    pub(super) const fn frame_parts(&self) -> Parts {
+        let own = if self.is_its_own_features() { parts::MEANS } else { self.parts() };
+        own & !parts::BLOCKS | parts::RESIZE | parts::COLOUR
+    }
+
+    pub(super) const fn sample_words(&self) -> usize {
+        if self.is_its_own_features() {
+            return 0;
+        }
+        Pipeline::words(&self.layout, if self.resizes() { self.layout.channels } else { 0 })
+    }
+
+    pub(super) const fn workspace_words(&self) -> usize {
+        Pipeline::words(&self.layout, 3)
+    }
+
+    /// The features of a raw picture whose length has been checked.
+    #[inline(always)]
+    pub(super) fn of_bytes<'w, const PARTS: Parts>(
+        &self,
+        pixels: &'w [u8],
+        work: &'w mut [u32],
+    ) -> Result<&'w [u8], InputError> {
+        let has_pipeline = PARTS & (parts::MEANS | parts::EDGES) != 0;
+        if !has_pipeline || (PARTS == parts::ALL && self.is_its_own_features()) {
+            return Ok(pixels);
+        }
+        Pipeline::whole::<PARTS>(&self.layout, pixels, work)
+    }
+
+    /// Prepares for the rows of a camera frame's crop.
+    #[inline(always)]
+    pub(super) fn start_frame<'w, const PARTS: Parts>(
+        &'w self,
+        frame: &Frame,
+        work: &'w mut [u32],
+    ) -> Result<Pipeline<'w>, InputError> {
+        frame.check()?;
+        Pipeline::start::<PARTS>(&self.layout, frame, false, work)
+    }
+
+    const fn resizes(&self) -> bool {
+        !self.layout.source.equals(self.layout.resized)
+    }
+
+    const fn is_its_own_features(&self) -> bool {
+        let Layout { resized, means, edges, normalize, .. } = &self.layout;
+        !self.resizes() && edges.features() == 0 && !*normalize && means.equals(*resized)
+    }
+}

@@ -1,0 +1,236 @@
+//! A model that is checked, arranged for the core and bound to its code at compile time.
+
+use crate::arch::bugs::OrBug;
+use crate::arch::hints::Uncleared;
+use crate::arch::operands::order::Order;
+use crate::error::InputError;
+use crate::front_end::parts::Parts;
+use crate::front_end::picture::frame::Frame;
+use crate::layers::kernel;
+use crate::model::info::ModelInfo;
+use crate::model::loaded::{FrameRows, LoadedModel};
+use crate::model::prediction::Prediction;
+use crate::model::reorder::reorder;
+
+/// Embeds a model file as a [`Model`]. The path is read as [`include_bytes!`] reads it.
+///
+/// ```
+/// static MODEL: plr_infer::Model<64, 10> = plr_infer::include_model!("../../examples/digits.plr");
+/// ```
+///
+/// A wrong size fails the build:
+///
+/// ```compile_fail,E0308
+/// static MODEL: plr_infer::Model<784, 10> =
+///     plr_infer::include_model!("../../examples/digits.plr");
+/// ```
+///
+/// So does a file that is damaged, or is no model:
+///
+/// ```compile_fail,E0080
+/// let model = plr_infer::include_model!("../../Cargo.toml");
+/// ```
+#[macro_export]
+macro_rules! include_model {
+    ($path:expr $(,)?) => {{
+        const PLR_FILE: &[u8] = ::core::include_bytes!($path);
+        // A static, so that flash holds one copy however many functions refer to it.
+        #[allow(long_running_const_eval)]
+        static PLR_MODEL_BYTES: $crate::format::Aligned<{ PLR_FILE.len() }> =
+            $crate::format::Aligned::for_this_core(PLR_FILE);
+        #[allow(long_running_const_eval)]
+        const PLR_INFO: &$crate::ModelInfo<'static> = &PLR_MODEL_BYTES.info();
+        struct PlrFile;
+        impl $crate::format::Embedded for PlrFile {
+            const INFO: &'static $crate::ModelInfo<'static> = PLR_INFO;
+        }
+        const {
+            $crate::Model::<{ PLR_INFO.inputs() }, { PLR_INFO.classes() }>::embed::<
+                PlrFile,
+                { PLR_INFO.input().parts() },
+                { PLR_INFO.input().frame_parts() },
+                { PLR_INFO.input().sample_words() },
+                { PLR_INFO.layers().outputs() },
+            >()
+        }
+    }};
+}
+
+/// A model file at a multiple of four, in the order that this core's kernel reads.
+#[repr(C, align(4))]
+pub struct Aligned<const N: usize>([u8; N]);
+
+impl<const N: usize> Aligned<N> {
+    /// For constants only: it panics if `file` is not a model.
+    pub const fn for_this_core(file: &[u8]) -> Self {
+        let mut bytes = [0; N];
+        match reorder(file, Order::NATIVE, &mut bytes) {
+            Ok(()) => Self(bytes),
+            Err(error) => panic!("{}", error.summary()),
+        }
+    }
+
+    /// For constants only.
+    pub const fn info(&self) -> ModelInfo<'_> {
+        checked(&self.0)
+    }
+}
+
+const fn checked(file: &[u8]) -> ModelInfo<'_> {
+    match ModelInfo::parse(file) {
+        Ok(info) => info,
+        Err(error) => panic!("{}", error.summary()),
+    }
+}
+
+/// A type that stands for one embedded file, so that its code is compiled with its sizes known.
+pub trait Embedded {
+    /// The file, checked.
+    const INFO: &'static ModelInfo<'static>;
+}
+
+type Answer<const CLASSES: usize> = Prediction<'static, [i32; CLASSES]>;
+
+/// A model in flash that takes `INPUTS` raw values and tells `CLASSES` classes apart.
+/// [`include_model!`] makes one.
+///
+/// ```
+/// static MODEL: plr_infer::Model<64, 10> = plr_infer::include_model!("../../examples/digits.plr");
+///
+/// let mut pixels = [0; 64];
+/// pixels.chunks_mut(8).for_each(|row| row[3..5].fill(255));
+/// assert_eq!(MODEL.classify(&pixels).label(), "1");
+/// ```
+#[derive(Debug)]
+pub struct Model<const INPUTS: usize, const CLASSES: usize> {
+    classify: fn(&[u8; INPUTS]) -> Answer<CLASSES>,
+    classify_row: fn(&[f32; INPUTS]) -> Result<Answer<CLASSES>, InputError>,
+    info: &'static ModelInfo<'static>,
+    loaded: &'static LoadedModel<'static>,
+}
+
+impl<const INPUTS: usize, const CLASSES: usize> Model<INPUTS, CLASSES> {
+    #[doc(hidden)]
+    pub const fn embed<
+        E: Embedded,
+        const PARTS: Parts,
+        const FRAME_PARTS: Parts,
+        const WORDS: usize,
+        const OUTPUTS: usize,
+    >() -> Self {
+        Self {
+            classify: |sample| {
+                let mut work = Uncleared::<WORDS>::new();
+                match E::INFO.front_end.of_bytes::<PARTS>(sample, work.words()) {
+                    Ok((features, strays)) => Self::predict::<E, OUTPUTS>(features, strays),
+                    // This way in has no error to return, and there are no features to score.
+                    Err(_) => Prediction::unknown(E::INFO, [0; CLASSES]),
+                }
+            },
+            classify_row: |row| {
+                let mut work = Uncleared::<WORDS>::new();
+                let (features, strays) = E::INFO.front_end.of_values::<PARTS>(row, work.words())?;
+                Ok(Self::predict::<E, OUTPUTS>(features, strays))
+            },
+            info: E::INFO,
+            loaded: const {
+                &LoadedModel::new::<FRAME_PARTS>(
+                    *E::INFO,
+                    kernel::select(&E::INFO.layers.projection, true),
+                )
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn predict<E: Embedded, const OUTPUTS: usize>(
+        features: &[u8],
+        strays: bool,
+    ) -> Answer<CLASSES> {
+        let kernel = const { kernel::select(&E::INFO.layers.projection, true) };
+        let mut scores = Uncleared::<OUTPUTS>::new();
+        let scores: &mut [i32] = bytemuck::try_cast_slice_mut(scores.words()).or_bug();
+        kernel(&E::INFO.layers.projection, &E::INFO.layers.classifier, features, scores);
+        const { assert!(OUTPUTS >= CLASSES, "every class has a score") };
+        let real = scores.first_chunk().copied().unwrap_or([0; CLASSES]);
+        Prediction::new(E::INFO, real, scores.get(CLASSES).copied(), strays)
+    }
+
+    /// Classifies a picture of the model's own size, or a sensor row whose values are bytes.
+    /// Pixels run row by row from 0 (black) to 255; colour pixels are red, green and blue.
+    #[inline(always)]
+    pub fn classify(&self, sample: &[u8; INPUTS]) -> Prediction<'static, [i32; CLASSES]> {
+        (self.classify)(sample)
+    }
+
+    /// Classifies a sensor row, in the units of the training file. Values far outside the
+    /// training range saturate; NaN and infinity are errors.
+    #[inline(always)]
+    pub fn classify_row(
+        &self,
+        row: &[f32; INPUTS],
+    ) -> Result<Prediction<'static, [i32; CLASSES]>, InputError> {
+        (self.classify_row)(row)
+    }
+
+    /// Classifies a whole camera frame of any size, as [`LoadedModel::classify_frame`] does.
+    #[inline(always)]
+    pub fn classify_frame<'w>(
+        &self,
+        frame: &Frame,
+        bytes: &[u8],
+        work: &'w mut [u32],
+    ) -> Result<Prediction<'w, &'w [i32]>, InputError> {
+        self.loaded.classify_frame(frame, bytes, work)
+    }
+
+    /// Starts a frame that arrives row by row; see [`FrameRows`].
+    #[inline(always)]
+    pub fn start_frame<'w>(
+        &self,
+        frame: &Frame,
+        work: &'w mut [u32],
+    ) -> Result<FrameRows<'w>, InputError> {
+        self.loaded.start_frame(frame, work)
+    }
+
+    /// The length of the workspace that frames need. It can size an array.
+    #[inline(always)]
+    pub const fn workspace_words(&self) -> usize {
+        self.loaded.workspace_words()
+    }
+
+    /// The model's sizes and labels.
+    #[inline(always)]
+    pub const fn info(&self) -> &'static ModelInfo<'static> {
+        self.info
+    }
+
+    /// The same model without its sizes in the type, for code that also takes loaded models.
+    #[inline(always)]
+    pub const fn as_loaded(&self) -> &'static LoadedModel<'static> {
+        self.loaded
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::prediction::Verdict;
+
+    struct Digits;
+
+    impl Embedded for Digits {
+        const INFO: &'static ModelInfo<'static> =
+            &checked(include_bytes!("../../examples/digits.plr"));
+    }
+
+    #[test]
+    fn a_sample_that_the_front_end_refuses_is_unknown() {
+        // The model takes 64 values, so its front end refuses these 63.
+        let model = Model::<63, 10>::embed::<Digits, { Parts::MAX }, 0, 512, 11>();
+        let prediction = model.classify(&[200; 63]);
+        assert_eq!(prediction.verdict(), Verdict::Unknown);
+        assert_eq!(prediction.scores(), [0; 10]);
+    }
+}

@@ -1,0 +1,148 @@
+//! A checked model file, borrowed.
+
+use crate::arch::bugs::OrBug;
+use crate::error::{LoadError, attempt, require};
+use crate::format::envelope::{self, CRC_BYTES};
+use crate::format::fields::Fields;
+use crate::format::limits::MAX_CLASSES;
+use crate::format::reader::Reader;
+use crate::front_end::FrontEnd;
+use crate::layers::Layers;
+use crate::model::calibration::Calibration;
+
+/// What a model takes and what it answers.
+///
+/// ```
+/// let model = plr_infer::LoadedModel::load(include_bytes!("../../examples/digits.plr"))?;
+/// let info = model.info();
+/// assert_eq!((info.inputs(), info.classes()), (64, 10));
+/// assert_eq!(info.picture_size(), Some((8, 8, 1)));
+/// assert_eq!(info.label(7), Some("7"));
+/// # Ok::<(), plr_infer::LoadError>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct ModelInfo<'a> {
+    pub(crate) layers: Layers<'a>,
+    pub(crate) front_end: FrontEnd<'a>,
+    pub(crate) calibration: Calibration<'a>,
+    pub(crate) classes: usize,
+    pub(crate) labels: &'a str,
+    extras: &'a [u8],
+    id: u32,
+}
+
+impl<'a> ModelInfo<'a> {
+    /// Checks a model file, at compile time or at run time.
+    #[doc(hidden)]
+    pub const fn parse(file: &'a [u8]) -> Result<Self, LoadError> {
+        let fields = attempt!(envelope::open(file));
+        let classes = fields.classes as usize;
+        require!(classes >= 1 && classes <= MAX_CLASSES, "classes");
+        let front_end = attempt!(FrontEnd::check(&fields));
+        let Ok(labels) = str::from_utf8(fields.labels) else {
+            return Err(LoadError::Invalid { field: "labels" });
+        };
+        require!(count_zeros(fields.labels) + 1 == classes, "labels");
+        let layers = attempt!(Layers::check(&fields, front_end.features()));
+        // D ends the last field, so the other fields and the CRC are its margins.
+        let Some(classifier) = layers.classifier.within(file, CRC_BYTES) else {
+            return Err(LoadError::Invalid { field: "tables" });
+        };
+        Ok(Self {
+            layers: Layers { classifier, ..layers },
+            front_end,
+            calibration: attempt!(Calibration::check(&fields)),
+            classes,
+            labels,
+            extras: fields.extras,
+            id: u32::from_le_bytes(fields.id),
+        })
+    }
+
+    /// A model file's fields as they are stored, with only the envelope checked.
+    #[doc(hidden)]
+    pub const fn fields(file: &'a [u8]) -> Result<Fields<'a>, LoadError> {
+        envelope::open(file)
+    }
+
+    /// The number of values in a raw sample: a picture's bytes, or a row's columns.
+    pub const fn inputs(&self) -> usize {
+        self.front_end.inputs()
+    }
+
+    /// A raw picture's width, height and channels, or `None` if the model takes sensor rows.
+    pub const fn picture_size(&self) -> Option<(usize, usize, usize)> {
+        match &self.front_end {
+            FrontEnd::Picture(picture) => Some(picture.source_size()),
+            _ => None,
+        }
+    }
+
+    /// The number of real classes.
+    pub const fn classes(&self) -> usize {
+        self.classes
+    }
+
+    /// The number of hidden units, r.
+    pub const fn hidden(&self) -> usize {
+        self.layers.hidden()
+    }
+
+    /// The names of the classes, in the order of the scores.
+    pub fn labels(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let labels = self.labels;
+        let mut start = 0;
+        // `str::split` links a searcher that can panic.
+        labels.as_bytes().split(|&byte| byte == 0).map(move |name| {
+            let label = labels.get(start..start + name.len()).or_bug();
+            start += name.len() + 1;
+            label
+        })
+    }
+
+    /// The name of a class.
+    pub fn label(&self, class: usize) -> Option<&'a str> {
+        self.labels().nth(class)
+    }
+
+    /// The stored confidence below which the verdict is [`Unsure`](crate::Verdict::Unsure).
+    pub const fn unsure_below(&self) -> u8 {
+        self.calibration.unsure_below
+    }
+
+    /// A checksum that tells models apart, and is the same on every core.
+    pub const fn id(&self) -> u32 {
+        self.id
+    }
+
+    #[doc(hidden)]
+    pub const fn layers(&self) -> &Layers<'a> {
+        &self.layers
+    }
+
+    #[doc(hidden)]
+    pub const fn input(&self) -> &FrontEnd<'a> {
+        &self.front_end
+    }
+
+    /// The optional record with this tag.
+    #[doc(hidden)]
+    pub const fn extra(&self, tag: u32) -> Option<&'a [u8]> {
+        let mut reader = Reader::new(self.extras);
+        while let (Some(found), Some(bytes)) = (reader.number(), reader.bytes()) {
+            if found == tag {
+                return Some(bytes);
+            }
+        }
+        None
+    }
+}
+
+const fn count_zeros(mut bytes: &[u8]) -> usize {
+    let mut zeros = 0;
+    while let [byte, rest @ ..] = bytes {
+        zeros += (*byte == 0) as usize;
+        bytes = rest;
+    }
+    zeros
+}

@@ -1,0 +1,224 @@
+//! A model whose sizes are known only at run time, and the entry points for camera frames.
+
+use crate::arch::bugs::OrBug;
+use crate::error::{InputError, LoadError};
+use crate::front_end::FrontEnd;
+use crate::front_end::parts::{self, Parts};
+use crate::front_end::picture::frame::Frame;
+use crate::front_end::picture::pipeline::Pipeline;
+use crate::layers::kernel::{self, Kernel};
+use crate::model::info::ModelInfo;
+use crate::model::prediction::Prediction;
+
+/// A model read from bytes at run time. It links every kernel and front end.
+///
+/// Each call works in a buffer of the caller's, of [`workspace_words`](Self::workspace_words),
+/// which may hold anything beforehand.
+///
+/// ```
+/// let model = plr_infer::LoadedModel::load(include_bytes!("../../examples/digits.plr"))?;
+/// let mut work = vec![0; model.workspace_words()];
+/// let one = [[0, 0, 0, 255, 255, 0, 0, 0]; 8];
+/// assert_eq!(model.classify(one.as_flattened(), &mut work)?.label(), "1");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct LoadedModel<'a> {
+    info: ModelInfo<'a>,
+    kernel: Kernel,
+    steps: FrameSteps,
+}
+
+/// The frame code, reached through pointers so that an embedded model can name just its own.
+#[derive(Clone, Copy, Debug)]
+struct FrameSteps {
+    start: for<'w> fn(&'w FrontEnd<'w>, &Frame, &'w mut [u32]) -> Result<Pipeline<'w>, InputError>,
+    push: fn(&mut Pipeline<'_>, &[u8]),
+    finish: for<'w> fn(&mut Pipeline<'w>) -> &'w [u8],
+}
+
+impl<'a> LoadedModel<'a> {
+    /// Checks a whole model file and borrows it. It may lie at any address.
+    pub fn load(file: &'a [u8]) -> Result<Self, LoadError> {
+        let info = ModelInfo::parse(file)?;
+        let kernel = kernel::select(&info.layers.projection, info.layers.is_aligned());
+        Ok(Self::new::<{ parts::ALL }>(info, kernel))
+    }
+
+    /// Whether the model runs on this core's tuned kernel. If not, it gives the same scores
+    /// several times more slowly: its weights are in another core's order, the file does not lie
+    /// at a multiple of four, or the processor is no Cortex-M.
+    pub fn is_tuned(&self) -> bool {
+        kernel::is_tuned(&self.info.layers.projection, self.info.layers.is_aligned())
+    }
+
+    pub(crate) const fn new<const PARTS: Parts>(info: ModelInfo<'a>, kernel: Kernel) -> Self {
+        let steps = FrameSteps {
+            start: |front_end, frame, work| front_end.start_frame::<PARTS>(frame, work),
+            push: |pipeline, row| pipeline.push::<PARTS>(row),
+            finish: |pipeline| pipeline.finish::<PARTS>(),
+        };
+        Self { info, kernel, steps }
+    }
+
+    /// The same code, for a model that differs in D, its labels and its verdicts.
+    #[cfg(feature = "learn")]
+    pub(crate) const fn with_info<'b>(&self, info: ModelInfo<'b>) -> LoadedModel<'b> {
+        LoadedModel { info, kernel: self.kernel, steps: self.steps }
+    }
+
+    /// The model's sizes and labels.
+    pub const fn info(&self) -> &ModelInfo<'a> {
+        &self.info
+    }
+
+    /// The length of a workspace that suffices for every method.
+    pub const fn workspace_words(&self) -> usize {
+        self.info.layers.outputs() + self.info.front_end.workspace_words()
+    }
+
+    /// Classifies a picture of the model's own size, or a sensor row whose values are bytes.
+    pub fn classify<'w>(
+        &'w self,
+        sample: &[u8],
+        work: &'w mut [u32],
+    ) -> Result<Prediction<'w, &'w [i32]>, InputError> {
+        let (scores, work) = self.split(work)?;
+        let (features, strays) = self.info.front_end.of_bytes::<{ parts::ALL }>(sample, work)?;
+        Ok(self.predict(features, strays, scores))
+    }
+
+    /// Classifies a sensor row, in the units of the training file.
+    pub fn classify_row<'w>(
+        &'w self,
+        row: &[f32],
+        work: &'w mut [u32],
+    ) -> Result<Prediction<'w, &'w [i32]>, InputError> {
+        let (scores, work) = self.split(work)?;
+        let (features, strays) = self.info.front_end.of_values::<{ parts::ALL }>(row, work)?;
+        Ok(self.predict(features, strays, scores))
+    }
+
+    /// Classifies a whole camera frame of any size.
+    ///
+    /// ```
+    /// use plr_infer::{Frame, PixelFormat, Verdict};
+    /// # let model = plr_infer::LoadedModel::load(include_bytes!("../../examples/digits.plr"))?;
+    /// # let mut work = vec![0; model.workspace_words()];
+    ///
+    /// let covered_lens = vec![0; 320 * 240 * 2];
+    /// let frame = Frame::new(PixelFormat::Rgb565, 320, 240);
+    /// let prediction = model.classify_frame(&frame, &covered_lens, &mut work)?;
+    /// assert_eq!(prediction.verdict(), Verdict::Unknown);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn classify_frame<'w>(
+        &'w self,
+        frame: &Frame,
+        bytes: &[u8],
+        work: &'w mut [u32],
+    ) -> Result<Prediction<'w, &'w [i32]>, InputError> {
+        let mut rows = self.start_frame(frame, work)?;
+        for row in frame.rows(bytes)? {
+            rows.push(row)?;
+        }
+        rows.finish()
+    }
+
+    /// Starts a frame that arrives row by row.
+    pub fn start_frame<'w>(
+        &'w self,
+        frame: &Frame,
+        work: &'w mut [u32],
+    ) -> Result<FrameRows<'w>, InputError> {
+        let (scores, work) = self.split(work)?;
+        let pipeline = (self.steps.start)(&self.info.front_end, frame, work)?;
+        Ok(FrameRows { model: self, frame: *frame, pipeline, scores, received: 0 })
+    }
+
+    /// The scores' part of the workspace, and the rest.
+    fn split<'w>(&self, work: &'w mut [u32]) -> Result<(&'w mut [i32], &'w mut [u32]), InputError> {
+        let expected = self.workspace_words();
+        let found = work.len();
+        match work.split_at_mut_checked(self.info.layers.outputs()) {
+            Some((scores, rest)) if found >= expected => {
+                Ok((bytemuck::try_cast_slice_mut(scores).or_bug(), rest))
+            }
+            _ => Err(InputError::WorkspaceTooSmall { expected, found }),
+        }
+    }
+
+    fn predict<'w>(
+        &'w self,
+        features: &[u8],
+        strays: bool,
+        scores: &'w mut [i32],
+    ) -> Prediction<'w, &'w [i32]> {
+        let layers = &self.info.layers;
+        (self.kernel)(&layers.projection, &layers.classifier, features, scores);
+        let (real, junk) = scores.split_at_checked(self.info.classes()).or_bug();
+        Prediction::new(&self.info, real, junk.first().copied(), strays)
+    }
+}
+
+/// A camera frame that is being classified as its rows arrive. Drop it to abandon the frame.
+///
+/// ```
+/// use plr_infer::{Frame, Model, PixelFormat};
+///
+/// static MODEL: Model<64, 10> = plr_infer::include_model!("../../examples/digits.plr");
+///
+/// let mut work = [0; MODEL.workspace_words()];
+/// let mut rows = MODEL.start_frame(&Frame::new(PixelFormat::Grey, 320, 240), &mut work)?;
+/// let mut row = [0; 320];
+/// row[120..200].fill(255);
+/// for _ in 0..240 {
+///     rows.push(&row)?;
+/// }
+/// assert_eq!(rows.finish()?.label(), "1");
+/// # Ok::<(), plr_infer::InputError>(())
+/// ```
+pub struct FrameRows<'w> {
+    pub(crate) model: &'w LoadedModel<'w>,
+    frame: Frame,
+    pipeline: Pipeline<'w>,
+    scores: &'w mut [i32],
+    received: usize,
+}
+
+impl<'w> FrameRows<'w> {
+    /// Takes the frame's next row, from the top, at its full width. Padding after it is ignored.
+    pub fn push(&mut self, row: &[u8]) -> Result<(), InputError> {
+        let expected = self.frame.row_bytes();
+        if row.len() < expected {
+            return Err(InputError::WrongLength { expected, found: row.len() });
+        }
+        if self.received == self.frame.height() {
+            return Err(InputError::WrongRowCount {
+                expected: self.received,
+                found: self.received + 1,
+            });
+        }
+        if self.frame.cropped_rows().contains(&self.received) {
+            (self.model.steps.push)(&mut self.pipeline, row);
+        }
+        self.received += 1;
+        Ok(())
+    }
+
+    /// Classifies the frame. Rows below the crop may be left out.
+    pub fn finish(mut self) -> Result<Prediction<'w, &'w [i32]>, InputError> {
+        let model = self.model;
+        let scores = core::mem::take(&mut self.scores);
+        Ok(model.predict(self.features()?, false, scores))
+    }
+
+    #[inline(always)]
+    pub(crate) fn features(&mut self) -> Result<&'w [u8], InputError> {
+        let expected = self.frame.cropped_rows().end;
+        if self.received < expected {
+            return Err(InputError::WrongRowCount { expected, found: self.received });
+        }
+        Ok((self.model.steps.finish)(&mut self.pipeline))
+    }
+}

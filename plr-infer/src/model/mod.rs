@@ -1,0 +1,8 @@
+//! A whole model: checking its file, running it, and what it answers.
+
+pub(crate) mod calibration;
+pub(crate) mod embedded;
+pub(crate) mod info;
+pub(crate) mod loaded;
+pub(crate) mod prediction;
+pub(crate) mod reorder;

@@ -1,0 +1,167 @@
+//! Scores, and what follows from them: the label, the ranking, the confidence and the verdict.
+
+use crate::arch::Native;
+use crate::arch::bugs::OrBug;
+use crate::arch::hints::{keep_rolled, opaque};
+use crate::arch::loops::Loops;
+use crate::model::info::ModelInfo;
+
+/// Whether to trust a prediction's label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The label is probably right.
+    Class,
+    /// The confidence is below the threshold.
+    Unsure,
+    /// The picture looks like junk, or the row lies far outside the training range.
+    Unknown,
+}
+
+impl Verdict {
+    /// `class`, `unsure` or `unknown`.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Class => "class",
+            Self::Unsure => "unsure",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+/// One entry of [`Prediction::top`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Ranked<'a> {
+    /// The class's index.
+    pub class: usize,
+    /// The class's name.
+    pub label: &'a str,
+    /// The class's score.
+    pub score: i32,
+}
+
+/// A model's answer for one sample. `S` holds the scores: an array, or a part of the workspace.
+///
+/// ```
+/// # static MODEL: plr_infer::Model<64, 10> =
+/// #     plr_infer::include_model!("../../examples/digits.plr");
+/// let prediction = MODEL.classify(&[0; 64]);
+/// assert_eq!(prediction.verdict(), plr_infer::Verdict::Unknown);
+///
+/// let best = prediction.top::<3>();
+/// assert_eq!(best[0].label, prediction.label());
+/// assert_eq!(best[0].score.abs_diff(best[1].score), prediction.margin());
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Prediction<'a, S> {
+    info: &'a ModelInfo<'a>,
+    scores: S,
+    class: usize,
+    unknown: bool,
+}
+
+impl<'a, S: AsRef<[i32]>> Prediction<'a, S> {
+    /// `junk` is the junk class's score, and `strays` says that a sensor value left its range.
+    #[inline(always)]
+    pub(crate) fn new(info: &'a ModelInfo<'a>, scores: S, junk: Option<i32>, strays: bool) -> Self {
+        let (class, best) = argmax(scores.as_ref());
+        let unknown = strays || junk.is_some_and(|junk| junk > best);
+        Self { info, scores, class, unknown }
+    }
+
+    /// The answer for a sample that gave no features. `zeros` are its scores.
+    #[inline(always)]
+    pub(crate) fn unknown(info: &'a ModelInfo<'a>, zeros: S) -> Self {
+        Self { info, scores: zeros, class: 0, unknown: true }
+    }
+
+    /// The index of the class with the highest score. A tie goes to the lowest index.
+    pub fn class(&self) -> usize {
+        self.class
+    }
+
+    /// The name of that class, whatever the verdict.
+    pub fn label(&self) -> &'a str {
+        self.info.label(self.class).or_bug()
+    }
+
+    /// The score of every real class.
+    pub fn scores(&self) -> &[i32] {
+        self.scores.as_ref()
+    }
+
+    /// How far the best score lies above the second best.
+    pub fn margin(&self) -> u32 {
+        margin(self.scores(), self.class)
+    }
+
+    /// The `K` best classes, best first.
+    pub fn top<const K: usize>(&self) -> heapless::Vec<Ranked<'a>, K> {
+        let mut top = heapless::Vec::<Ranked<'a>, K>::new();
+        for (class, (label, &score)) in self.info.labels().zip(self.scores()).enumerate() {
+            let mut carried = Ranked { class, label, score };
+            for entry in top.iter_mut().skip_while(|entry| entry.score >= score) {
+                core::mem::swap(entry, &mut carried);
+            }
+            // When the list is full, the entry that is carried out of it is the one to drop.
+            top.push(carried).ok();
+        }
+        top
+    }
+
+    /// The chance that the label is right, in percent, as calibrated on validation data.
+    pub fn confidence(&self) -> u8 {
+        self.info.calibration.confidence(self.margin())
+    }
+
+    /// The verdict, with the threshold that the model stores.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict_at(self.info.unsure_below())
+    }
+
+    /// The verdict, where a confidence below `unsure_below` is [`Verdict::Unsure`].
+    pub fn verdict_at(&self, unsure_below: u8) -> Verdict {
+        if self.unknown {
+            Verdict::Unknown
+        } else if self.confidence() < unsure_below {
+            Verdict::Unsure
+        } else {
+            Verdict::Class
+        }
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl<S: AsRef<[i32]>> defmt::Format for Prediction<'_, S> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "{=str} {=u8}% {}", self.label(), self.confidence(), self.verdict());
+    }
+}
+
+/// The first index of the highest score, and that score.
+#[inline(always)]
+fn argmax(scores: &[i32]) -> (usize, i32) {
+    let mut best = (0, i32::MIN);
+    // Without conditional instructions, the unrolled loop is no faster.
+    let is_rolled = !Native::HAS_CONDITIONAL_MOVES || scores.len() > 16;
+    let count = if is_rolled { opaque(scores.len()) } else { scores.len() };
+    for (class, &score) in (0..count).zip(scores) {
+        if score > best.1 {
+            best = (class, score);
+        }
+        if is_rolled {
+            keep_rolled();
+        }
+    }
+    best
+}
+
+/// How far the score of `best` lies above all the others.
+fn margin(scores: &[i32], best: usize) -> u32 {
+    let others = scores.iter().enumerate().filter(|&(class, _)| class != best);
+    let second = others.fold(i32::MIN, |second, (_, &score)| second.max(score));
+    scores.get(best).map(|score| score.abs_diff(second)).or_bug()
+}
