@@ -57,7 +57,7 @@ pub mod format {
     pub use crate::arch::operands::order::Order;
     pub use crate::front_end::picture::frame::luma;
     pub use crate::front_end::row::widened;
-    pub use crate::front_end::{FrontEnd, FrontEnd as Input, parts, parts as uses};
+    pub use crate::front_end::{FrontEnd, parts};
     pub use crate::layers::Layers;
     #[cfg(feature = "learn")]
     pub use crate::learn::record::{MAX_ADAPTABLE_HIDDEN, Record};

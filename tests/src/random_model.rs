@@ -1,6 +1,6 @@
 //! Model files of any shape with random contents, and their scores by naive i64 arithmetic.
 
-use plr_infer::format::{self, Fields, Input, Order};
+use plr_infer::format::{self, Fields, FrontEnd, Order};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -52,7 +52,7 @@ impl RandomModel {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let features = match fields.channels {
             0 => fields.source_width as usize,
-            _ => Input::check(&fields).expect("a valid input").features(),
+            _ => FrontEnd::check(&fields).expect("a valid input").features(),
         };
         let (hidden, outputs) = (fields.hidden as usize, (fields.classes + fields.junk) as usize);
         let spread_bits = features.ilog2() / 2 + fields.bits + 6;

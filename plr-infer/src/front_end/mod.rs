@@ -73,11 +73,6 @@ impl<'a> FrontEnd<'a> {
         each!(self.workspace_words())
     }
 
-    /// The name under which `plr-train` asks for [`workspace_words`](Self::workspace_words).
-    pub const fn frame_words(&self) -> usize {
-        self.workspace_words()
-    }
-
     /// The parts of the code that a camera frame may pass through.
     pub const fn frame_parts(&self) -> Parts {
         match self {

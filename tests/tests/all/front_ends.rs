@@ -1,15 +1,15 @@
 //! Resizing and the front ends, against floating-point references.
 
-use plr_infer::format::{Fields, Input, luma, uses};
+use plr_infer::format::{Fields, FrontEnd, luma, parts};
 use plr_infer::{Frame, PixelFormat};
 use plr_tests::random_model::{edges, pixels};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 fn features(fields: &Fields, picture: &[u8]) -> Vec<u8> {
-    let input = Input::check(fields).unwrap();
+    let input = FrontEnd::check(fields).unwrap();
     let mut work = vec![0xDEAD_BEEF; input.sample_words()];
-    input.of_bytes::<{ uses::ALL }>(picture, &mut work).unwrap().0.to_vec()
+    input.of_bytes::<{ parts::ALL }>(picture, &mut work).unwrap().0.to_vec()
 }
 
 fn resized(picture: &[u8], from: (usize, usize), to: (usize, usize)) -> Vec<u8> {

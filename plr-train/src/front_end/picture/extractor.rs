@@ -1,7 +1,7 @@
 //! Runs plr-infer's front end on pictures: a data set's, their jittered copies, and junk.
 
 use plr_infer::InputError;
-use plr_infer::format::{Fields, Input, uses};
+use plr_infer::format::{Fields, FrontEnd, parts};
 use rand_chacha::ChaCha8Rng;
 
 use super::jitter::jitter;
@@ -16,7 +16,7 @@ pub(super) fn shape(width: u32, height: u32, channels: u32) -> Shape {
 }
 
 pub(super) struct PictureExtractor {
-    input: Input<'static>,
+    input: FrontEnd<'static>,
     /// The picture that the front end sees.
     shape: Shape,
     work: Vec<u32>,
@@ -28,9 +28,9 @@ impl PictureExtractor {
     pub fn new(mut fields: Fields<'static>) -> Self {
         // Pictures are resized beforehand, from whatever size they are held at.
         (fields.source_width, fields.source_height) = (fields.width, fields.height);
-        let input = Input::check(&fields).expect("a checked input");
+        let input = FrontEnd::check(&fields).expect("a checked input");
         let shape = shape(fields.width, fields.height, fields.channels);
-        let work = vec![0; input.frame_words() + 3 * shape.width];
+        let work = vec![0; input.workspace_words() + 3 * shape.width];
         Self { input, shape, work, resized: vec![0; shape.values()] }
     }
 
@@ -45,7 +45,7 @@ impl PictureExtractor {
             plr_infer::resize(&frame_of(held), pixels, width, height, channels, work, resized)?;
             pixels = &self.resized;
         }
-        Ok([pixels, self.input.of_bytes::<{ uses::ALL }>(pixels, &mut self.work)?.0])
+        Ok([pixels, self.input.of_bytes::<{ parts::ALL }>(pixels, &mut self.work)?.0])
     }
 }
 

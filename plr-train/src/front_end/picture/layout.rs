@@ -1,9 +1,9 @@
 //! The sizes of a picture's front end.
 
-use plr_infer::format::{Fields, Input, MAX_CELL_SIDE, MAX_PICTURE_SIDE};
+use plr_infer::format::{Fields, FrontEnd, MAX_CELL_SIDE, MAX_PICTURE_SIDE};
 
 use crate::base::error::Error;
-use crate::base::settings::{FrontEnd, Settings};
+use crate::base::settings::{self, Settings};
 use crate::data::set::samples::Shape;
 use crate::front_end::seam::check_features;
 
@@ -48,15 +48,17 @@ impl Layout {
             ));
         }
         let wants_edges = settings.directions.is_some() || layout.side() >= 8;
-        layout.grid =
-            if settings.front_end.map_or(wants_edges, |front_end| front_end == FrontEnd::Edges) {
-                layout.directions = settings.directions.unwrap_or(8);
-                settings.grid.unwrap_or(layout.grid_of((layout.side() / 4).clamp(4, 7)))
-            } else if settings.directions.is_some() {
-                return Err(Error::setting("--directions", "needs --front-end edges"));
-            } else {
-                settings.grid.unwrap_or(layout.size)
-            };
+        layout.grid = if settings
+            .front_end
+            .map_or(wants_edges, |front_end| front_end == settings::FrontEnd::Edges)
+        {
+            layout.directions = settings.directions.unwrap_or(8);
+            settings.grid.unwrap_or(layout.grid_of((layout.side() / 4).clamp(4, 7)))
+        } else if settings.directions.is_some() {
+            return Err(Error::setting("--directions", "needs --front-end edges"));
+        } else {
+            settings.grid.unwrap_or(layout.size)
+        };
         layout.checked()
     }
 
@@ -100,8 +102,8 @@ impl Layout {
     }
 
     /// The checked description of the input, which knows the workspace that it needs.
-    pub fn input(&self) -> Option<Input<'static>> {
-        Input::check(&self.fields()).ok()
+    pub fn input(&self) -> Option<FrontEnd<'static>> {
+        FrontEnd::check(&self.fields()).ok()
     }
 
     /// The fields that describe the input, without what is fitted to the data.

@@ -50,7 +50,8 @@ pub(super) fn changes(layout: Layout, change: Change, settings: &Settings) -> Ve
 /// Those of `layouts` that the format can hold, and that need little RAM unless the user chose so.
 fn allowed(mut layouts: Vec<Layout>, settings: &Settings) -> Vec<Layout> {
     let is_users_choice = settings.grid.is_some() || settings.resize.is_some();
-    let frame_bytes = |layout: &Layout| layout.input().map_or(0, |input| 4 * input.frame_words());
+    let frame_bytes =
+        |layout: &Layout| layout.input().map_or(0, |input| 4 * input.workspace_words());
     layouts.retain(|layout| {
         layout.checked().is_ok() && (is_users_choice || frame_bytes(layout) <= MOST_FRAME_BYTES)
     });

@@ -2,7 +2,7 @@
 
 use maud::Markup;
 use plr_infer::InputError;
-use plr_infer::format::{Fields, Input, uses};
+use plr_infer::format::{Fields, FrontEnd, parts};
 
 use super::drawing;
 use crate::base::cores::Core;
@@ -70,7 +70,7 @@ impl Section for RowSection {
     }
 
     fn extractor(&self) -> Box<dyn Extractor + '_> {
-        let input = Input::check(&self.fields()).expect("a checked input");
+        let input = FrontEnd::check(&self.fields()).expect("a checked input");
         Box::new(RowExtractor { input, work: vec![0; input.sample_words()] })
     }
 
@@ -88,7 +88,7 @@ impl Section for RowSection {
 }
 
 struct RowExtractor<'a> {
-    input: Input<'a>,
+    input: FrontEnd<'a>,
     work: Vec<u32>,
 }
 
@@ -97,6 +97,6 @@ impl Extractor for RowExtractor<'_> {
         let Sample::Row(row) = sample else {
             return Err(InputError::NeedsRow);
         };
-        Ok(self.input.of_values::<{ uses::ALL }>(row, &mut self.work)?.0)
+        Ok(self.input.of_values::<{ parts::ALL }>(row, &mut self.work)?.0)
     }
 }

@@ -1,6 +1,6 @@
 //! The refit against ridge regression in f64, written from `docs/learning.md` alone.
 
-use plr_infer::format::{extra, uses};
+use plr_infer::format::{extra, parts};
 use plr_infer::{Learner, LoadedModel};
 use plr_train::data::Dataset;
 
@@ -45,8 +45,8 @@ fn hidden(model: &LoadedModel<'_>, data: &Dataset) -> Vec<Vec<f64>> {
     let of_sample = |at: usize| {
         let pixels = data.original(at).map(|picture| picture.1);
         let features = match &pixels {
-            Ok(pixels) => info.input().of_bytes::<{ uses::ALL }>(pixels, &mut work),
-            Err(_) => info.input().of_values::<{ uses::ALL }>(table[at].1, &mut work),
+            Ok(pixels) => info.input().of_bytes::<{ parts::ALL }>(pixels, &mut work),
+            Err(_) => info.input().of_values::<{ parts::ALL }>(table[at].1, &mut work),
         };
         info.layers().hidden_values(features.unwrap().0).map(f64::from).collect()
     };
