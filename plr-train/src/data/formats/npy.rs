@@ -83,15 +83,16 @@ pub(crate) fn read_archive(bytes: Vec<u8>) -> Parsed<Vec<Variable>> {
         |cause| format!("the zip archive cannot be read ({cause}); copy or save it again");
     let mut room = limits::unpacked(bytes.len() as u64);
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-    if archive.file_names().any(|name| name == "xl/workbook.xml" || name == "content.xml") {
+    if archive.file_names().flatten().any(|name| name == "xl/workbook.xml" || name == "content.xml")
+    {
         return Err("this is a spreadsheet; save the sheet as CSV".into());
-    } else if !archive.file_names().any(|name| name.ends_with(".npy")) {
+    } else if !archive.file_names().flatten().any(|name| name.ends_with(".npy")) {
         return Err("this zip archive holds no NumPy arrays; unpack it and pass the folder".into());
     }
     let mut variables = Vec::new();
     for index in 0..archive.len() {
         let mut file = archive.by_index(index).map_err(damaged)?;
-        if let Some(name) = file.name().strip_suffix(".npy").map(String::from) {
+        if let Some(name) = file.name().map_err(damaged)?.strip_suffix(".npy").map(String::from) {
             let most_bytes = file.size();
             room = room.checked_sub(most_bytes).ok_or(limits::UNPACKS_TOO_FAR)?;
             variables.push(Variable { name, array: read(&mut file, most_bytes) });
