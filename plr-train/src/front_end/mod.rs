@@ -1,6 +1,8 @@
 //! What turns a sample into features. Each front end is one folder, named as in plr-infer, and
 //! one line of [`KINDS`]. The layers above know it only through the traits of [`seam`].
 
+#[expect(dead_code, reason = "no front end has filters yet")]
+mod filters;
 mod picture;
 mod row;
 pub(crate) mod sample;

@@ -65,6 +65,16 @@ pub(crate) enum Change {
     Grid,
 }
 
+/// How a front end that learns is trained.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Fitting {
+    pub seed: u64,
+    /// The strength of jitter.
+    pub jitter: f32,
+    /// 1 for the final model, and less for those that only validate a recipe.
+    pub effort: f32,
+}
+
 /// A front end's sizes, before anything is fitted to the data.
 pub(crate) trait Plan: Debug + Send + Sync {
     /// The number of features, d.
@@ -83,7 +93,12 @@ pub(crate) trait Plan: Debug + Send + Sync {
     fn outline(&self) -> Box<dyn Section>;
 
     /// Fits the front end to the samples of `data` at the indices `training`, and to no others.
-    fn fit(&self, data: &Dataset, training: &[usize]) -> Result<Box<dyn Section>, Error>;
+    fn fit(
+        &self,
+        data: &Dataset,
+        training: &[usize],
+        how: &Fitting,
+    ) -> Result<Box<dyn Section>, Error>;
 
     /// Whether fitting reads labels. Each fold then gets a front end of its own, which has not
     /// seen the samples that the fold holds out.

@@ -11,7 +11,7 @@ const SECOND_DECAY: f32 = 0.999;
 const TINY: f32 = 1e-18;
 
 #[derive(Clone, Copy)]
-pub(super) struct Update {
+pub(crate) struct Update {
     rate: f32,
     /// What each weight adds to its own gradient: 2λ/(βn).
     decay: f32,
@@ -31,7 +31,7 @@ impl Update {
 }
 
 /// A matrix's gradient, and the running averages of it and of its square.
-pub(super) struct Moments {
+pub(crate) struct Moments {
     pub gradient: Mat<f32>,
     first: Mat<f32>,
     second: Mat<f32>,

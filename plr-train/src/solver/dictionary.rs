@@ -24,7 +24,7 @@ impl Targets {
     }
 
     /// Writes AF − Q for a block of samples.
-    pub(super) fn errors(
+    pub(crate) fn errors(
         self,
         dictionary: MatRef<f32>,
         hidden: MatRef<f32>,

@@ -19,7 +19,7 @@ pub(crate) fn vectorized<R>(work: impl FnOnce() -> R) -> R {
 }
 
 /// `out = factor · left · right`, or `out += …` with [`Accum::Add`].
-pub(super) fn multiply(
+pub(crate) fn multiply(
     out: MatMut<f32>,
     mode: Accum,
     left: MatRef<f32>,

@@ -4,7 +4,7 @@
 //! and the intercept the last column of A and of D. Work is cut into pieces that do not depend on
 //! the number of threads, so neither do the results.
 
-mod adam;
+pub(crate) mod adam;
 mod alm;
 mod descent;
 pub(crate) mod dictionary;
@@ -19,6 +19,7 @@ pub(crate) mod rounding;
 pub(crate) mod solution;
 #[cfg(test)]
 mod tests;
+pub(crate) mod words;
 
 use crate::base::error::Error;
 use crate::base::settings::Solver;

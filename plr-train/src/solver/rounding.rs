@@ -19,13 +19,13 @@ pub(crate) struct Levels {
 }
 
 impl Levels {
-    pub(super) fn new(bits: u8, units: usize) -> Self {
+    pub(crate) fn new(bits: u8, units: usize) -> Self {
         Self { bits, steps: vec![0.0; units] }
     }
 
     /// Sets each step to the multiple of the unit's root-mean-square weight that best fits a
     /// normal distribution. The last column of `weights` is b, and does not count.
-    pub(super) fn fit(&mut self, weights: MatRef<f32>) {
+    pub(crate) fn fit(&mut self, weights: MatRef<f32>) {
         let (features, multiple) =
             (weights.ncols() - 1, if self.bits == 2 { 0.996 } else { 0.335 });
         self.steps.fill(0.0);
@@ -40,7 +40,7 @@ impl Levels {
             .for_each(|step| *step = (multiple * (*step / features as f32).sqrt()).max(1e-9));
     }
 
-    pub(super) fn round(&self, weights: MatRef<f32>, mut out: MatMut<f32>) {
+    pub(crate) fn round(&self, weights: MatRef<f32>, mut out: MatMut<f32>) {
         let top = f32::from(u8::MAX >> (8 - self.bits));
         vectorized(
             #[inline(always)]

@@ -9,7 +9,7 @@ use super::task::{Fold, Task};
 use crate::base::error::Error;
 use crate::data::set::dataset::Dataset;
 use crate::front_end::sample::Sample;
-use crate::front_end::seam::{Augmenter, Extractor, Section};
+use crate::front_end::seam::{Augmenter, Extractor, Fitting, Section};
 use crate::solver::problem::Problem;
 
 /// The rows that one random stream fills.
@@ -18,6 +18,19 @@ const RUN: usize = 128;
 const FEW_SAMPLES: usize = 2000;
 const MOST_VERSIONS: usize = 32;
 const MOST_BYTES: usize = 128 << 20;
+
+/// What a bank may cost.
+#[derive(Clone, Copy)]
+pub(crate) struct Outlay {
+    /// The most rows of features, jittered copies included.
+    pub rows: usize,
+    /// How long a front end that learns may train, as a share of the final model's.
+    pub effort: f32,
+}
+
+impl Outlay {
+    pub const FINAL: Self = Self { rows: 480_000, effort: 1.0 };
+}
 
 pub(crate) struct Bank<'a> {
     pub section: Box<dyn Section>,
@@ -36,21 +49,22 @@ pub(crate) struct Bank<'a> {
 
 impl<'a> Bank<'a> {
     /// The features of `samples`. A front end that learns from labels sees none of those that
-    /// `fold` holds out. `most_rows` bounds the jittered copies, and so the time and the memory.
+    /// `fold` holds out.
     pub fn new(
         task: &Task<'a>,
         samples: &[usize],
         fold: Option<&Fold>,
         recipe: &Recipe,
-        most_rows: usize,
+        outlay: Outlay,
     ) -> Result<Self, Error> {
         let Task { data, settings, .. } = *task;
         let training: Vec<usize> = match fold.filter(|_| recipe.plan.learns_from_labels()) {
             Some((rest, _)) => rest.iter().map(|&place| samples[place]).collect(),
             None => samples.to_vec(),
         };
-        let section = recipe.plan.fit(data, &training)?;
-        let copies = most_rows.min(MOST_BYTES / section.features()) / samples.len();
+        let how = Fitting { seed: settings.seed, jitter: recipe.jitter, effort: outlay.effort };
+        let section = recipe.plan.fit(data, &training, &how)?;
+        let copies = outlay.rows.min(MOST_BYTES / section.features()) / samples.len();
         let versions = if recipe.jitter > 0.0 { copies.clamp(2, MOST_VERSIONS) } else { 1 };
         let sample = |row: usize| Sample::of(data, samples[row % samples.len()]);
 
@@ -79,10 +93,10 @@ impl<'a> Bank<'a> {
         samples: &[usize],
         folds: &[Fold],
         recipe: &Recipe,
-        most_rows: usize,
+        outlay: Outlay,
     ) -> Result<Vec<Self>, Error> {
         let needed = if recipe.plan.learns_from_labels() { folds.len() } else { 1 };
-        let bank = |fold| Self::new(task, samples, Some(fold), recipe, most_rows);
+        let bank = |fold| Self::new(task, samples, Some(fold), recipe, outlay);
         folds.par_iter().take(needed).map(bank).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::bank::Bank;
+use super::bank::{Bank, Outlay};
 use super::calibration::{Calibration, Outcome};
 use super::float::FloatModel;
 use super::packaging::Contents;
@@ -20,8 +20,8 @@ use crate::solver::solution::Iteration;
 /// A large set keeps this many samples aside for calibration until D is fitted. A small one needs
 /// every sample, so its calibration comes from cross-validated models of the same recipe.
 const CALIBRATION_SAMPLES: usize = 1500;
-/// The most rows of features, jittered copies included, that the final model trains on.
-const MOST_ROWS: usize = 480_000;
+/// The folds that calibrate share this effort, where each needs a front end of its own.
+const CALIBRATION_EFFORT: f32 = 0.3;
 
 pub(crate) struct Fitted {
     pub file: Vec<u8>,
@@ -39,7 +39,7 @@ impl Task<'_> {
             MANY_SAMPLES.. => (self.one_fold(self.samples, CALIBRATION_SAMPLES), Vec::new()),
             _ => (None, self.folds(self.samples, CALIBRATION_SAMPLES / 3, 3)),
         };
-        let bank = Bank::new(self, self.samples, set_aside.as_ref(), recipe, MOST_ROWS)?;
+        let bank = Bank::new(self, self.samples, set_aside.as_ref(), recipe, Outlay::FINAL)?;
         let problem = bank.problem(set_aside.as_ref().map_or(&everything, |fold| &fold.0));
         let parameters = recipe.parameters(&problem, self.settings);
         let observe = |iteration: &Iteration| {
@@ -49,7 +49,9 @@ impl Task<'_> {
         let validate = || {
             let own_banks;
             let banks = if recipe.plan.learns_from_labels() {
-                own_banks = Bank::for_folds(self, self.samples, &folds, recipe, MOST_ROWS)?;
+                let effort = CALIBRATION_EFFORT / folds.len().max(1) as f32;
+                let outlay = Outlay { rows: 4 * self.samples.len().max(4000), effort };
+                own_banks = Bank::for_folds(self, self.samples, &folds, recipe, outlay)?;
                 &own_banks[..]
             } else {
                 slice::from_ref(&bank)

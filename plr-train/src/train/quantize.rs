@@ -9,6 +9,7 @@ use crate::base::settings::Activation;
 use crate::solver::linalg::vectorized;
 use crate::solver::projection::{Projection, sigmoid};
 use crate::solver::rounding::nearest_code;
+use crate::solver::words::{Unit, scale_shift, words};
 
 /// The levels in one unit of a sigmoid's argument. The table then spans ±6.4.
 const SIGMOID_LEVELS: f64 = 20.0;
@@ -31,14 +32,6 @@ pub(crate) struct IntegerProjection {
     pub gains: Vec<f32>,
 }
 
-/// One unit, as `level = slope · Σ (code − top/2) · byte + bias`.
-struct Unit {
-    codes: Vec<u8>,
-    scale: u8,
-    bias: f64,
-    gain: f64,
-}
-
 impl IntegerProjection {
     /// `rows` are typical features, which show how large each ReLU gets.
     pub fn new(projection: &Projection, bits: u8, rows: &[&[u8]]) -> Result<Self, Error> {
@@ -55,21 +48,13 @@ impl IntegerProjection {
             })
             .collect();
         let slope = |unit: usize| gains[unit] * steps[unit] * f64::from(projection.centring.scale);
-        let steepest = (0..steps.len()).map(slope).fold(0.0, f64::max);
-        let shift = (255.0 / steepest).log2().floor().clamp(0.0, 36.0) as u32;
-        let units: Vec<Unit> = (0..steps.len())
-            .map(|unit| Unit::new(projection, unit, top, steps[unit], gains[unit], shift))
-            .collect();
-
-        let (sum_shift, words) = (0..=shift.min(31))
-            .filter(|sum_shift| shift - sum_shift < 32)
-            .find_map(|sum_shift| {
-                let words = units.iter().map(|unit| unit.word(top, sum_shift, shift - sum_shift));
-                Some((sum_shift, words.collect::<Option<Vec<_>>>()?))
-            })
-            .ok_or(Error::Overflow)?;
+        let shift = scale_shift((0..steps.len()).map(slope));
+        let (units, gains): (Vec<Unit>, Vec<f32>) = (0..steps.len())
+            .map(|unit| unit_and_gain(projection, unit, top, steps[unit], gains[unit], shift))
+            .unzip();
+        let (sum_shift, words) = words(&units, top, shift)?;
         let (activation, gains) = match projection.activation {
-            Activation::Relu => (Vec::new(), units.iter().map(|unit| unit.gain as f32).collect()),
+            Activation::Relu => (Vec::new(), gains),
             Activation::Sigmoid => (sigmoid_table(), vec![255.0; units.len()]),
         };
         let codes = units.into_iter().flat_map(|unit| unit.codes).collect();
@@ -138,56 +123,38 @@ fn sigmoid_table() -> Vec<u8> {
     (0..256).map(|level| (255.0 * value(level)).round() as u8).collect()
 }
 
-impl Unit {
-    /// The slope must be a byte over 2^`shift`. What rounding it changes is made up for by the
-    /// step where W is not yet rounded, and else by the gain of a ReLU.
-    fn new(
-        projection: &Projection,
-        unit: usize,
-        top: u8,
-        mut step: f64,
-        mut gain: f64,
-        shift: u32,
-    ) -> Self {
-        let (weights, means) = (projection.weights.row(unit), &projection.centring.means);
-        let per_step = f64::from(projection.centring.scale) * 2_f64.powi(shift as i32);
-        let exact = gain * step * per_step;
-        let is_rounded = projection.levels.is_some();
-        let scale = if is_rounded { exact.round() } else { exact.ceil().max(1.0) }.min(255.0);
-        if !is_rounded {
-            step = scale / (gain * per_step);
-        } else if projection.activation == Activation::Relu && scale > 0.0 {
-            gain = scale / (step * per_step);
-        }
-        let code = |feature: usize| {
-            nearest_code((f64::from(weights[feature]) / step) as f32, top.into()) as u8
-        };
-        let codes: Vec<u8> = (0..means.len()).map(code).collect();
-
-        // Centring folds into the bias, and so does the half level that makes the shift round.
-        let levels = codes.iter().map(|&code| f64::from(code) - f64::from(top) / 2.0);
-        let sum_at_mean: f64 =
-            levels.zip(means).map(|(level, &mean)| level * f64::from(mean)).sum();
-        let origin = if projection.activation == Activation::Sigmoid { 128.5 } else { 0.5 };
-        let bias = gain * f64::from(weights[means.len()]) + origin
-            - sum_at_mean * scale / 2_f64.powi(shift as i32);
-        Self { codes, scale: scale as u8, bias, gain }
+/// The slope must be a byte over 2^`shift`. What rounding it changes is made up for by the
+/// step where W is not yet rounded, and else by the gain of a ReLU.
+fn unit_and_gain(
+    projection: &Projection,
+    unit: usize,
+    top: u8,
+    mut step: f64,
+    mut gain: f64,
+    shift: u32,
+) -> (Unit, f32) {
+    let (weights, means) = (projection.weights.row(unit), &projection.centring.means);
+    let per_step = f64::from(projection.centring.scale) * 2_f64.powi(shift as i32);
+    let exact = gain * step * per_step;
+    let is_rounded = projection.levels.is_some();
+    let scale = if is_rounded { exact.round() } else { exact.ceil().max(1.0) }.min(255.0);
+    if !is_rounded {
+        step = scale / (gain * per_step);
+    } else if projection.activation == Activation::Relu && scale > 0.0 {
+        gain = scale / (step * per_step);
     }
+    let code = |feature: usize| {
+        nearest_code((f64::from(weights[feature]) / step) as f32, top.into()) as u8
+    };
+    let codes: Vec<u8> = (0..means.len()).map(code).collect();
 
-    /// The unit's word, if no input at all can overflow its scaled sum.
-    fn word(&self, top: u8, sum_shift: u32, scale_shift: u32) -> Option<i32> {
-        let scale = i64::from(self.scale);
-        let bias = self.bias * 2_f64.powi(scale_shift as i32);
-        let word = i32::try_from(
-            ((bias - scale as f64) / 256.0).round() as i128 * 256 + i128::from(scale),
-        )
-        .ok()?;
-        let doubled_levels = || self.codes.iter().map(|&code| 2 * i64::from(code) - i64::from(top));
-        let lowest = doubled_levels().map(|level| level.min(0)).sum::<i64>() * 255 / 2 - 1;
-        let highest = doubled_levels().map(|level| level.max(0)).sum::<i64>() * 255 / 2 + 1;
-        let fits = |sum: i64| i32::try_from((sum >> sum_shift) * scale + i64::from(word)).is_ok();
-        (bias.is_finite() && fits(lowest) && fits(highest)).then_some(word)
-    }
+    // Centring folds into the bias, and so does the half level that makes the shift round.
+    let levels = codes.iter().map(|&code| f64::from(code) - f64::from(top) / 2.0);
+    let sum_at_mean: f64 = levels.zip(means).map(|(level, &mean)| level * f64::from(mean)).sum();
+    let origin = if projection.activation == Activation::Sigmoid { 128.5 } else { 0.5 };
+    let bias = gain * f64::from(weights[means.len()]) + origin
+        - sum_at_mean * scale / 2_f64.powi(shift as i32);
+    (Unit { codes, scale: scale as u8, bias }, gain as f32)
 }
 
 /// D in integers.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::bank::Bank;
+use super::bank::{Bank, Outlay};
 use super::junk::Junk;
 use super::packaging::Packaging;
 use super::recipe::{MANY_SAMPLES, Recipe};
@@ -11,7 +11,7 @@ use crate::base::error::Error;
 use crate::base::settings::Settings;
 use crate::data::set::dataset::Dataset;
 use crate::front_end;
-use crate::front_end::seam::{Plan, Section, SharedPlan};
+use crate::front_end::seam::{Fitting, Plan, Section, SharedPlan};
 
 /// A table's plan that claims to learn from labels, and records what it is fitted on.
 #[derive(Debug)]
@@ -41,9 +41,14 @@ impl Plan for Spy {
         self.plan.outline()
     }
 
-    fn fit(&self, data: &Dataset, training: &[usize]) -> Result<Box<dyn Section>, Error> {
+    fn fit(
+        &self,
+        data: &Dataset,
+        training: &[usize],
+        how: &Fitting,
+    ) -> Result<Box<dyn Section>, Error> {
         self.seen.lock().unwrap().push(training.to_vec());
-        self.plan.fit(data, training)
+        self.plan.fit(data, training, how)
     }
 
     fn learns_from_labels(&self) -> bool {
@@ -83,7 +88,10 @@ fn each_fold_has_a_front_end_that_never_saw_its_held_out_samples() {
     let mut expected = Vec::new();
     let mut seen = fits(100, |task, recipe| {
         let folds = task.folds(task.samples, 100, 5);
-        assert_eq!(Bank::for_folds(task, task.samples, &folds, recipe, 0).unwrap().len(), 5);
+        assert_eq!(
+            Bank::for_folds(task, task.samples, &folds, recipe, Outlay::FINAL).unwrap().len(),
+            5
+        );
         let indices = |places: &[usize]| places.iter().map(|&at| task.samples[at]).collect();
         expected = folds.iter().map(|(rest, _)| indices(rest)).collect::<Vec<Vec<usize>>>();
     });

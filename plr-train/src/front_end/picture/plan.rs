@@ -8,7 +8,7 @@ use crate::base::error::Error;
 use crate::base::settings::Settings;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::Samples;
-use crate::front_end::seam::{Change, Plan, Section, SharedPlan};
+use crate::front_end::seam::{Change, Fitting, Plan, Section, SharedPlan};
 
 fn shared(layouts: Vec<Layout>) -> Vec<SharedPlan> {
     layouts.into_iter().map(SharedPlan::new).collect()
@@ -44,7 +44,12 @@ impl Plan for Layout {
         Box::new(PictureSection::outline(self))
     }
 
-    fn fit(&self, data: &Dataset, training: &[usize]) -> Result<Box<dyn Section>, Error> {
+    fn fit(
+        &self,
+        data: &Dataset,
+        training: &[usize],
+        _: &Fitting,
+    ) -> Result<Box<dyn Section>, Error> {
         Ok(Box::new(PictureSection::fit(self, data, training)))
     }
 

@@ -8,7 +8,7 @@ use crate::base::thinning::thinned;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::Samples;
 use crate::front_end::sample::Sample;
-use crate::front_end::seam::{Plan, Section, check_features};
+use crate::front_end::seam::{Fitting, Plan, Section, check_features};
 
 /// The scaling is fitted to no more rows than this.
 const MOST_ROWS: usize = 20_000;
@@ -48,7 +48,12 @@ impl Plan for RowPlan {
         Box::new(RowSection { columns, scaling: vec![0; 8 * columns], fences: vec![0; columns] })
     }
 
-    fn fit(&self, data: &Dataset, training: &[usize]) -> Result<Box<dyn Section>, Error> {
+    fn fit(
+        &self,
+        data: &Dataset,
+        training: &[usize],
+        _: &Fitting,
+    ) -> Result<Box<dyn Section>, Error> {
         let row = |index| match Sample::of(data, index) {
             Sample::Row(row) => Some(row),
             _ => None,

@@ -7,7 +7,7 @@ use crate::base::settings::Solver;
 use crate::front_end::seam::SharedPlan;
 use crate::solver::parameters::Parameters;
 use crate::solver::projection::sigmoid;
-use crate::train::bank::Bank;
+use crate::train::bank::{Bank, Outlay};
 use crate::train::calibration::{Outcome, share_right};
 use crate::train::progress::{Progress, Trial};
 use crate::train::recipe::{Recipe, passes};
@@ -18,6 +18,8 @@ const MOST_SAMPLES: usize = 60_000;
 const VALIDATION_SAMPLES: usize = 8000;
 /// Features are kept for this many front ends between rounds.
 const KEPT_BANKS: usize = 2;
+/// The effort that a candidate's front ends share, if they learn.
+const FRONT_END_EFFORT: f32 = 0.15;
 
 /// How long each candidate of a heat trains. It is counted, not timed, so that runs repeat.
 #[derive(Clone, Copy)]
@@ -154,7 +156,8 @@ impl Heat<'_, '_> {
         for recipe in &new {
             if self.banks(recipe).is_none() {
                 let rows = self.visits_a_fold.min(4 * self.samples.len().max(4000));
-                let banks = Bank::for_folds(task, &self.samples, &self.folds, recipe, rows)?;
+                let outlay = Outlay { rows, effort: FRONT_END_EFFORT / self.folds.len() as f32 };
+                let banks = Bank::for_folds(task, &self.samples, &self.folds, recipe, outlay)?;
                 self.features.push(Features {
                     plan: recipe.plan.clone(),
                     jitter: recipe.jitter,

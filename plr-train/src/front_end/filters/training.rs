@@ -1,0 +1,231 @@
+//! Mini-batch Adam on fresh clips, through the rounding of the weights.
+
+use faer::Mat;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+use super::design::Design;
+use super::integer::{IntegerLayer, Statistics};
+use super::network::{Head, Network, Piece};
+use crate::base::error::Error;
+use crate::solver::adam::{Moments, Update};
+use crate::solver::rounding::Levels;
+
+/// The clips that are normalized together. A batch is cut the same way at any thread count.
+const PIECE: usize = 32;
+const PIECES: usize = 2;
+const RATE: f32 = 0.01;
+/// Longer runs than this many steps start at a lower rate.
+const SHORT_RUN: f32 = 3000.0;
+const DECAY: f32 = 1e-4;
+/// The rate rises over this part of the steps.
+const WARMING_PART: usize = 20;
+/// Rounding starts after this part of the steps, once the weights have found their sizes.
+const UNROUNDED_PART: usize = 5;
+/// The steps are judged in this many stretches.
+const STRETCHES: usize = 10;
+/// The last steps move no weight: they measure what is folded into the words.
+const MEASURING_STEPS: usize = 24;
+
+/// Writes a fresh version of the sample at a place: its frames, and then the features beside them.
+pub(crate) type Draw<'a> = dyn Fn(usize, &mut ChaCha8Rng, &mut [u8]) + Sync + 'a;
+
+/// What filters learn from.
+pub(crate) struct Lesson<'a> {
+    /// The class of each sample. A sample that is listed twice is drawn twice as often.
+    pub labels: &'a [usize],
+    pub classes: usize,
+    /// The other features of the model. Seeing them, the filters learn what they lack.
+    pub beside: usize,
+    /// The units of the classifier that is thrown away.
+    pub hidden: usize,
+    /// The clips that are drawn in all.
+    pub visits: usize,
+    pub seed: u64,
+    pub draw: &'a Draw<'a>,
+}
+
+/// Trains the filters of `design`, which must fit its window, and turns them into integers.
+pub(crate) fn train(design: &Design, lesson: &Lesson<'_>) -> Result<Vec<IntegerLayer>, Error> {
+    let rate = RATE * (SHORT_RUN / steps(lesson) as f32).sqrt().min(1.0);
+    train_from(design, lesson, rate)?.integers()
+}
+
+fn steps(lesson: &Lesson<'_>) -> usize {
+    lesson.visits.div_ceil(PIECE * PIECES).max(2 * STRETCHES)
+}
+
+/// Trains at `first_rate`, and again at a lower rate whenever a run collapses.
+pub(super) fn train_from(
+    design: &Design,
+    lesson: &Lesson<'_>,
+    first_rate: f32,
+) -> Result<Trained, Error> {
+    let rates = [1.0, 0.2, 0.04].map(|share| share * first_rate);
+    let trained = rates.into_iter().find_map(|rate| Run::new(design, lesson).train(rate));
+    trained.ok_or_else(|| {
+        Error::Unsuitable("the filters did not settle; try another --seed, or none of them".into())
+    })
+}
+
+/// Float filters with rounded weights, and the statistics of each layer's sums.
+pub(super) struct Trained {
+    pub network: Network,
+    pub statistics: Vec<Statistics>,
+}
+
+impl Trained {
+    pub fn integers(&self) -> Result<Vec<IntegerLayer>, Error> {
+        let layers = self.network.filters().iter().zip(&self.statistics);
+        layers.map(|(layer, statistics)| IntegerLayer::new(layer, statistics)).collect()
+    }
+}
+
+/// Whether a stretch with this mean loss has lost what the stretches before it had learned.
+pub(super) fn has_collapsed(loss: f32, earlier: &[f32]) -> bool {
+    // Scores of zero have a loss of 1, so nothing that learns stays far above that.
+    let best = earlier.iter().copied().fold(1.0, f32::min);
+    !loss.is_finite() || (!earlier.is_empty() && loss > 1.5 * best + 0.2)
+}
+
+struct Run<'a> {
+    lesson: &'a Lesson<'a>,
+    network: Network,
+    /// Each layer's weights before rounding: what the gradient moves.
+    exact: Vec<Mat<f32>>,
+    weight_moments: Vec<Moments>,
+    gain_moments: Vec<Moments>,
+    dictionary_moments: Moments,
+    pieces: Vec<Piece>,
+    rng: ChaCha8Rng,
+    /// The samples that are still to come in this pass.
+    waiting: Vec<usize>,
+    batches: u64,
+}
+
+impl<'a> Run<'a> {
+    fn new(design: &Design, lesson: &'a Lesson<'a>) -> Self {
+        let mut rng = ChaCha8Rng::seed_from_u64(lesson.seed);
+        let head = Head { beside: lesson.beside, hidden: lesson.hidden, classes: lesson.classes };
+        let network = Network::random(design, head, &mut rng);
+        let moments = |matrix: &Mat<f32>| Moments::new(matrix.nrows(), matrix.ncols());
+        Self {
+            lesson,
+            exact: network.layers.iter().map(|layer| layer.weights.clone()).collect(),
+            weight_moments: network.layers.iter().map(|layer| moments(&layer.weights)).collect(),
+            gain_moments: network.layers.iter().map(|layer| moments(&layer.gains)).collect(),
+            dictionary_moments: moments(&network.dictionary),
+            pieces: (0..PIECES).map(|_| Piece::new(&network, PIECE)).collect(),
+            network,
+            rng,
+            waiting: Vec::new(),
+            batches: 0,
+        }
+    }
+
+    /// Gives `None` as soon as the run collapses.
+    fn train(mut self, rate: f32) -> Option<Trained> {
+        let steps = steps(self.lesson);
+        let mut losses = Vec::new();
+        for stretch in 0..STRETCHES {
+            let range = stretch * steps / STRETCHES..(stretch + 1) * steps / STRETCHES;
+            let mut loss = 0.0;
+            for step in range.clone() {
+                loss += self.find_gradients() / range.len() as f32;
+                let warmth = ((step + 1) as f32 * WARMING_PART as f32 / steps as f32).min(1.0);
+                self.descend(Update::new(warmth * rate, DECAY, step, steps));
+                self.publish_weights(step >= steps / UNROUNDED_PART);
+            }
+            if has_collapsed(loss, &losses) {
+                return None;
+            }
+            losses.push(loss);
+        }
+        let statistics = self.measure();
+        Some(Trained { network: self.network, statistics })
+    }
+
+    /// Draws a batch, finds its gradients, and gives its loss.
+    fn find_gradients(&mut self) -> f32 {
+        let Self { lesson, network, .. } = self;
+        let mut next = || {
+            if self.waiting.is_empty() {
+                self.waiting.extend(0..lesson.labels.len());
+                self.waiting.shuffle(&mut self.rng);
+            }
+            self.waiting.pop().expect("some samples")
+        };
+        let batch: Vec<usize> = (0..PIECES * PIECE).map(|_| next()).collect();
+        self.batches += 1;
+        let first_stream = self.batches * PIECES as u64;
+        let first = network.layers[0].stage;
+        let pieces = self.pieces.par_iter_mut().zip(batch.par_chunks(PIECE)).enumerate();
+        let losses = pieces.map(|(number, (piece, samples))| {
+            let mut rng = ChaCha8Rng::seed_from_u64(lesson.seed);
+            rng.set_stream(first_stream + number as u64);
+            let mut bytes = vec![0; first.frames * first.channels + lesson.beside];
+            for (place, &sample) in samples.iter().enumerate() {
+                (lesson.draw)(sample, &mut rng, &mut bytes);
+                piece.load(place, &bytes, lesson.labels[sample]);
+            }
+            piece.find_gradients(network)
+        });
+        losses.collect::<Vec<f32>>().iter().sum::<f32>() / PIECES as f32
+    }
+
+    fn descend(&mut self, update: Update) {
+        let pieces = &self.pieces;
+        let descend =
+            |moments: &mut Moments, matrix: &mut Mat<f32>, of: &dyn Fn(&Piece) -> &Mat<f32>| {
+                moments.gradient.fill(0.0);
+                for piece in pieces {
+                    faer::zip!(&mut moments.gradient, of(piece))
+                        .for_each(|faer::unzip!(total, part)| *total += *part / PIECES as f32);
+                }
+                moments.descend(matrix.as_mut(), update);
+            };
+        for (at, layer) in self.network.layers.iter_mut().enumerate() {
+            let exact = &mut self.exact[at];
+            descend(&mut self.weight_moments[at], exact, &|piece| {
+                &piece.passages[at].weight_gradient
+            });
+            descend(&mut self.gain_moments[at], &mut layer.gains, &|piece| {
+                &piece.passages[at].gain_gradient
+            });
+        }
+        let dictionary = &mut self.network.dictionary;
+        descend(&mut self.dictionary_moments, dictionary, &|piece| &piece.dictionary_gradient);
+    }
+
+    /// Copies the exact weights into the network.
+    fn publish_weights(&mut self, rounds: bool) {
+        let filters = self.network.filters().len();
+        for (at, (layer, exact)) in self.network.layers.iter_mut().zip(&self.exact).enumerate() {
+            layer.weights.copy_from(exact);
+            if rounds && at < filters {
+                let (shape, inputs) = (layer.stage.shape, layer.stage.inputs());
+                let levels = layer.levels.insert(Levels::new(shape.bits, shape.units));
+                levels.fit(exact.as_ref());
+                levels.round(exact.subcols(0, inputs), layer.weights.subcols_mut(0, inputs));
+            }
+        }
+    }
+
+    /// The statistics of the final weights' sums, over several batches.
+    fn measure(&mut self) -> Vec<Statistics> {
+        let filters = self.network.filters().iter();
+        let mut all: Vec<_> =
+            filters.map(|layer| Statistics::new(layer.stage.shape.units)).collect();
+        for _ in 0..MEASURING_STEPS {
+            self.find_gradients();
+            for piece in &self.pieces {
+                for (statistics, passage) in all.iter_mut().zip(&piece.passages) {
+                    statistics.add(&passage.means, &passage.variances);
+                }
+            }
+        }
+        all
+    }
+}
