@@ -19,3 +19,4 @@ pub use set::limits;
 pub use set::samples::{Samples, Shape};
 pub use set::schema::Schema;
 pub use set::warnings::warnings;
+pub use set::windows::{Cut, Recording, Window, Windows};

@@ -204,6 +204,10 @@ impl<'a> Verifier<'a> {
         let (held_shape, held) = match Held::of(self.data, index) {
             Held::Row(row) => return Ok(row.into()),
             Held::Picture(shape, pixels) => (shape, pixels),
+            Held::Signal(_) | Held::Sound(_) => {
+                let origin = self.data.origin(index);
+                return Err(Error::Sample { origin, cause: plr_infer::InputError::NeedsRow });
+            }
         };
         let (shape, pixels) = self.data.original(index)?;
         if route.entry != Entry::Frames {

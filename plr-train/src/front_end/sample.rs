@@ -4,12 +4,15 @@ use plr_infer::{Frame, InputError, LearnError, Learner, LoadedModel, PixelFormat
 
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::{Samples, Shape};
+use crate::data::set::windows::Window;
 
 /// One sample, borrowed.
 #[derive(Clone, Copy)]
 pub(crate) enum Sample<'a> {
     Picture(Shape, &'a [u8]),
     Row(&'a [f32]),
+    Signal(Window<'a, f32>),
+    Sound(Window<'a, i16>),
 }
 
 impl<'a> Sample<'a> {
@@ -19,6 +22,8 @@ impl<'a> Sample<'a> {
                 Self::Picture(*shape, &pixels[index * shape.values()..][..shape.values()])
             }
             Samples::Table { columns, values } => Self::Row(&values[index * columns..][..*columns]),
+            Samples::Signals(windows) => Self::Signal(windows.get(index)),
+            Samples::Sounds(windows) => Self::Sound(windows.get(index)),
         }
     }
 
@@ -31,6 +36,7 @@ impl<'a> Sample<'a> {
         match self {
             Self::Row(row) => model.classify_row(row, work),
             Self::Picture(shape, pixels) => model.classify_frame(&frame_of(shape), pixels, work),
+            Self::Signal(_) | Self::Sound(_) => Err(InputError::NeedsRow),
         }
     }
 
@@ -43,6 +49,7 @@ impl<'a> Sample<'a> {
     ) -> Result<(), LearnError> {
         match self {
             Self::Row(row) => learner.learn_row(label, row, work),
+            Self::Signal(_) | Self::Sound(_) => Err(LearnError::Input(InputError::NeedsRow)),
             Self::Picture(shape, pixels) => {
                 learner.learn_frame(label, &frame_of(shape), pixels, work)
             }

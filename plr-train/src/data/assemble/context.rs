@@ -45,7 +45,7 @@ impl<'a> Context<'a> {
     /// The width and the height of the pictures that flat rows hold, if they are pictures.
     pub fn flat_size(&self) -> Option<(usize, usize)> {
         match self.expected.map(|expected| expected.form) {
-            Some(Form::Table { .. }) => None,
+            Some(Form::Table { .. } | Form::Signals(_) | Form::Sounds(_)) => None,
             Some(Form::Pictures { source, .. }) => {
                 self.options.shape.or(Some((source.width, source.height)))
             }
@@ -58,6 +58,7 @@ impl<'a> Context<'a> {
         match (self.flat_size(), self.expected.map(|expected| expected.form)) {
             (Some((width, height)), _) => vec![width * height, width * height * 3],
             (_, Some(Form::Table { columns })) => vec![columns],
+            (_, Some(Form::Signals(cut))) => vec![cut.channels],
             _ => self.first_table.iter().map(|&(columns, _)| columns).collect(),
         }
     }

@@ -158,6 +158,8 @@ impl Dataset {
             Samples::Table { columns, values } => {
                 Samples::Table { columns: *columns, values: pick(values, *columns, indices) }
             }
+            Samples::Signals(windows) => Samples::Signals(windows.subset(indices)),
+            Samples::Sounds(windows) => Samples::Sounds(windows.subset(indices)),
         };
         Self {
             samples,

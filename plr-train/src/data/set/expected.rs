@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::{Samples, Shape};
 use crate::data::set::schema::Schema;
+use crate::data::set::windows::Cut;
 
 /// The samples that a model, or the set that it was trained on, calls for.
 #[derive(Clone, Debug)]
@@ -20,6 +21,8 @@ pub struct Expected {
 pub(crate) enum Form {
     Pictures { shape: Shape, source: Shape },
     Table { columns: usize },
+    Signals(Cut),
+    Sounds(Cut),
 }
 
 impl Expected {
@@ -29,6 +32,8 @@ impl Expected {
         let expected = match data.samples {
             Samples::Pictures { shape, source, .. } => Self::pictures(shape, source, schema),
             Samples::Table { columns, .. } => Self::table(columns, schema),
+            Samples::Signals(ref windows) => Self::signals(windows.cut, schema),
+            Samples::Sounds(ref windows) => Self::sounds(windows.cut, schema),
         };
         Self { labels_file: data.labels_file.clone(), ..expected }
     }
@@ -37,6 +42,16 @@ impl Expected {
     pub fn pictures(shape: Shape, source: Shape, schema: Schema) -> Self {
         let form = Form::Pictures { shape, source };
         Self { form, schema, labels_file: None }
+    }
+
+    /// Windows of a sensor's readings.
+    pub fn signals(cut: Cut, schema: Schema) -> Self {
+        Self { form: Form::Signals(cut), ..Self::table(cut.channels, schema) }
+    }
+
+    /// Windows of sound, which is brought to the rate of `cut`.
+    pub fn sounds(cut: Cut, schema: Schema) -> Self {
+        Self { form: Form::Sounds(cut), ..Self::table(cut.channels, schema) }
     }
 
     /// Rows of `columns` measurements.

@@ -1,5 +1,7 @@
 //! The largest inputs that the readers accept.
 
+use std::ops::RangeInclusive;
+
 use crate::base::data_error::Parsed;
 
 /// Classes in a data set.
@@ -16,6 +18,17 @@ pub const PICTURE_SIDE: usize = 16_384;
 pub const PICTURE_BYTES: usize = 400 << 20;
 /// Bytes in one file or array after decompression, and in one data set in memory.
 pub const BYTES: u64 = 4 << 30;
+
+/// Channels in a reading.
+pub const CHANNELS: usize = 32;
+/// Readings in a window, or in a step.
+pub const WINDOW: usize = 1 << 20;
+/// Readings a second.
+pub const RATE: f32 = 1e7;
+/// Samples a second in a sound file.
+pub const SOUND_RATES: RangeInclusive<u32> = 1000..=768_000;
+/// Samples of sound in one data set, at the model's rate: 12 hours at 16 kHz, in 1.4 GB.
+pub const SOUND_SAMPLES: u64 = 12 * 3600 * 16_000;
 
 /// Cells in a line of a table, which may hold a picture.
 pub const CELLS: usize = 1 << 20;

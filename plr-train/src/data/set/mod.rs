@@ -1,9 +1,11 @@
 //! What a data set is: its samples, labels and origins, and how it is split and shown.
 //! Nothing here knows a file format.
 
+pub(crate) mod background;
 pub(crate) mod dataset;
 mod duplicates;
 pub(crate) mod expected;
+mod from_recordings;
 pub(crate) mod labels;
 pub mod limits;
 pub(crate) mod origin;
@@ -14,3 +16,4 @@ mod split;
 mod summary;
 mod to_csv;
 pub(crate) mod warnings;
+pub(crate) mod windows;

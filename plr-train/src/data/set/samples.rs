@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::base::data_error::DataError;
 use crate::data::set::limits;
+use crate::data::set::windows::{Cut, Windows};
 
 /// The size of a picture. Its bytes run row by row, with a pixel's channels side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,30 +54,55 @@ pub enum Samples {
         /// The measurements.
         values: Vec<f32>,
     },
+    /// Windows of a sensor's finite readings.
+    Signals(Windows<f32>),
+    /// Windows of sound, in one channel.
+    Sounds(Windows<i16>),
 }
 
 impl Samples {
-    /// The number of values in one sample.
-    fn width(&self) -> usize {
-        match self {
-            Self::Pictures { shape, .. } => shape.values(),
-            Self::Table { columns, .. } => *columns,
-        }
-    }
-
     pub(crate) fn len(&self) -> usize {
         match self {
-            Self::Pictures { pixels, .. } => pixels.len() / self.width(),
-            Self::Table { values, .. } => values.len() / self.width(),
+            Self::Pictures { shape, pixels, .. } => pixels.len() / shape.values(),
+            Self::Table { columns, values } => values.len() / columns,
+            Self::Signals(windows) => windows.len(),
+            Self::Sounds(windows) => windows.len(),
         }
     }
 
     /// One sample as it lies in memory.
     pub(crate) fn bytes(&self, index: usize) -> &[u8] {
-        let range = index * self.width()..(index + 1) * self.width();
         match self {
-            Self::Pictures { pixels, .. } => &pixels[range],
-            Self::Table { values, .. } => bytemuck::cast_slice(&values[range]),
+            Self::Pictures { shape, pixels, .. } => {
+                &pixels[index * shape.values()..][..shape.values()]
+            }
+            Self::Table { columns, values } => {
+                bytemuck::cast_slice(&values[index * columns..][..*columns])
+            }
+            Self::Signals(windows) => bytemuck::cast_slice(windows.get(index).values()),
+            Self::Sounds(windows) => bytemuck::cast_slice(windows.get(index).values()),
+        }
+    }
+
+    /// How the recordings are cut, if the samples are windows.
+    pub fn cut(&self) -> Option<Cut> {
+        match self {
+            Self::Signals(windows) => Some(windows.cut),
+            Self::Sounds(windows) => Some(windows.cut),
+            _ => None,
+        }
+    }
+
+    /// If the samples are windows: the name of this one's recording, and the seconds from the
+    /// start of that to the window's end.
+    ///
+    /// # Panics
+    /// If the index is out of range.
+    pub fn end_of(&self, index: usize) -> Option<(&str, f64)> {
+        match self {
+            Self::Signals(windows) => Some(windows.end_of(index)),
+            Self::Sounds(windows) => Some(windows.end_of(index)),
+            _ => None,
         }
     }
 }

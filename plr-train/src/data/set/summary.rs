@@ -21,6 +21,8 @@ impl Dataset {
             Samples::Table { values, .. } => {
                 (!values.is_empty()).then(|| extremes_of(values.iter().copied()))
             }
+            Samples::Signals(windows) => windows.value_range(),
+            Samples::Sounds(windows) => windows.value_range(),
         }
     }
 
@@ -97,6 +99,8 @@ impl fmt::Display for Dataset {
             Samples::Table { columns, .. } => {
                 writeln!(f, "shape    {}", counted(columns, "column"))?
             }
+            Samples::Signals(ref windows) => write!(f, "{windows}")?,
+            Samples::Sounds(ref windows) => write!(f, "{windows}")?,
         }
         if let Some(names) = self.schema().column_names() {
             writeln!(f, "columns  {}", listed(names.iter().map(|name| quoted(name))))?;
@@ -114,6 +118,7 @@ impl fmt::Display for Dataset {
         match &self.samples {
             Samples::Pictures { shape, .. } => self.write_drawings(f, *shape),
             Samples::Table { columns, values } => self.write_rows(f, *columns, values),
+            Samples::Signals(_) | Samples::Sounds(_) => Ok(()),
         }
     }
 }

@@ -36,6 +36,12 @@ impl Dataset {
                 }
                 Samples::Table { columns, values } => writer
                     .write_record(values[index * columns..][..*columns].iter().map(f32::to_string)),
+                Samples::Signals(windows) => {
+                    writer.write_record(windows.get(index).values().iter().map(f32::to_string))
+                }
+                Samples::Sounds(windows) => {
+                    writer.write_record(windows.get(index).values().iter().map(i16::to_string))
+                }
             }
             .map_err(to_io_error)?;
         }

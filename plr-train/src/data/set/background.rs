@@ -1,0 +1,33 @@
+//! The names that people give to a class in which nothing happens.
+
+/// Without case, and without anything but letters.
+const USUAL_NAMES: [&str; 21] = [
+    "ambient",
+    "background",
+    "backgroundnoise",
+    "idle",
+    "negative",
+    "nogesture",
+    "noise",
+    "nomotion",
+    "none",
+    "nothing",
+    "null",
+    "other",
+    "others",
+    "quiet",
+    "random",
+    "rest",
+    "resting",
+    "silence",
+    "silent",
+    "still",
+    "unknown",
+];
+
+#[allow(dead_code, reason = "no reader uses it yet")]
+/// Whether this is a usual name of a class that should never be an event, such as `_silence_`.
+pub(crate) fn is_usual_background(label: &str) -> bool {
+    let letters: String = label.chars().filter(|c| c.is_alphabetic()).collect();
+    USUAL_NAMES.contains(&letters.to_lowercase().as_str())
+}
