@@ -46,6 +46,11 @@ pub enum LoadError {
         /// The field's name in the format's documentation.
         field: &'static str,
     },
+    /// The model's front end is unknown to this release, or its cargo feature is off.
+    UnknownFrontEnd {
+        /// Its tag in the file: 1 for `signal`, 2 for `sound`.
+        tag: u8,
+    },
 }
 
 impl LoadError {
@@ -58,6 +63,9 @@ impl LoadError {
             Self::TrailingBytes { .. } => "other bytes follow the model; give the model alone",
             Self::Damaged { .. } => "the model is damaged; copy it again",
             Self::Invalid { .. } => "the model has an invalid field; train it again",
+            Self::UnknownFrontEnd { .. } => {
+                "the model's front end is missing; enable plr-infer's `signal` or `sound`, or update PLR"
+            }
         }
     }
 }
@@ -75,6 +83,7 @@ impl fmt::Display for LoadError {
                 write!(f, " (CRC {computed:08x}, expected {stored:08x})")
             }
             Self::Invalid { field } => write!(f, " (`{field}`)"),
+            Self::UnknownFrontEnd { tag } => write!(f, " (tag {tag})"),
         }
     }
 }
@@ -109,7 +118,7 @@ pub enum InputError {
     },
     /// The model was trained on pictures, and was given sensor values.
     NeedsPicture,
-    /// The model was trained on sensor rows, and was given a frame.
+    /// The model was trained on sensor rows, and was given a frame or a window.
     NeedsRow,
     /// The workspace is too small.
     WorkspaceTooSmall {
@@ -128,6 +137,10 @@ pub enum InputError {
         /// The rows given.
         found: usize,
     },
+    /// The model was trained on windows of a signal or of sound, and was given a picture or a row.
+    NeedsWindow,
+    /// A stream's scale is zero or no finite number, or the stream is of sound.
+    InvalidScale,
 }
 
 impl fmt::Display for InputError {
@@ -141,6 +154,12 @@ impl fmt::Display for InputError {
             Self::NeedsRow => f.write_str("the model takes sensor rows, not pictures"),
             Self::WorkspaceTooSmall { expected, found } => {
                 write!(f, "the workspace has {found} words, but needs {expected}")
+            }
+            Self::NeedsWindow => {
+                f.write_str("the model takes readings over time, as a window or a stream")
+            }
+            Self::InvalidScale => {
+                f.write_str("a scale must be a finite number other than 0, and be for a signal")
             }
             Self::InvalidFrame => f.write_str("the frame's size, stride and crop do not agree"),
             Self::WrongRowCount { expected, found } => {

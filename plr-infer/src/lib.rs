@@ -16,6 +16,7 @@
 //! ```
 //!
 //! [`LoadedModel`] runs a model that arrives at run time. Both take camera [`Frame`]s of any size.
+//! A model of motion, vibration or sound listens to a [`Stream`], and a [`Detector`] finds its events.
 //!
 //! # Features
 //!
@@ -25,6 +26,8 @@
 //! |---|---|
 //! | `learn` | `Learner`, which refits the classifier on the device |
 //! | `link` | The serial link to `plr-train`, and flash slots for pushed models |
+//! | `signal` | Models of signals in [`LoadedModel::load`]. [`include_model!`] does not need it |
+//! | `sound` | The same for models of sound |
 //! | `defmt` | `defmt::Format` for predictions, verdicts and errors |
 //! | `dsp` | Kernels for the DSP extension, which most Cortex-M33 chips have |
 //! | `mve` | Kernels for Helium, as on the Cortex-M55 and M85, on a hard-float target |
@@ -45,17 +48,22 @@ mod arch;
 pub mod format {
     pub(crate) mod crc;
     pub(crate) mod envelope;
+    pub(crate) mod events;
     pub(crate) mod fields;
     pub(crate) mod limits;
     pub(crate) mod reader;
+    pub(crate) mod timing;
 
     pub use crc::crc32;
-    pub use envelope::{HEADER_BYTES, VERSION, encoded_len, stated_len, write};
+    pub use envelope::{HEADER_BYTES, NEWEST_VERSION, VERSION, encoded_len, stated_len, write};
+    pub use events::Events;
     pub use fields::{Fields, extra};
     pub use limits::{MAX_CELL_SIDE, MAX_CLASSES, MAX_FEATURES, MAX_HIDDEN, MAX_PICTURE_SIDE};
+    pub use timing::{Timing, tag};
 
     pub use crate::arch::operands::order::Order;
     pub use crate::front_end::picture::frame::luma;
+    pub use crate::front_end::readings::Readings;
     pub use crate::front_end::row::widened;
     pub use crate::front_end::{FrontEnd, parts};
     pub use crate::layers::Layers;
@@ -63,6 +71,21 @@ pub mod format {
     pub use crate::learn::record::{MAX_ADAPTABLE_HIDDEN, Record};
     pub use crate::model::embedded::{Aligned, Embedded};
     pub use crate::model::reorder::reorder;
+
+    /// The filters that end a section.
+    pub mod filters {
+        pub use crate::front_end::filters::fields::{LayerFields, MAX_LAYERS, Pooling, write};
+        pub use crate::front_end::filters::layout::Filters;
+    }
+
+    /// The section of the front end `signal`.
+    pub mod signal {
+        pub use crate::front_end::signal::channel::Channel;
+        pub use crate::front_end::signal::fields::{
+            MAX_CHANNELS, MAX_LAGS, MAX_WINDOW, SignalFields,
+        };
+        pub use crate::front_end::signal::layout::Signal;
+    }
 }
 
 mod layers;
@@ -82,11 +105,15 @@ pub mod link;
 pub use heapless;
 
 pub use error::{InputError, LoadError};
+pub use format::timing::Timing;
 pub use front_end::picture::frame::{Frame, PixelFormat};
 pub use front_end::picture::resizer::resize;
+pub use front_end::readings::Value;
 #[cfg(feature = "learn")]
 pub use learn::{error::LearnError, learner::Learner, sums::MAX_LEARNED_SAMPLES};
+pub use model::detector::{Detector, Event};
 pub use model::embedded::Model;
 pub use model::info::ModelInfo;
 pub use model::loaded::{FrameRows, LoadedModel};
 pub use model::prediction::{Prediction, Ranked, Verdict};
+pub use model::stream::Stream;

@@ -42,6 +42,31 @@ pub(crate) trait Loops {
         portable::dense::scores(dense, classifier, features, Self::total(features), scores);
     }
 
+    /// Fills `column` with the value of each unit. An override need take only codes of `BITS` in
+    /// its own order, aligned tables, and a multiple of eight units.
+    #[inline(always)]
+    fn column<const BITS: usize>(dense: &Dense<'_>, features: &[u8], column: &mut [u8]) {
+        portable::column::column(dense, features, Self::total(features), column);
+    }
+
+    /// Σ |later − earlier|, where `earlier` is no shorter.
+    #[inline(always)]
+    fn distance(earlier: &[i16], later: &[i16]) -> u32 {
+        portable::changes::distance(earlier, later)
+    }
+
+    /// Writes a byte for each change from `earlier`, which is no shorter, to `later`.
+    #[inline(always)]
+    fn scale_changes(earlier: &[i16], later: &[i16], factor: i32, bytes: &mut [u8]) {
+        portable::changes::scale_changes(earlier, later, factor, bytes);
+    }
+
+    /// How far two runs of such bytes agree.
+    #[inline(always)]
+    fn agreement(first: &[u32], second: &[u32]) -> i32 {
+        portable::changes::agreement(first, second)
+    }
+
     /// Adds a source row's pixels, from `left` on, to the sums of a resized row. A pixel has
     /// `APART` bytes, whose first `N` are the channels.
     #[inline(always)]

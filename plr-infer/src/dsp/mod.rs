@@ -1,4 +1,5 @@
 //! Arithmetic and memory that the front ends share.
 
 pub(crate) mod divide;
+pub(crate) mod shift;
 pub(crate) mod workspace;

@@ -1,12 +1,16 @@
 //! What surrounds the fields: magic, version and length first, and the CRC last.
 
+use postcard::ser_flavors::{Size, Slice};
+
 use crate::arch::bugs::OrBug;
 use crate::error::{LoadError, attempt};
 use crate::format::crc::crc32;
 use crate::format::fields::Fields;
 
-/// The version of the model files that this release writes.
+/// The version of the model files that have no section.
 pub const VERSION: u8 = 1;
+/// The version of those that have one.
+pub const NEWEST_VERSION: u8 = 2;
 /// The length of the magic, the version and the length.
 pub const HEADER_BYTES: usize = 9;
 const MAGIC: [u8; 4] = *b"PLRM";
@@ -17,10 +21,10 @@ pub(crate) const ORDER_OFFSET: usize = ID_OFFSET + 4;
 /// The length that the model at the start of `bytes` claims, for one that lies in a larger slot.
 pub const fn stated_len(bytes: &[u8]) -> Result<usize, LoadError> {
     match *bytes {
-        [b'P', b'L', b'R', b'M', VERSION, a, b, c, d, ..] => {
+        [b'P', b'L', b'R', b'M', VERSION..=NEWEST_VERSION, a, b, c, d, ..] => {
             Ok(u32::from_le_bytes([a, b, c, d]) as usize)
         }
-        [b'P', b'L', b'R', b'M'] | [b'P', b'L', b'R', b'M', VERSION, ..] => {
+        [b'P', b'L', b'R', b'M'] | [b'P', b'L', b'R', b'M', VERSION..=NEWEST_VERSION, ..] => {
             Err(LoadError::Truncated { expected: HEADER_BYTES, found: bytes.len() })
         }
         [b'P', b'L', b'R', b'M', found, ..] => Err(LoadError::UnknownVersion { found }),
@@ -45,8 +49,8 @@ pub(crate) const fn open(file: &[u8]) -> Result<Fields<'_>, LoadError> {
     if stored != computed {
         return Err(LoadError::Damaged { stored, computed });
     }
-    match covered.split_at_checked(HEADER_BYTES) {
-        Some((_, body)) => Fields::read(body),
+    match covered.split_first_chunk::<HEADER_BYTES>() {
+        Some(([_, _, _, _, version, ..], body)) => Fields::read(body, *version > VERSION),
         None => Err(LoadError::NotAModel),
     }
 }
@@ -62,8 +66,7 @@ pub(crate) const fn seal(file: &mut [u8]) {
 fn padded<'a>(fields: &Fields<'a>) -> (Fields<'a>, usize) {
     let mut fields = Fields { id: [0; 4], pad: &[], ..*fields };
     // Counting cannot fail: it writes nothing.
-    let body =
-        postcard::serialize_with_flavor(&fields, postcard::ser_flavors::Size::default()).or_bug();
+    let body = fields.write(Size::default()).or_bug();
     let tables_at = (HEADER_BYTES + body).wrapping_sub(fields.tables.len());
     fields.pad = &[0; 3][..tables_at.wrapping_neg() % 4];
     (fields, HEADER_BYTES + body + fields.pad.len() + CRC_BYTES)
@@ -78,9 +81,11 @@ pub fn encoded_len(fields: &Fields<'_>) -> usize {
 pub fn write<'o>(fields: &Fields<'_>, out: &'o mut [u8]) -> postcard::Result<&'o mut [u8]> {
     let (mut fields, length) = padded(fields);
     let file = out.get_mut(..length).ok_or(postcard::Error::SerializeBufferFull)?;
-    let header = (MAGIC, VERSION, (length as u32).to_le_bytes());
-    fields.id = crc32(postcard::to_slice(&(header, fields), file)?).to_le_bytes();
-    postcard::to_slice(&(header, fields), file)?;
+    let version = if fields.section.is_empty() { VERSION } else { NEWEST_VERSION };
+    postcard::to_slice(&(MAGIC, version, (length as u32).to_le_bytes()), file)?;
+    fields.write(Slice::new(&mut file[HEADER_BYTES..]))?;
+    fields.id = crc32(&file[..length - CRC_BYTES]).to_le_bytes();
+    fields.write(Slice::new(&mut file[HEADER_BYTES..]))?;
     seal(file);
     Ok(file)
 }

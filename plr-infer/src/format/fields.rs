@@ -1,37 +1,87 @@
 //! The one list of fields, from which both postcard's struct and the const reader are made.
 
+use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{LoadError, require};
 use crate::format::reader::Reader;
 
+/// A field that is marked `if pictures` is left out of version 2 unless the model takes pictures.
+/// `tables` comes last: reordering finds W and D from the file's end, and the tuned kernels' margin
+/// after D is the CRC.
 macro_rules! fields {
-    ($($(#[$doc:meta])* $name:ident: $type:ty = $read:ident,)*) => {
-        /// A model file's fields, in their order on the wire, unchecked.
+    ($($(#[$doc:meta])* $name:ident: $type:ty = $read:ident $(if $when:ident)?,)*) => {
+        /// A model file's fields, in their order on the wire, unchecked. Serde sees version 1.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
         #[non_exhaustive]
         pub struct Fields<'a> {
             $($(#[$doc])* pub $name: $type,)*
+            /// The front end's tag and its bytes, which end at a multiple of four. The file has
+            /// version 2 exactly if there are any.
+            #[serde(skip)]
+            pub section: &'a [u8],
+            /// The units' words, the intercepts, W and D.
+            pub tables: &'a [u8],
         }
 
-        // Reordering finds W and D from the file's end, and the tuned kernels' margin after D is
-        // the CRC.
-        const _: () = {
-            let [.., last] = [$(stringify!($name)),*];
-            assert!(matches!(last.as_bytes(), b"tables"), "`tables` must be the last field");
-        };
-
         impl<'a> Fields<'a> {
-            pub(super) const fn read(body: &'a [u8]) -> Result<Self, LoadError> {
+            pub(super) const fn read(body: &'a [u8], has_section: bool) -> Result<Self, LoadError> {
                 let mut reader = Reader::new(body);
-                $(let Some($name) = reader.$read() else {
-                    return Err(LoadError::Invalid { field: stringify!($name) });
-                };)*
+                let mut fields = Self { $($name: absent::$read(),)* section: &[], tables: &[] };
+                $(if true $(&& fields.$when(has_section))? {
+                    let Some(value) = reader.$read() else {
+                        return Err(LoadError::Invalid { field: stringify!($name) });
+                    };
+                    fields.$name = value;
+                })*
+                match reader.bytes() {
+                    Some(section @ [_, ..]) if has_section => {
+                        fields.section = section;
+                        fields.tables = reader.rest();
+                    }
+                    Some(tables) if !has_section => fields.tables = tables,
+                    _ if has_section => return Err(LoadError::Invalid { field: "section" }),
+                    _ => return Err(LoadError::Invalid { field: "tables" }),
+                }
                 require!(reader.is_empty(), "tables");
-                Ok(Self { $($name),* })
+                Ok(fields)
+            }
+
+            pub(super) fn write<F: Flavor>(&self, output: F) -> postcard::Result<F::Output> {
+                let has_section = !self.section.is_empty();
+                let mut out = postcard::Serializer { output };
+                $(if true $(&& self.$when(has_section))? {
+                    self.$name.serialize(&mut out)?;
+                })*
+                if has_section {
+                    self.section.serialize(&mut out)?;
+                } else {
+                    self.tables.len().serialize(&mut out)?;
+                }
+                out.output.try_extend(self.tables)?;
+                out.output.finalize()
+            }
+
+            const fn pictures(&self, has_section: bool) -> bool {
+                !has_section || self.channels != 0
             }
         }
     };
+}
+
+/// The value of each type of field where a file leaves it out.
+mod absent {
+    pub const fn word() -> [u8; 4] {
+        [0; 4]
+    }
+
+    pub const fn number() -> u32 {
+        0
+    }
+
+    pub const fn bytes() -> &'static [u8] {
+        &[]
+    }
 }
 
 fields! {
@@ -39,30 +89,30 @@ fields! {
     id: [u8; 4] = word,
     /// The code of the order of W and D.
     order: u32 = number,
-    /// 1 for grey pictures, 3 for colour pictures, 0 for sensor rows.
+    /// 1 for grey pictures, 3 for colour pictures, 0 for sensor rows, signals and sound.
     channels: u32 = number,
     /// The width of a raw picture, or the length of a sensor row.
-    source_width: u32 = number,
+    source_width: u32 = number if pictures,
     /// The height of a raw picture.
-    source_height: u32 = number,
+    source_height: u32 = number if pictures,
     /// The width to which pictures and frames are resized.
-    width: u32 = number,
+    width: u32 = number if pictures,
     /// The height to which pictures and frames are resized.
-    height: u32 = number,
+    height: u32 = number if pictures,
     /// The width of the grid of mean values, or 0 for none.
-    mean_width: u32 = number,
+    mean_width: u32 = number if pictures,
     /// The height of the grid of mean values.
-    mean_height: u32 = number,
+    mean_height: u32 = number if pictures,
     /// The width of the grid of edge cells, or 0 for none.
-    edge_width: u32 = number,
+    edge_width: u32 = number if pictures,
     /// The height of the grid of edge cells.
-    edge_height: u32 = number,
+    edge_height: u32 = number if pictures,
     /// Edge directions in a cell: 4 or 8.
-    directions: u32 = number,
+    directions: u32 = number if pictures,
     /// What scales edge strengths to bytes.
-    edge_gain: u32 = number,
+    edge_gain: u32 = number if pictures,
     /// 1 if contrast is normalized.
-    normalize: u32 = number,
+    normalize: u32 = number if pictures,
     /// The number of hidden units, r.
     hidden: u32 = number,
     /// The number of real classes, m.
@@ -84,8 +134,9 @@ fields! {
     /// The names of the classes in UTF-8, with a zero byte between them.
     labels: &'a [u8] = bytes,
     /// Each sensor column's centre and scale, as two f32.
-    columns: &'a [u8] = bytes,
-    /// How far each sensor column may stray, in units of 128 scaled steps. May be empty.
+    columns: &'a [u8] = bytes if pictures,
+    /// How far each sensor column may stray, in units of 128 scaled steps, or each channel of a
+    /// signal, in units of 256 levels. May be empty.
     fences: &'a [u8] = bytes,
     /// The 256 values of the activation, or none for ReLU.
     activation: &'a [u8] = bytes,
@@ -93,8 +144,6 @@ fields! {
     extras: &'a [u8] = bytes,
     /// Up to three zeros that align `tables`. The writer sets it.
     pad: &'a [u8] = bytes,
-    /// The units' words, the intercepts, W and D.
-    tables: &'a [u8] = bytes,
 }
 
 /// The tags of the optional records in [`Fields::extras`].
@@ -103,4 +152,6 @@ pub mod extra {
     pub const SCHEMA: u32 = 1;
     /// The sums from which the device refits the classifier.
     pub const LEARNING: u32 = 2;
+    /// The background classes, and the detector's settings.
+    pub const EVENTS: u32 = 3;
 }

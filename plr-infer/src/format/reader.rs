@@ -13,6 +13,11 @@ impl<'a> Reader<'a> {
         self.rest.is_empty()
     }
 
+    /// All that is left.
+    pub const fn rest(&mut self) -> &'a [u8] {
+        core::mem::replace(&mut self.rest, &[])
+    }
+
     pub const fn take(&mut self, count: usize) -> Option<&'a [u8]> {
         let Some((taken, rest)) = self.rest.split_at_checked(count) else {
             return None;

@@ -4,17 +4,29 @@
 //! [`FrontEnd::check`] and in each method for a kind of sample that it takes. Its type has the
 //! const functions `check`, `inputs`, `features`, `parts`, `sample_words` and `workspace_words`.
 
+pub(crate) mod filters;
 pub mod parts;
 pub(crate) mod picture;
+pub(crate) mod readings;
 pub(crate) mod row;
+pub(crate) mod run;
+pub(crate) mod signal;
+mod stretch;
 
+use crate::dsp::workspace::Workspace;
 use crate::error::{InputError, LoadError, attempt, require};
 use crate::format::fields::Fields;
+use crate::format::timing::{Timing, tag};
+use crate::front_end::filters::layout::Filters;
 use crate::front_end::parts::Parts;
 use crate::front_end::picture::Picture;
 use crate::front_end::picture::frame::Frame;
 use crate::front_end::picture::pipeline::Pipeline;
+use crate::front_end::readings::Readings;
 use crate::front_end::row::Row;
+use crate::front_end::run::Run;
+use crate::front_end::signal::layout::Signal;
+use crate::front_end::signal::run::SignalRun;
 
 /// A model's checked description of how its samples become features.
 ///
@@ -25,6 +37,8 @@ pub enum FrontEnd<'a> {
     Row(Row<'a>),
     /// Takes a picture's mean values and edges.
     Picture(Picture),
+    /// Describes a window of readings.
+    Signal(Signal<'a>),
 }
 
 /// Calls the function that every front end has under this name.
@@ -33,6 +47,7 @@ macro_rules! each {
         match $front_end {
             FrontEnd::Row(row) => row.$function(),
             FrontEnd::Picture(picture) => picture.$function(),
+            FrontEnd::Signal(signal) => signal.$function(),
         }
     };
 }
@@ -40,11 +55,22 @@ macro_rules! each {
 impl<'a> FrontEnd<'a> {
     /// Checks the fields that describe the front end.
     pub const fn check(fields: &Fields<'a>) -> Result<Self, LoadError> {
+        Self::check_among::<{ parts::ALL }>(fields)
+    }
+
+    /// The same, but only the streams among `PARTS` are known.
+    pub(crate) const fn check_among<const PARTS: Parts>(
+        fields: &Fields<'a>,
+    ) -> Result<Self, LoadError> {
         require!(matches!(fields.channels, 0 | 1 | 3), "channels");
         require!(fields.normalize <= 1, "normalize");
-        Ok(match fields.channels {
-            0 => Self::Row(attempt!(Row::check(fields))),
-            _ => Self::Picture(attempt!(Picture::check(fields))),
+        Ok(match fields.section {
+            [] if fields.channels == 0 => Self::Row(attempt!(Row::check(fields))),
+            [] => Self::Picture(attempt!(Picture::check(fields))),
+            [tag::SIGNAL, ..] if PARTS & parts::SIGNAL != 0 => {
+                Self::Signal(attempt!(Signal::check(fields)))
+            }
+            &[tag, ..] => return Err(LoadError::UnknownFrontEnd { tag }),
         })
     }
 
@@ -88,13 +114,16 @@ impl<'a> FrontEnd<'a> {
         sample: &'w [u8],
         work: &'w mut [u32],
     ) -> Result<(&'w [u8], bool), InputError> {
+        if self.stream().is_some() {
+            return Err(InputError::NeedsWindow);
+        }
         self.check_length(sample.len())?;
         match self {
             Self::Row(row) if PARTS & parts::ROW != 0 => {
                 row.scale(sample.iter().map(|&value| f32::from(value)), work)
             }
-            Self::Row(_) => Err(InputError::NeedsRow),
             Self::Picture(picture) => Ok((picture.of_bytes::<PARTS>(sample, work)?, false)),
+            _ => Err(self.wrong_kind()),
         }
     }
 
@@ -110,7 +139,7 @@ impl<'a> FrontEnd<'a> {
                 self.check_length(values.len())?;
                 row.scale(values.iter().copied(), work)
             }
-            Self::Row(_) | Self::Picture(_) => Err(InputError::NeedsPicture),
+            _ => Err(self.wrong_kind()),
         }
     }
 
@@ -125,15 +154,85 @@ impl<'a> FrontEnd<'a> {
             Self::Picture(picture) if PARTS != parts::NONE => {
                 picture.start_frame::<PARTS>(frame, work)
             }
-            Self::Row(_) | Self::Picture(_) => Err(InputError::NeedsRow),
+            _ => Err(self.wrong_kind()),
+        }
+    }
+
+    /// The timing, the values in a reading and the filters, if this front end takes a stream.
+    #[inline(always)]
+    pub const fn stream(&self) -> Option<(Timing, usize, &Filters<'a>)> {
+        match self {
+            Self::Signal(signal) => Some((signal.timing(), signal.channels(), signal.filters())),
+            _ => None,
+        }
+    }
+
+    /// Prepares for a stream, and gives the room for its features. With `single`, no window
+    /// follows the first.
+    #[inline(always)]
+    pub(crate) fn start_run<'w, const PARTS: Parts>(
+        &'w self,
+        work: &'w mut [u32],
+        single: bool,
+    ) -> Result<(Run<'w>, &'w mut [u8]), InputError> {
+        let mut work = Workspace::new(work, self.workspace_words())?;
+        let features = work.bytes(self.features());
+        let run = match self {
+            Self::Signal(signal) if PARTS & parts::SIGNAL != 0 => {
+                Run::Signal(SignalRun::start(signal, &mut work, single))
+            }
+            _ => return Err(self.wrong_kind()),
+        };
+        Ok((run, features))
+    }
+
+    /// The features of one whole window, and whether it strays out of range.
+    pub fn of_window<'w>(
+        &'w self,
+        window: Readings<'_>,
+        work: &'w mut [u32],
+    ) -> Result<(&'w [u8], bool), InputError> {
+        let (mut run, features) = self.start_run::<{ parts::ALL }>(work, true)?;
+        self.check_length(window.len())?;
+        let strays = run.take::<{ parts::ALL }>(window).is_some();
+        run.finish::<{ parts::ALL }>(features);
+        Ok((features, strays))
+    }
+
+    /// Gives each feature of a signal's window in sixteenths, before it is stretched or clamped.
+    pub fn unstretched(
+        &self,
+        window: Readings<'_>,
+        work: &mut [u32],
+        give: &mut dyn FnMut(i32),
+    ) -> Result<(), InputError> {
+        let Self::Signal(signal) = self else { return Err(self.wrong_kind()) };
+        self.check_length(window.len())?;
+        let mut work = Workspace::new(work, self.workspace_words())?;
+        let mut run = SignalRun::start(signal, &mut work, true);
+        run.take::<{ parts::ALL }>(window);
+        run.give::<{ parts::ALL }>(give);
+        Ok(())
+    }
+
+    /// The error for a kind of sample that this front end does not take.
+    #[inline(always)]
+    pub(crate) const fn wrong_kind(&self) -> InputError {
+        match self {
+            Self::Row(_) => InputError::NeedsRow,
+            Self::Picture(_) => InputError::NeedsPicture,
+            _ => InputError::NeedsWindow,
         }
     }
 
     /// Doubles the fences `times`, and says whether this front end has any.
     #[cfg(feature = "learn")]
     pub(crate) fn widen_fences(&mut self, times: u8) -> bool {
-        let Self::Row(row) = self else { return false };
-        row.widening = times;
+        match self {
+            Self::Row(row) => row.widening = times,
+            Self::Signal(signal) if times > 0 => signal.remove_fences(),
+            _ => return false,
+        }
         true
     }
 

@@ -26,6 +26,40 @@ pub const MEAN_GRID: Parts = 1 << 6;
 /// The short way of resizing a whole picture by a whole number.
 pub const BLOCKS: Parts = 1 << 7;
 
+/// The scaling of a signal's readings.
+pub const SIGNAL: Parts = 1 << 16;
+/// A signal's summaries.
+pub const SUMMARIES: Parts = 1 << 17;
+/// The comparison of a signal's channels in pairs.
+pub const PAIRS: Parts = 1 << 18;
+/// A signal's spectrum.
+pub const SPECTRUM: Parts = 1 << 19;
+/// A signal's shape.
+pub const SHAPE: Parts = 1 << 20;
+/// Filters with codes of 2 bits.
+pub const FILTERS_2: Parts = 1 << 21;
+/// Filters with codes of 4 bits.
+pub const FILTERS_4: Parts = 1 << 22;
+/// Filters with codes of 8 bits.
+pub const FILTERS_8: Parts = 1 << 23;
+/// Filters with any codes.
+pub const FILTERS: Parts = FILTERS_2 | FILTERS_4 | FILTERS_8;
+/// The mean of the filters' columns.
+pub const MEAN: Parts = 1 << 24;
+/// The highest of the filters' columns.
+pub const MAX: Parts = 1 << 25;
+/// The portable kernel, for filters that are not arranged for this core.
+pub const ANY_ORDER: Parts = 1 << 26;
+
+/// Sound's bands.
+pub const SOUND: Parts = 1 << 32;
+
+/// The front ends that take readings over time.
+pub const STREAMS: Parts = SIGNAL | SOUND;
+/// All that `LoadedModel::load` takes, with the cargo features of this build.
+pub const LOADED: Parts =
+    ALL & !STREAMS | when(cfg!(feature = "signal"), SIGNAL) | when(cfg!(feature = "sound"), SOUND);
+
 /// `parts` if they are `needed`, and else none.
 pub(crate) const fn when(needed: bool, parts: Parts) -> Parts {
     if needed { parts } else { NONE }

@@ -3,11 +3,13 @@
 use crate::arch::bugs::OrBug;
 use crate::error::InputError;
 use crate::front_end::picture::frame::Frame;
+use crate::front_end::readings::Value;
 use crate::front_end::{FrontEnd, parts};
 use crate::learn::error::LearnError;
 use crate::learn::learner::Learner;
 use crate::learn::sums::MAX_LEARNED_SAMPLES;
 use crate::model::loaded::FrameRows;
+use crate::model::stream::Stream;
 
 /// After this many doublings no fence is left.
 pub(super) const MOST_WIDENING: u8 = 8;
@@ -63,6 +65,25 @@ impl<const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
     pub fn learn_rows(&mut self, label: &str, mut rows: FrameRows<'_>) -> Result<(), LearnError> {
         self.check_id(rows.model.info().id())?;
         self.add(label, rows.features()?, 0)
+    }
+
+    /// Takes in one whole window of a signal or of sound. If it lies so far out that its verdict
+    /// was `unknown`, no reading is too far out from then on.
+    pub fn learn_window<T: Value>(
+        &mut self,
+        label: &str,
+        window: &[T],
+        work: &mut [u32],
+    ) -> Result<(), LearnError> {
+        self.learn_stream(label, &Stream::of_window(self.factory, window, work)?)
+    }
+
+    /// Takes in the window of a stream's [`latest`](Stream::latest) prediction, in the same way.
+    /// Start the stream on the factory's model.
+    pub fn learn_stream(&mut self, label: &str, stream: &Stream<'_>) -> Result<(), LearnError> {
+        self.check_id(stream.model.info().id())?;
+        let (features, strays) = stream.window()?;
+        self.add(label, features, if strays { MOST_WIDENING } else { 0 })
     }
 
     pub(super) fn check_id(&self, found: u32) -> Result<(), LearnError> {

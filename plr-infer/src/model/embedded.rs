@@ -6,11 +6,13 @@ use crate::arch::operands::order::Order;
 use crate::error::InputError;
 use crate::front_end::parts::Parts;
 use crate::front_end::picture::frame::Frame;
+use crate::front_end::readings::Value;
 use crate::layers::kernel;
 use crate::model::info::ModelInfo;
 use crate::model::loaded::{FrameRows, LoadedModel};
 use crate::model::prediction::Prediction;
 use crate::model::reorder::reorder;
+use crate::model::stream::Stream;
 
 /// Embeds a model file as a [`Model`]. The path is read as [`include_bytes!`] reads it.
 ///
@@ -134,7 +136,7 @@ impl<const INPUTS: usize, const CLASSES: usize> Model<INPUTS, CLASSES> {
             },
             info: E::INFO,
             loaded: const {
-                &LoadedModel::new::<FRAME_PARTS>(
+                &LoadedModel::new::<FRAME_PARTS, PARTS>(
                     *E::INFO,
                     kernel::select(&E::INFO.layers.projection, true),
                 )
@@ -158,6 +160,7 @@ impl<const INPUTS: usize, const CLASSES: usize> Model<INPUTS, CLASSES> {
 
     /// Classifies a picture of the model's own size, or a sensor row whose values are bytes.
     /// Pixels run row by row from 0 (black) to 255; colour pixels are red, green and blue.
+    /// A model of a signal or of sound takes neither, and gives the verdict `unknown`.
     #[inline(always)]
     pub fn classify(&self, sample: &[u8; INPUTS]) -> Prediction<'static, [i32; CLASSES]> {
         (self.classify)(sample)
@@ -194,7 +197,23 @@ impl<const INPUTS: usize, const CLASSES: usize> Model<INPUTS, CLASSES> {
         self.loaded.start_frame(frame, work)
     }
 
-    /// The length of the workspace that frames need. It can size an array.
+    /// Starts a [`Stream`] of a signal or of sound, which keeps all its readings in `work`.
+    #[inline(always)]
+    pub fn stream<'w>(&self, work: &'w mut [u32]) -> Result<Stream<'w>, InputError> {
+        self.loaded.stream(work)
+    }
+
+    /// Classifies one whole window, as [`LoadedModel::classify_window`] does.
+    #[inline(always)]
+    pub fn classify_window<'w, T: Value>(
+        &self,
+        window: &[T],
+        work: &'w mut [u32],
+    ) -> Result<Prediction<'w, &'w [i32]>, InputError> {
+        self.loaded.classify_window(window, work)
+    }
+
+    /// The length of the workspace that frames, windows and streams need. It can size an array.
     #[inline(always)]
     pub const fn workspace_words(&self) -> usize {
         self.loaded.workspace_words()

@@ -3,10 +3,13 @@
 use crate::arch::bugs::OrBug;
 use crate::error::{LoadError, attempt, require};
 use crate::format::envelope::{self, CRC_BYTES};
-use crate::format::fields::Fields;
+use crate::format::events::Events;
+use crate::format::fields::{Fields, extra};
 use crate::format::limits::MAX_CLASSES;
 use crate::format::reader::Reader;
+use crate::format::timing::Timing;
 use crate::front_end::FrontEnd;
+use crate::front_end::parts::{self, Parts};
 use crate::layers::Layers;
 use crate::model::calibration::Calibration;
 
@@ -35,10 +38,15 @@ impl<'a> ModelInfo<'a> {
     /// Checks a model file, at compile time or at run time.
     #[doc(hidden)]
     pub const fn parse(file: &'a [u8]) -> Result<Self, LoadError> {
+        Self::parse_among::<{ parts::ALL }>(file)
+    }
+
+    /// The same, but only the streams among `PARTS` are known.
+    pub(crate) const fn parse_among<const PARTS: Parts>(file: &'a [u8]) -> Result<Self, LoadError> {
         let fields = attempt!(envelope::open(file));
         let classes = fields.classes as usize;
         require!(classes >= 1 && classes <= MAX_CLASSES, "classes");
-        let front_end = attempt!(FrontEnd::check(&fields));
+        let front_end = attempt!(FrontEnd::check_among::<PARTS>(&fields));
         let Ok(labels) = str::from_utf8(fields.labels) else {
             return Err(LoadError::Invalid { field: "labels" });
         };
@@ -65,17 +73,46 @@ impl<'a> ModelInfo<'a> {
         envelope::open(file)
     }
 
-    /// The number of values in a raw sample: a picture's bytes, or a row's columns.
+    /// The number of values in a raw sample: a picture's bytes, a row's columns, or the readings
+    /// of a window times their channels.
     pub const fn inputs(&self) -> usize {
         self.front_end.inputs()
     }
 
-    /// A raw picture's width, height and channels, or `None` if the model takes sensor rows.
+    /// A raw picture's width, height and channels, or `None` if the model takes no pictures.
     pub const fn picture_size(&self) -> Option<(usize, usize, usize)> {
         match &self.front_end {
             FrontEnd::Picture(picture) => Some(picture.source_size()),
             _ => None,
         }
+    }
+
+    /// The rate, the window and the step, or `None` if the model takes pictures or rows.
+    pub const fn timing(&self) -> Option<Timing> {
+        match self.front_end.stream() {
+            Some((timing, ..)) => Some(timing),
+            None => None,
+        }
+    }
+
+    /// The values in one reading of a stream, or `None` if the model takes pictures or rows.
+    pub const fn channels(&self) -> Option<usize> {
+        match self.front_end.stream() {
+            Some((_, channels, _)) => Some(channels),
+            None => None,
+        }
+    }
+
+    /// Whether a class stands for nothing happening, so that a [`Detector`](crate::Detector) never
+    /// reports it.
+    pub fn is_background(&self, class: usize) -> bool {
+        self.events().is_background(class)
+    }
+
+    /// A model need have no such record.
+    #[doc(hidden)]
+    pub fn events(&self) -> Events<'a> {
+        self.extra(extra::EVENTS).and_then(Events::read).unwrap_or_default()
     }
 
     /// The number of real classes.

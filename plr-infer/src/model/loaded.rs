@@ -6,11 +6,14 @@ use crate::front_end::FrontEnd;
 use crate::front_end::parts::{self, Parts};
 use crate::front_end::picture::frame::Frame;
 use crate::front_end::picture::pipeline::Pipeline;
+use crate::front_end::readings::Readings;
+use crate::front_end::run::Run;
 use crate::layers::kernel::{self, Kernel};
 use crate::model::info::ModelInfo;
 use crate::model::prediction::Prediction;
 
-/// A model read from bytes at run time. It links every kernel and front end.
+/// A model read from bytes at run time. It links every kernel, and the front ends for pictures
+/// and rows. The cargo features `signal` and `sound` add theirs.
 ///
 /// Each call works in a buffer of the caller's, of [`workspace_words`](Self::workspace_words),
 /// which may hold anything beforehand.
@@ -27,6 +30,7 @@ pub struct LoadedModel<'a> {
     info: ModelInfo<'a>,
     kernel: Kernel,
     steps: FrameSteps,
+    pub(super) stream_steps: Option<&'static StreamSteps>,
 }
 
 /// The frame code, reached through pointers so that an embedded model can name just its own.
@@ -37,12 +41,23 @@ struct FrameSteps {
     finish: for<'w> fn(&mut Pipeline<'w>) -> &'w [u8],
 }
 
+/// A front end's state, and the room for its features.
+type Started<'w> = Result<(Run<'w>, &'w mut [u8]), InputError>;
+
+/// The code for streams, reached in the same way.
+#[derive(Debug)]
+pub(super) struct StreamSteps {
+    pub start: for<'w> fn(&'w FrontEnd<'w>, &'w mut [u32], bool) -> Started<'w>,
+    pub take: fn(&mut Run<'_>, Readings<'_>) -> Option<usize>,
+    pub finish: fn(&mut Run<'_>, &mut [u8]),
+}
+
 impl<'a> LoadedModel<'a> {
     /// Checks a whole model file and borrows it. It may lie at any address.
     pub fn load(file: &'a [u8]) -> Result<Self, LoadError> {
-        let info = ModelInfo::parse(file)?;
+        let info = ModelInfo::parse_among::<{ parts::LOADED }>(file)?;
         let kernel = kernel::select(&info.layers.projection, info.layers.is_aligned());
-        Ok(Self::new::<{ parts::ALL }>(info, kernel))
+        Ok(Self::new::<{ parts::ALL }, { parts::LOADED }>(info, kernel))
     }
 
     /// Whether the model runs on this core's tuned kernel. If not, it gives the same scores
@@ -52,19 +67,43 @@ impl<'a> LoadedModel<'a> {
         kernel::is_tuned(&self.info.layers.projection, self.info.layers.is_aligned())
     }
 
-    pub(crate) const fn new<const PARTS: Parts>(info: ModelInfo<'a>, kernel: Kernel) -> Self {
-        let steps = FrameSteps {
-            start: |front_end, frame, work| front_end.start_frame::<PARTS>(frame, work),
-            push: |pipeline, row| pipeline.push::<PARTS>(row),
-            finish: |pipeline| pipeline.finish::<PARTS>(),
+    /// It links `FRAME_PARTS` for camera frames, and `PARTS` for streams.
+    pub(crate) const fn new<const FRAME_PARTS: Parts, const PARTS: Parts>(
+        info: ModelInfo<'a>,
+        kernel: Kernel,
+    ) -> Self {
+        let mut steps = FrameSteps {
+            start: |front_end, frame, work| front_end.start_frame::<FRAME_PARTS>(frame, work),
+            push: |pipeline, row| pipeline.push::<FRAME_PARTS>(row),
+            finish: |pipeline| pipeline.finish::<FRAME_PARTS>(),
         };
-        Self { info, kernel, steps }
+        if FRAME_PARTS == parts::NONE {
+            steps.push = |_, _| {};
+            steps.finish = |_| &[];
+        }
+        let stream_steps = const {
+            if PARTS & parts::STREAMS == 0 {
+                None
+            } else {
+                Some(&StreamSteps {
+                    start: |front_end, work, single| front_end.start_run::<PARTS>(work, single),
+                    take: |run, values| run.take::<PARTS>(values),
+                    finish: |run, features| run.finish::<PARTS>(features),
+                })
+            }
+        };
+        Self { info, kernel, steps, stream_steps }
     }
 
     /// The same code, for a model that differs in D, its labels and its verdicts.
     #[cfg(feature = "learn")]
     pub(crate) const fn with_info<'b>(&self, info: ModelInfo<'b>) -> LoadedModel<'b> {
-        LoadedModel { info, kernel: self.kernel, steps: self.steps }
+        LoadedModel {
+            info,
+            kernel: self.kernel,
+            steps: self.steps,
+            stream_steps: self.stream_steps,
+        }
     }
 
     /// The model's sizes and labels.
@@ -137,7 +176,10 @@ impl<'a> LoadedModel<'a> {
     }
 
     /// The scores' part of the workspace, and the rest.
-    fn split<'w>(&self, work: &'w mut [u32]) -> Result<(&'w mut [i32], &'w mut [u32]), InputError> {
+    pub(super) fn split<'w>(
+        &self,
+        work: &'w mut [u32],
+    ) -> Result<(&'w mut [i32], &'w mut [u32]), InputError> {
         let expected = self.workspace_words();
         let found = work.len();
         match work.split_at_mut_checked(self.info.layers.outputs()) {
@@ -154,8 +196,22 @@ impl<'a> LoadedModel<'a> {
         strays: bool,
         scores: &'w mut [i32],
     ) -> Prediction<'w, &'w [i32]> {
+        self.score(features, scores);
+        self.prediction(scores, strays)
+    }
+
+    #[inline(always)]
+    pub(super) fn score(&self, features: &[u8], scores: &mut [i32]) {
         let layers = &self.info.layers;
         (self.kernel)(&layers.projection, &layers.classifier, features, scores);
+    }
+
+    #[inline(always)]
+    pub(super) fn prediction<'w>(
+        &'w self,
+        scores: &'w [i32],
+        strays: bool,
+    ) -> Prediction<'w, &'w [i32]> {
         let (real, junk) = scores.split_at_checked(self.info.classes()).or_bug();
         Prediction::new(&self.info, real, junk.first().copied(), strays)
     }

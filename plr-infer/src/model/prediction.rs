@@ -15,7 +15,7 @@ pub enum Verdict {
     Class,
     /// The confidence is below the threshold.
     Unsure,
-    /// The picture looks like junk, or the row lies far outside the training range.
+    /// The sample looks like junk, or a sensor's value lies far outside the training range.
     Unknown,
 }
 
@@ -76,6 +76,10 @@ impl<'a, S: AsRef<[i32]>> Prediction<'a, S> {
     #[inline(always)]
     pub(crate) fn unknown(info: &'a ModelInfo<'a>, zeros: S) -> Self {
         Self { info, scores: zeros, class: 0, unknown: true }
+    }
+
+    pub(crate) fn info(&self) -> &'a ModelInfo<'a> {
+        self.info
     }
 
     /// The index of the class with the highest score. A tie goes to the lowest index.

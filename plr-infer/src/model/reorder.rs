@@ -4,12 +4,14 @@ use crate::arch::operands::dense::Dense;
 use crate::arch::operands::order::Order;
 use crate::error::{LoadError, attempt, require};
 use crate::format::envelope::{CRC_BYTES, ORDER_OFFSET, seal};
+use crate::front_end::filters::layout::Filters;
 use crate::layers::Layers;
 use crate::model::info::ModelInfo;
 
-/// Copies the model `file` to `out`, which is as long, with W and D in `order`.
+/// Copies the model `file` to `out`, which is as long, with W, D and the filters in `order`.
 pub const fn reorder(file: &[u8], order: Order, out: &mut [u8]) -> Result<(), LoadError> {
-    let Layers { projection, classifier } = attempt!(ModelInfo::parse(file)).layers;
+    let info = attempt!(ModelInfo::parse(file));
+    let Layers { projection, classifier } = info.layers;
     require!(out.len() == file.len(), "length");
     out.copy_from_slice(file);
     if projection.order() as u8 == order as u8 {
@@ -32,9 +34,29 @@ pub const fn reorder(file: &[u8], order: Order, out: &mut [u8]) -> Result<(), Lo
         }
         unit += 1;
     }
+    if let Some((_, _, filters)) = info.front_end.stream() {
+        // The filters end the section, which the words and the intercepts follow.
+        let section_end = entries_at - projection.weights().len() - 4 * (units + outputs);
+        move_filters(filters, order, out.split_at_mut(section_end - filters.table_bytes()).1);
+    }
     out[ORDER_OFFSET] = order as u8;
     seal(out);
     Ok(())
+}
+
+/// `out` starts with a copy of the filters' tables.
+const fn move_filters(filters: &Filters<'_>, order: Order, mut out: &mut [u8]) {
+    let mut walk = filters.walk();
+    while let Some(layer) = walk.next() {
+        let shape = layer.dense.shape();
+        out = out.split_at_mut(4 * shape.units).1;
+        let mut unit = 0;
+        while unit < shape.units {
+            move_codes(&layer.dense, order, unit, out);
+            unit += 1;
+        }
+        out = out.split_at_mut(shape.bytes().next_multiple_of(4)).1;
+    }
 }
 
 /// `include_model!` runs this in the compiler's interpreter, where each call and each operation

@@ -1,5 +1,7 @@
 //! The loops in plain Rust. They run on any processor, and define what tuned ones must compute.
 
+pub(crate) mod changes;
+pub(crate) mod column;
 pub(crate) mod dense;
 pub(crate) mod edges;
 pub(crate) mod resize;

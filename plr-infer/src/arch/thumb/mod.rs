@@ -75,6 +75,11 @@ impl Loops for Thumb {
     }
 
     #[inline(always)]
+    fn column<const BITS: usize>(dense: &Dense<'_>, features: &[u8], column: &mut [u8]) {
+        dense::column::<BITS>(dense, features, column);
+    }
+
+    #[inline(always)]
     fn resize_row<const N: usize, const APART: usize>(
         across: &Across,
         row: &[u8],

@@ -77,3 +77,23 @@ pub(super) unsafe fn activate(
     // SAFETY: the caller vouches for each unit's word and sum.
     unsafe { plr_infer_activate(sums, words, units, &how) };
 }
+
+/// Turns a group's sums into `values`, by ReLU.
+///
+/// # Safety
+///
+/// `words` and `sums` must be aligned, and each hold a group's values.
+#[inline(always)]
+pub(super) unsafe fn activate_group(
+    dense: &Dense<'_>,
+    offset: i32,
+    words: *const i32,
+    sums: *mut i32,
+    values: &mut [u8; GROUP_UNITS],
+) {
+    // SAFETY: the caller vouches for the words and the sums, over whose start the bytes are written.
+    unsafe {
+        activate(dense, offset, words, sums, GROUP_UNITS);
+        *values = *sums.cast();
+    }
+}

@@ -3,7 +3,7 @@
 use crate::arch::bugs::OrBug;
 use crate::arch::hints::{keep_rolled, opaque};
 use crate::arch::operands::dense::Dense;
-use crate::arch::operands::order::Order;
+use crate::arch::operands::order::{GROUP_UNITS, Order};
 use crate::arch::thumb::dense::progress::{ORDER, Progress, Project, project, total};
 
 /// Writes the sums of the next eight units.
@@ -135,5 +135,24 @@ pub(super) unsafe fn activate(
         if !dense.shape.units.is_multiple_of(4) {
             end.cast::<[i32; 3]>().write([0; 3]);
         }
+    }
+}
+
+/// Turns a group's sums into `values`, by ReLU.
+///
+/// # Safety
+///
+/// `words` and `sums` must be aligned, and each hold a group's values.
+#[inline(always)]
+pub(super) unsafe fn activate_group(
+    dense: &Dense<'_>,
+    offset: i32,
+    words: *const i32,
+    sums: *mut i32,
+    values: &mut [u8; GROUP_UNITS],
+) {
+    for (unit, value) in values.iter_mut().enumerate() {
+        // SAFETY: the caller vouches for each unit's word and sum.
+        *value = unsafe { dense.level((*sums.add(unit)).wrapping_sub(offset), *words.add(unit)) };
     }
 }

@@ -1,0 +1,153 @@
+//! The checked sizes of the front end `signal`.
+
+use crate::dsp::workspace::words_for;
+use crate::error::{LoadError, attempt, require};
+use crate::format::fields::Fields;
+use crate::format::limits::MAX_FEATURES;
+use crate::format::timing::Timing;
+use crate::front_end::filters::layout::Filters;
+use crate::front_end::parts::{self, Parts, when};
+use crate::front_end::signal::fields::{MAX_CHANNELS, MAX_LAGS, MAX_WINDOW, SignalFields};
+use crate::front_end::signal::scaler::Packed;
+use crate::front_end::signal::{pairs, spectrum, summaries};
+
+/// How a window of readings becomes features.
+#[derive(Clone, Copy, Debug)]
+pub struct Signal<'a> {
+    pub(super) timing: Timing,
+    pub(super) channels: &'a [[u8; 4]],
+    /// How far each channel may stray, in units of 256 levels, or nothing if none has a limit.
+    pub(super) fences: &'a [u8],
+    pub(super) stretch: &'a [[u8; 2]],
+    pub(super) filters: Filters<'a>,
+    /// These three are found once, so that firmware that loads no signals links no code for them.
+    features: u16,
+    pub(super) scratch_words: u16,
+    words: u32,
+    pub(super) spectrum_frame: u16,
+    pub(super) spectrum_bands: u16,
+    pub(super) shape_points: u16,
+    pub(super) lags: u8,
+    pub(super) pairs: bool,
+}
+
+impl<'a> Signal<'a> {
+    pub(crate) const fn check(fields: &Fields<'a>) -> Result<Self, LoadError> {
+        let own = attempt!(SignalFields::read(fields.section));
+        let channels = own.channels.len();
+        let window = own.timing.window as usize;
+        let lags = own.lags as usize;
+        let frame = own.spectrum_frame as usize;
+        let bands = own.spectrum_bands as usize;
+        let points = own.shape_points as usize;
+        require!(fields.channels == 0 && channels >= 1 && channels <= MAX_CHANNELS, "channels");
+        require!(fields.fences.is_empty() || fields.fences.len() == channels, "fences");
+        require!(window <= MAX_WINDOW, "window");
+        require!(lags <= MAX_LAGS && window >= 1 << lags, "lags");
+        require!(!own.pairs || channels > 1 && window > pairs::LONGEST_LAG, "pairs");
+        require!(frame <= window && spectrum::suits(frame, bands), "spectrum_frame");
+        require!(points <= window, "shape_points");
+        let step = own.timing.step as usize;
+        let filters = attempt!(Filters::check(own.filters, fields.order, channels, window, step));
+
+        let mut features = channels * (summaries::features(lags) + bands + points);
+        let mut scratch = spectrum::words(frame, bands);
+        if lags > 0 {
+            scratch = larger(scratch, summaries::words(window));
+        }
+        if own.pairs {
+            features += pairs::features(channels);
+            scratch = larger(scratch, pairs::words(channels));
+        }
+        features += filters.features();
+        require!(features >= 1 && features <= MAX_FEATURES, "section");
+        let (stretch, odd) = own.stretch.as_chunks();
+        require!(stretch.len() <= features && odd.is_empty(), "stretch");
+
+        let mut signal = Self {
+            timing: own.timing,
+            channels: own.channels,
+            fences: fields.fences,
+            stretch,
+            filters,
+            features: features as u16,
+            scratch_words: scratch as u16,
+            words: 0,
+            spectrum_frame: frame as u16,
+            spectrum_bands: bands as u16,
+            shape_points: points as u16,
+            lags: lags as u8,
+            pairs: own.pairs,
+        };
+        signal.words = (words_for(features)
+            + signal.scaler_words()
+            + signal.level_words()
+            + scratch
+            + filters.words()) as u32;
+        Ok(signal)
+    }
+
+    /// The rate, the window and the step.
+    pub const fn timing(&self) -> Timing {
+        self.timing
+    }
+
+    /// The values in a reading.
+    pub const fn channels(&self) -> usize {
+        self.channels.len()
+    }
+
+    /// The learned filters, which may have no layers.
+    pub const fn filters(&self) -> &Filters<'a> {
+        &self.filters
+    }
+
+    pub(crate) const fn inputs(&self) -> usize {
+        self.window() * self.channels()
+    }
+
+    pub(crate) const fn features(&self) -> usize {
+        self.features as usize
+    }
+
+    pub(crate) const fn parts(&self) -> Parts {
+        parts::SIGNAL
+            | when(self.lags > 0, parts::SUMMARIES)
+            | when(self.pairs, parts::PAIRS)
+            | when(self.spectrum_bands > 0, spectrum::parts(self.spectrum_frame as usize))
+            | when(self.shape_points > 0, parts::SHAPE)
+            | self.filters.parts()
+    }
+
+    /// A window is never classified on the stack.
+    pub(crate) const fn sample_words(&self) -> usize {
+        0
+    }
+
+    pub(crate) const fn workspace_words(&self) -> usize {
+        self.words as usize
+    }
+
+    /// Lets readings lie anywhere. A level has no room to lie much further out than its fence.
+    #[cfg(feature = "learn")]
+    pub(crate) fn remove_fences(&mut self) {
+        self.fences = &[];
+    }
+
+    pub(super) const fn window(&self) -> usize {
+        self.timing.window as usize
+    }
+
+    pub(super) const fn scaler_words(&self) -> usize {
+        self.channels() * words_for(size_of::<Packed>())
+    }
+
+    /// Filters alone need no window of levels.
+    pub(super) const fn level_words(&self) -> usize {
+        if self.features() > self.filters.features() { words_for(2 * self.inputs()) } else { 0 }
+    }
+}
+
+const fn larger(first: usize, second: usize) -> usize {
+    if first > second { first } else { second }
+}

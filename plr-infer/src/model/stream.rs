@@ -1,0 +1,198 @@
+//! Classifies readings as they arrive.
+
+use crate::arch::bugs::OrBug;
+use crate::error::InputError;
+use crate::front_end::readings::Value;
+use crate::front_end::run::Run;
+use crate::model::loaded::{LoadedModel, StreamSteps};
+use crate::model::prediction::Prediction;
+
+/// A model that listens to a signal or to sound. It takes values in blocks of any size, and gives a
+/// prediction once it has a window and then at every step. Each has exactly the scores that
+/// [`classify_window`](LoadedModel::classify_window) gives for that window alone.
+///
+/// ```ignore
+/// use plr_infer::{Detector, Model};
+///
+/// static MODEL: Model<96, 3> = plr_infer::include_model!("../../examples/gestures.plr");
+/// # let accelerometer = (0..200).map(|at| [0, if at / 40 == 2 { at % 2 * 2000 - 1000 } else { 0 }, 1000]);
+///
+/// let mut work = [0; MODEL.workspace_words()];
+/// let mut stream = MODEL.stream(&mut work)?;
+/// stream.set_scale(&[0.001])?; // The model was trained in g, and this sensor counts in mg.
+/// let mut detector = Detector::new();
+/// for reading in accelerometer {
+///     let reading: [i16; 3] = reading;
+///     stream.push(&reading, |prediction| {
+///         if let Some(event) = detector.update(&prediction) {
+///             println!("{}", event.label);
+///         }
+///     });
+/// }
+/// # Ok::<(), plr_infer::InputError>(())
+/// ```
+pub struct Stream<'w> {
+    pub(crate) model: &'w LoadedModel<'w>,
+    steps: &'w StreamSteps,
+    run: Run<'w>,
+    features: &'w mut [u8],
+    scores: &'w mut [i32],
+    /// The values until the next window ends.
+    missing: usize,
+    /// The values until the last one that strayed has left the window.
+    until_clean: usize,
+    /// Whether the last whole window strayed, once there is one.
+    strayed: Option<bool>,
+}
+
+impl<'w> Stream<'w> {
+    /// With `single`, no window follows the first.
+    #[inline(always)]
+    fn start(
+        model: &'w LoadedModel<'w>,
+        work: &'w mut [u32],
+        single: bool,
+    ) -> Result<Self, InputError> {
+        let front_end = &model.info().front_end;
+        let steps = model.stream_steps.ok_or(front_end.wrong_kind())?;
+        let (scores, work) = model.split(work)?;
+        let (run, features) = (steps.start)(front_end, work, single)?;
+        let missing = front_end.inputs();
+        Ok(Self { model, steps, run, features, scores, missing, until_clean: 0, strayed: None })
+    }
+
+    /// Takes the next values, and calls `on_prediction` for each window that they complete.
+    ///
+    /// A reading has a value for each channel, in the order of the training data. A block may end
+    /// in the middle of one. A signal's values are in the units of the training data, unless
+    /// [`set_scale`](Self::set_scale) says otherwise. Sound is 16-bit samples, or floats from −1
+    /// to 1. A window that holds NaN, infinity or a value far outside the training range gets the
+    /// verdict [`Unknown`](crate::Verdict::Unknown).
+    pub fn push<T: Value>(
+        &mut self,
+        mut values: &[T],
+        mut on_prediction: impl FnMut(Prediction<'_, &[i32]>),
+    ) {
+        while !values.is_empty() {
+            if self.take(&mut values) {
+                self.score();
+                on_prediction(self.prediction());
+            }
+        }
+    }
+
+    /// The number of values that complete the next window. Pushing fewer makes no prediction.
+    pub fn missing(&self) -> usize {
+        self.missing
+    }
+
+    /// The prediction for the last whole window, or `None` until there is one.
+    pub fn latest(&self) -> Option<Prediction<'_, &[i32]>> {
+        self.strayed.map(|_| self.prediction())
+    }
+
+    /// Forgets every value, as is right after a gap in the readings. The scale stays.
+    pub fn reset(&mut self) {
+        self.run.reset();
+        self.missing = self.model.info().inputs();
+        self.until_clean = 0;
+        self.strayed = None;
+    }
+
+    /// Says what a pushed value of 1 is in the units of the training data: one scale for all
+    /// channels, or one for each. A negative one turns its axis around. Sound takes no scale.
+    ///
+    /// For a model that was trained in m/s² and a sensor with 16,384 counts to the g, that is
+    /// `9.81 / 16384.0`. It is rounded to 15 bits, and adds no time to a push.
+    pub fn set_scale(&mut self, scales: &[f32]) -> Result<(), InputError> {
+        self.run.set_scale(scales)
+    }
+
+    /// The features of the last whole window, and whether it strayed.
+    #[cfg(feature = "learn")]
+    pub(crate) fn window(&self) -> Result<(&[u8], bool), InputError> {
+        let expected = self.model.info().inputs();
+        let found = expected.wrapping_sub(self.missing);
+        let strayed = self.strayed.ok_or(InputError::WrongLength { expected, found })?;
+        Ok((self.features, strayed))
+    }
+
+    /// A stream that has taken just this window, which it has not scored.
+    #[inline(always)]
+    pub(crate) fn of_window<T: Value>(
+        model: &'w LoadedModel<'w>,
+        mut window: &[T],
+        work: &'w mut [u32],
+    ) -> Result<Self, InputError> {
+        let mut stream = Self::start(model, work, true)?;
+        if window.len() != stream.missing {
+            return Err(InputError::WrongLength { expected: stream.missing, found: window.len() });
+        }
+        let whole = window;
+        stream.take(&mut window);
+        // What is no number strays, so a window that does not needs no second look.
+        if stream.strayed == Some(true)
+            && let Some(column) = whole.iter().position(|value| !value.is_number())
+        {
+            return Err(InputError::NotFinite { column });
+        }
+        Ok(stream)
+    }
+
+    /// Takes values up to the end of the window, and says whether they reached it.
+    #[inline(always)]
+    fn take<T: Value>(&mut self, values: &mut &[T]) -> bool {
+        let count = values.len().min(self.missing);
+        let taken = values.split_off(..count).or_bug();
+        let info = self.model.info();
+        if let Some(stray) = (self.steps.take)(&mut self.run, T::readings(taken)) {
+            self.until_clean = stray + 1 + info.inputs();
+        }
+        self.until_clean = self.until_clean.saturating_sub(count);
+        self.missing -= count;
+        if self.missing > 0 {
+            return false;
+        }
+        (self.steps.finish)(&mut self.run, self.features);
+        self.strayed = Some(self.until_clean > 0);
+        self.missing = info
+            .front_end
+            .stream()
+            .map_or(1, |(timing, channels, _)| timing.step as usize * channels);
+        true
+    }
+
+    #[inline(always)]
+    fn score(&mut self) {
+        self.model.score(self.features, self.scores);
+    }
+
+    fn prediction(&self) -> Prediction<'_, &[i32]> {
+        self.model.prediction(self.scores, self.strayed == Some(true))
+    }
+}
+
+impl core::fmt::Debug for Stream<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Stream").field("missing", &self.missing).finish_non_exhaustive()
+    }
+}
+
+impl LoadedModel<'_> {
+    /// Starts a [`Stream`], which keeps all its readings in `work`.
+    pub fn stream<'w>(&'w self, work: &'w mut [u32]) -> Result<Stream<'w>, InputError> {
+        Stream::start(self, work, false)
+    }
+
+    /// Classifies one whole window of a signal or of sound, whose values are as for
+    /// [`Stream::push`]. NaN and infinity are errors.
+    pub fn classify_window<'w, T: Value>(
+        &'w self,
+        window: &[T],
+        work: &'w mut [u32],
+    ) -> Result<Prediction<'w, &'w [i32]>, InputError> {
+        let mut stream = Stream::of_window(self, window, work)?;
+        stream.score();
+        Ok(self.prediction(stream.scores, stream.strayed == Some(true)))
+    }
+}
