@@ -17,6 +17,8 @@ pub(super) struct Context<'a> {
     pub first_table: Option<(usize, Schema)>,
     /// The files that have given their labels to another file's samples.
     pub label_files: Vec<PathBuf>,
+    /// The files that were read for their samples.
+    pub files: Vec<PathBuf>,
     pub notes: Vec<String>,
 }
 
@@ -28,6 +30,7 @@ impl<'a> Context<'a> {
             expected,
             first_table: None,
             label_files: Vec::new(),
+            files: Vec::new(),
             notes: Vec::new(),
         }
     }

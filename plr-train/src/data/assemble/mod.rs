@@ -4,6 +4,7 @@
 mod arrange;
 mod bundle;
 mod context;
+mod file;
 mod folder;
 mod join;
 mod label_file;

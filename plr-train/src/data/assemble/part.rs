@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::data::formats::libsvm::Entries;
+use crate::data::formats::table::clock::Clock;
 use crate::data::formats::values::Values;
 use crate::data::set::samples::Shape;
 use crate::data::set::schema::Schema;
@@ -15,6 +16,12 @@ pub(super) struct Part {
     pub labels: Option<Vec<String>>,
     /// Each sample's line, if the file is text.
     pub lines: Vec<usize>,
+    /// Each sample's person, device or day.
+    pub groups: Option<Vec<String>>,
+    /// When each row was taken, if the file is a table that tells.
+    pub clock: Option<Clock>,
+    /// The rows before which something was cut out, such as a restart or a bad row.
+    pub breaks: Vec<usize>,
     pub schema: Schema,
     /// Whether the file or folder says that these samples are for testing.
     pub is_test: bool,
@@ -29,6 +36,9 @@ impl Part {
             content,
             labels,
             lines: Vec::new(),
+            groups: None,
+            clock: None,
+            breaks: Vec::new(),
             schema: Schema::default(),
             is_test: false,
             is_idx: false,

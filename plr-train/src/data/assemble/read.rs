@@ -2,20 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::data_error::{DataError, InFile};
+use crate::base::data_error::DataError;
 use crate::base::text::{listed, shown};
-use crate::data::assemble::arrange::{Stacking, arrange};
 use crate::data::assemble::context::Context;
+use crate::data::assemble::file::read_file;
 use crate::data::assemble::join::join;
 use crate::data::assemble::listing::{Listing, file_name, has_picture_ending};
 use crate::data::assemble::options::{Labels, ReadOptions};
-use crate::data::assemble::part::{Content, Part};
-use crate::data::assemble::{bundle, folder, label_file, table};
-use crate::data::formats::detect::Format;
-use crate::data::formats::file::OpenFile;
-use crate::data::formats::libsvm::SparseRows;
-use crate::data::formats::table::text;
-use crate::data::formats::{array_file, libsvm, picture};
+use crate::data::assemble::part::Part;
+use crate::data::assemble::{folder, label_file};
+use crate::data::formats::picture;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::expected::Expected;
 
@@ -30,6 +26,8 @@ pub struct Loaded {
     pub test: Option<Dataset>,
     /// What was guessed and what was left out. Show these to the user.
     pub notes: Vec<String>,
+    /// Every file that was read, for its samples or its labels. No output should replace one.
+    pub files: Vec<PathBuf>,
 }
 
 /// Reads labelled samples from files and folders, and joins them, matching labels by name.
@@ -105,7 +103,8 @@ fn load(
     let like_data = Expected::of(&data);
     let mut context = Context { expected: Some(&like_data), ..context };
     let test = (!for_testing.is_empty()).then(|| join(for_testing, &mut context)).transpose()?;
-    Ok(Loaded { data, test, notes: context.notes })
+    let files = [context.files, context.label_files, Vec::from_iter(options.labels.clone())];
+    Ok(Loaded { data, test, notes: context.notes, files: files.concat() })
 }
 
 /// Moves back the files that may only hold another's labels, until that is known.
@@ -126,6 +125,7 @@ fn read_folder(
 ) -> Result<Vec<Part>, DataError> {
     let listing = Listing::of(root)?;
     if !listing.pictures.is_empty() {
+        context.files.extend(listing.pictures.iter().cloned());
         return folder::read(root, listing, is_one_of_many, context);
     }
     let mut files = listing.others.clone();
@@ -168,69 +168,4 @@ const PROSE: [&str; 10] = ["md", "names", "pdf", "html", "json", "py", "ipynb", 
 fn has_word(file: &Path, words: &[&str]) -> bool {
     let name = file_name(file).to_lowercase();
     name.split(|c: char| !c.is_alphanumeric()).any(|word| words.contains(&word))
-}
-
-fn read_file(path: &Path, context: &mut Context) -> Result<Vec<Part>, DataError> {
-    if context.label_files.iter().any(|file| file == path) {
-        return Ok(Vec::new());
-    }
-    let opened = OpenFile::open(path)?;
-    let parts = match opened.format {
-        Format::Picture => vec![folder::labelled(path, vec![path.to_owned()], false, context)?],
-        Format::Text => vec![read_text(path, opened, context)?],
-        Format::Zip => bundle::read(
-            path,
-            array_file::variables(path, opened)?,
-            Stacking::SamplesFirst,
-            context,
-        )?,
-        Format::Matlab => bundle::read(
-            path,
-            array_file::variables(path, opened)?,
-            Stacking::PicturesLast,
-            context,
-        )?,
-        format => {
-            let array = array_file::lone_array(opened).in_file(path)?;
-            let labels = label_file::in_order(path, &array.ends(), context)?;
-            let part =
-                arrange(path, array, labels, Stacking::SamplesFirst, context).in_file(path)?;
-            vec![Part { is_idx: format == Format::Idx, ..part }]
-        }
-    };
-    if context.labels == Labels::Required && parts.iter().any(|part| part.labels.is_none()) {
-        return Err(DataError::file(
-            path,
-            "the samples have no labels; pass --labels FILE, or --label-column first|last if a \
-             column holds them",
-        ));
-    }
-    if let Content::Rows(columns, _) = parts[0].content {
-        context.first_table.get_or_insert_with(|| (columns, parts[0].schema.clone()));
-    }
-    Ok(parts)
-}
-
-fn read_text(path: &Path, opened: OpenFile, context: &mut Context) -> Result<Part, DataError> {
-    let text = text::decode(opened.into_bytes(path)?).in_file(path)?;
-    let records = text::records(&text);
-    let has_labels_apart =
-        context.labels_file().is_some() || label_file::lies_beside(path, records.len(), context);
-    let mut part = if libsvm::is_libsvm(&records) {
-        sparse_part(path, libsvm::read(records).in_file(path)?, context)
-    } else {
-        table::read(path, records, has_labels_apart, context).in_file(path)?
-    };
-    if part.labels.is_none() || context.labels_file().is_some() {
-        part.labels = label_file::in_order(path, &[part.content.len()], context)?;
-    }
-    Ok(part)
-}
-
-fn sparse_part(path: &Path, sparse: SparseRows, context: &mut Context) -> Part {
-    context.note(path, "read as LIBSVM, with the label first on each line");
-    let mut part = Part::new(path, Content::Sparse(sparse.rows), sparse.labels);
-    part.lines = sparse.lines;
-    part.schema.first_index = sparse.is_zero_based.then_some(0);
-    part
 }

@@ -1,6 +1,7 @@
 //! Text tables, in whatever dialect they were saved.
 
 pub(crate) mod cells;
+pub(crate) mod clock;
 pub(crate) mod names;
 pub(crate) mod number;
 pub(crate) mod rows;

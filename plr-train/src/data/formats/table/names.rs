@@ -63,3 +63,18 @@ pub(crate) fn is_identifier_name(name: &str) -> bool {
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
     tidy(a).to_lowercase() == tidy(b).to_lowercase()
 }
+
+/// The words of a name such as `timeMs`, `time_ms` or `Time (ms)`, in lower case.
+pub(crate) fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut after_small_letter = false;
+    for letter in name.chars() {
+        if after_small_letter && letter.is_uppercase() {
+            spaced.push(' ');
+        }
+        after_small_letter = letter.is_lowercase();
+        spaced.extend(letter.to_lowercase());
+    }
+    let words = spaced.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    words.map(String::from).collect()
+}

@@ -31,6 +31,12 @@ impl Decimal {
         plain.or_else(|| self.parse_formatted(cell))
     }
 
+    /// The cell's finite value, with all the digits that a clock needs.
+    pub fn parse_wide(self, cell: &str) -> Option<f64> {
+        let plain = (self == Self::Point).then(|| cell.parse().ok()).flatten();
+        plain.or_else(|| self.to_plain(cell)?.parse().ok()).filter(|value: &f64| value.is_finite())
+    }
+
     /// The value and the length of the number at the start, if it has at most seven digits. Both
     /// they and the power of ten are then exact in an `f32`, so one division rounds correctly.
     #[inline]

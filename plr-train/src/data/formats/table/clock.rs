@@ -1,0 +1,114 @@
+//! Dates, times of day and the ticks of a clock.
+
+use crate::data::formats::table::names::words;
+use crate::data::formats::table::number::Decimal;
+
+const DAY: f64 = 86_400.0;
+
+/// When each row of a table was taken.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Clock {
+    /// One for each row, counted from the first.
+    pub ticks: Vec<f64>,
+    /// Known if the clock's spelling or its name tells.
+    pub seconds_per_tick: Option<f64>,
+}
+
+impl Clock {
+    /// The clock in a column, if every cell is a number or every cell has a time of day.
+    pub fn of(name: &str, cells: &[&str], decimal: Decimal) -> Option<Self> {
+        if time_of_day(cells.first()?).is_some() {
+            let times: Option<Vec<f64>> = cells.iter().map(|cell| time_of_day(cell)).collect();
+            return times.map(Self::of_times);
+        }
+        let ticks: Option<Vec<f64>> = cells.iter().map(|cell| decimal.parse_wide(cell)).collect();
+        let ticks = ticks?;
+        let seconds_per_tick = unit_in(name).or(unix_unit(ticks[0]));
+        Some(Self { ticks: ticks.iter().map(|tick| tick - ticks[0]).collect(), seconds_per_tick })
+    }
+
+    /// The clock of times of day, which start again at midnight.
+    pub fn of_times(times: Vec<f64>) -> Self {
+        let mut start = times.first().copied().unwrap_or_default();
+        let mut previous = start;
+        let tick = |time: f64| {
+            if time < previous - DAY / 2.0 {
+                start -= DAY;
+            }
+            previous = time;
+            time - start
+        };
+        Self { ticks: times.into_iter().map(tick).collect(), seconds_per_tick: Some(1.0) }
+    }
+}
+
+fn unit_in(name: &str) -> Option<f64> {
+    words(name).iter().rev().find_map(|word| match word.as_str() {
+        "s" | "sec" | "secs" | "second" | "seconds" => Some(1.0),
+        "ms" | "msec" | "millis" | "millisecond" | "milliseconds" => Some(1e-3),
+        "us" | "µs" | "μs" | "usec" | "micros" | "microsecond" | "microseconds" => Some(1e-6),
+        "ns" | "nsec" | "nanos" | "nanosecond" | "nanoseconds" => Some(1e-9),
+        _ => None,
+    })
+}
+
+/// The unit in which this is a Unix time between 2001 and 2039.
+pub(crate) fn unix_unit(value: f64) -> Option<f64> {
+    [1.0, 1e-3, 1e-6, 1e-9].into_iter().find(|unit| (1e9..2.2e9).contains(&(value * unit)))
+}
+
+/// The seconds in the first `10:15:00.007`, `3:04 PM` or `15:00.2` of the text.
+pub(crate) fn time_of_day(text: &str) -> Option<f64> {
+    let colon = text.find(':')?;
+    let start = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len();
+    let time = text[start..].split(|c: char| !c.is_ascii_digit() && !":.,".contains(c)).next()?;
+    let mut fields = time.splitn(4, ':');
+    let first: f64 = fields.next()?.parse().ok()?;
+    // Zephyr writes 00:00:01.234,567.
+    let seconds = |field: &str| -> Option<f64> {
+        field.replace(',', if field.contains('.') { "" } else { "." }).parse().ok()
+    };
+    let second = fields.next().filter(|field| field.len() >= 2)?;
+    let rest = text[start + time.len()..].trim_start().to_ascii_lowercase();
+    let hours = match rest.get(..2) {
+        Some("am") => first % 12.0,
+        Some("pm") => first % 12.0 + 12.0,
+        _ => first,
+    };
+    let minutes = seconds(second)?;
+    match (fields.next(), fields.next()) {
+        (None, _) if second.len() > 2 => Some(first * 60.0 + minutes),
+        (None, _) => Some(hours * 3600.0 + minutes * 60.0),
+        (Some(whole), fraction) => {
+            let last = fraction.map_or(whole.to_owned(), |fraction| format!("{whole}.{fraction}"));
+            Some(hours * 3600.0 + minutes * 60.0 + seconds(&last)?)
+        }
+    }
+}
+
+/// Whether the cell is a date, a time or both, in any usual spelling.
+pub(crate) fn is_moment(cell: &str) -> bool {
+    const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec mär mai okt dez";
+    const OTHERS: &str = "t z am pm utc gmt cet ces est edt pst pdt day st nd rd th \
+        mon tue wed thu fri sat sun";
+    if cell.len() > 48 || !cell.contains(|c: char| c.is_ascii_digit()) {
+        return false;
+    }
+    let starts: Vec<String> = (cell.split(|c: char| !c.is_alphabetic()))
+        .filter(|word| !word.is_empty())
+        .map(|word| word.to_lowercase().chars().take(3).collect())
+        .collect();
+    let is_in = |list: &str, start: &String| list.split(' ').any(|known| known == start);
+    if !starts.iter().all(|start| is_in(MONTHS, start) || is_in(OTHERS, start)) {
+        return false;
+    }
+    let is_date = |mark: char| {
+        let date = cell.split([' ', 'T', '_']).next().unwrap_or_default();
+        let lengths: Option<Vec<usize>> =
+            date.split(mark).map(|field| field.parse::<u16>().ok().map(|_| field.len())).collect();
+        matches!(lengths.as_deref(), Some([4, 1 | 2, 1 | 2] | [1 | 2, 1 | 2, 2 | 4]))
+    };
+    let has_month =
+        starts.iter().any(|start| is_in(MONTHS, start)) && cell.contains([' ', '-', '/']);
+    time_of_day(cell).is_some() || has_month || ['-', '/', '.'].into_iter().any(is_date)
+}
