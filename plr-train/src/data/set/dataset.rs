@@ -8,6 +8,7 @@ use crate::base::data_error::DataError;
 use crate::data::set::duplicates::Duplicates;
 use crate::data::set::labels;
 use crate::data::set::origin::{Origin, Source};
+use crate::data::set::provenance::Provenance;
 use crate::data::set::samples::{Samples, Shape, check_columns, check_held};
 use crate::data::set::schema::Schema;
 
@@ -30,6 +31,8 @@ pub struct Dataset {
     schema: Schema,
     /// The file of `--labels`, if the set was read with one.
     pub(crate) labels_file: Option<PathBuf>,
+    /// The readers fill this in, before anything is split.
+    pub(crate) provenance: Provenance,
     duplicates: OnceLock<Duplicates>,
 }
 
@@ -94,8 +97,16 @@ impl Dataset {
         let (labels, classes) = labels::index(names).map_err(|(sample, problem)| {
             DataError::Samples(format!("{}: {problem}", origins[sample]))
         })?;
-        let duplicates = OnceLock::new();
-        Ok(Self { samples, labels, classes, origins, schema, labels_file: None, duplicates })
+        Ok(Self {
+            samples,
+            labels,
+            classes,
+            origins,
+            schema,
+            labels_file: None,
+            provenance: Provenance::default(),
+            duplicates: OnceLock::new(),
+        })
     }
 
     /// The values of all samples.
@@ -168,6 +179,7 @@ impl Dataset {
             origins: pick(&self.origins, 1, indices),
             schema: self.schema.clone(),
             labels_file: self.labels_file.clone(),
+            provenance: self.provenance.subset(indices),
             duplicates: OnceLock::new(),
         }
     }

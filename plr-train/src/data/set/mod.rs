@@ -9,6 +9,7 @@ mod from_recordings;
 pub(crate) mod labels;
 pub mod limits;
 pub(crate) mod origin;
+pub(crate) mod provenance;
 pub(crate) mod resize;
 pub(crate) mod samples;
 pub(crate) mod schema;
