@@ -26,9 +26,20 @@ impl<'a> Space<'a> {
         Recipe { hidden: self.fewest_hidden(), bits: self.bit_widths()[0], ..recipe.clone() }
     }
 
-    /// With fewer hidden units than this, the classes cannot all be told apart.
-    pub fn fewest_hidden(&self) -> usize {
+    fn fewest_hidden(&self) -> usize {
+        self.task.settings.hidden.unwrap_or(1)
+    }
+
+    /// Fewer units than this can still tell the classes apart, as only the best score counts, but
+    /// they are worth trying only where room is short.
+    fn ample_hidden(&self) -> usize {
         self.task.settings.hidden.unwrap_or(self.task.classes() - 1)
+    }
+
+    /// `change` filled up, unless that leaves it far fewer units than `recipe` has and needs.
+    fn filled_like(&self, change: &Recipe, recipe: &Recipe) -> Option<Recipe> {
+        let fewest = self.ample_hidden().min(recipe.hidden / 2);
+        self.filled(change).filter(|filled| filled.hidden >= fewest)
     }
 
     /// More hidden units than this add time, and hardly any accuracy.
@@ -65,7 +76,8 @@ impl<'a> Space<'a> {
     /// in its cheapest.
     pub fn plans(&self) -> Vec<SharedPlan> {
         let has_room = |plan: &&SharedPlan| {
-            self.filled_with_best_bits(&self.base.on((*plan).clone())).is_some()
+            self.filled_with_best_bits(&self.base.on((*plan).clone()))
+                .is_some_and(|recipe| recipe.hidden >= self.ample_hidden())
         };
         let best_size =
             |sizes: Vec<SharedPlan>| sizes.iter().find(has_room).or(sizes.last()).cloned();
@@ -78,7 +90,7 @@ impl<'a> Space<'a> {
     /// `recipe` with its front end changed in one way, for each that the flags leave open.
     pub fn plan_changes(&self, recipe: &Recipe, change: Change) -> Vec<Recipe> {
         let plans = recipe.plan.changes(change, self.task.settings);
-        plans.into_iter().filter_map(|plan| self.filled(&recipe.on(plan))).collect()
+        plans.into_iter().filter_map(|plan| self.filled_like(&recipe.on(plan), recipe)).collect()
     }
 
     /// `recipe` with other bits, the other activation, and fewer units.
@@ -89,8 +101,12 @@ impl<'a> Space<'a> {
             changes.push(Recipe { activation: Activation::Sigmoid, ..recipe.clone() });
         }
         let fewer = [2, 4].map(|part| Recipe { hidden: recipe.hidden / part, ..recipe.clone() });
-        let fewer = fewer.into_iter().filter(|fewer| fewer.hidden >= self.fewest_hidden());
-        changes.into_iter().filter_map(|change| self.filled(&change)).chain(fewer).collect()
+        let fewer = fewer.into_iter().filter(|fewer| fewer.hidden >= self.ample_hidden());
+        changes
+            .into_iter()
+            .filter_map(|change| self.filled_like(&change, recipe))
+            .chain(fewer)
+            .collect()
     }
 
     /// `recipe` with other weights of the low-rank term, and with other noise.
