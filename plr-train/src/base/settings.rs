@@ -114,6 +114,8 @@ pub struct Settings {
     pub holdout: f64,
     /// Trains on this many random samples of each class, and tests on the rest.
     pub train_per_class: Option<usize>,
+    /// Whether every class counts equally, however few its samples. By default every sample does.
+    pub balance: bool,
     /// Whether the model can give the verdict `unknown`. By default it can.
     pub unknown: bool,
     /// The confidence below which the verdict is `unsure`. By default 70.
@@ -155,6 +157,7 @@ impl Default for Settings {
             tolerance: 1e-3,
             holdout: 0.2,
             train_per_class: None,
+            balance: false,
             unknown: true,
             unsure_below: 70,
             adaptable: false,

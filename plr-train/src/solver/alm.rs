@@ -5,7 +5,7 @@ use faer::Mat;
 use super::descent::Descent;
 use super::dictionary::{Misfit, Regression};
 use super::gradient::Goal;
-use super::linalg::squared_norm;
+use super::linalg::{gram, squared_norm};
 use super::low_rank::{Code, update_code_and_multiplier};
 use super::parameters::Parameters;
 use super::problem::Problem;
@@ -29,10 +29,19 @@ pub(super) fn solve(
     loop {
         projection.project_into(&rows, hidden.as_mut());
         // Step 3 does not depend on step 2, and comes first because step 2 overwrites F.
-        let regression = Regression::new(hidden.as_ref(), &problem.labels, parameters.ridge())?;
+        let regression = Regression::new(
+            hidden.as_ref(),
+            &problem.labels,
+            &problem.class_weights,
+            parameters.ridge(),
+        )?;
         dictionary = regression.solve(&dictionary, targets);
-        let misfit = Misfit::of(&dictionary, hidden.as_ref(), &problem.labels, targets);
-        let gram = regression.gram.submatrix(0, 0, units, units).to_owned();
+        let misfit = Misfit::of(&dictionary, hidden.as_ref(), problem, targets);
+        let gram = if problem.class_weights.are_even() {
+            regression.gram.submatrix(0, 0, units, units).to_owned()
+        } else {
+            gram(hidden.subrows(0, units))
+        };
         let code = if parameters.alpha > 0.0 {
             update_code_and_multiplier(
                 hidden.subrows_mut(0, units),

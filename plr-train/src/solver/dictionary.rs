@@ -4,9 +4,12 @@ use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{Accum, Mat, MatMut, MatRef};
 use rayon::prelude::*;
 
+use super::class_weights::ClassWeights;
 use super::linalg::{
-    BLOCK, Ridge, blocks_mut, column_mut, gram, multiply, squared_norm, sum_over_blocks, vectorized,
+    BLOCK, Ridge, blocks_mut, column_mut, gram, lower_gram, multiply, squared_norm,
+    sum_over_blocks, vectorized,
 };
+use super::problem::Problem;
 use crate::base::settings::Targets;
 
 /// How often D and its relaxed targets are fitted to each other.
@@ -47,17 +50,31 @@ impl Targets {
 pub(super) struct Regression<'a> {
     hidden: MatRef<'a, f32>,
     labels: &'a [usize],
+    weights: &'a ClassWeights,
     ridge: f32,
     factors: Ridge,
-    /// The lower triangle of FFᵀ.
+    /// The lower triangle of FFᵀ, with each sample weighted.
     pub gram: Mat<f64>,
 }
 
 impl<'a> Regression<'a> {
     /// Gives `None` if `hidden` is not finite.
-    pub fn new(hidden: MatRef<'a, f32>, labels: &'a [usize], ridge: f32) -> Option<Self> {
-        let gram = gram(hidden);
-        Some(Self { hidden, labels, ridge, factors: Ridge::new(gram.clone(), ridge)?, gram })
+    pub fn new(
+        hidden: MatRef<'a, f32>,
+        labels: &'a [usize],
+        weights: &'a ClassWeights,
+        ridge: f32,
+    ) -> Option<Self> {
+        let gram =
+            if weights.are_even() { gram(hidden) } else { weighted_gram(hidden, labels, weights) };
+        Some(Self {
+            hidden,
+            labels,
+            weights,
+            ridge,
+            factors: Ridge::new(gram.clone(), ridge)?,
+            gram,
+        })
     }
 
     /// A = QFᵀ(FFᵀ + ridge · I)⁻¹, where relaxed targets follow the scores of `previous`.
@@ -69,12 +86,9 @@ impl<'a> Regression<'a> {
             sum_over_blocks(self.labels.len(), previous.shape(), scratch, |block, errors, out| {
                 let hidden = self.hidden.subcols(block.start, block.len());
                 let mut errors = errors.subcols_mut(0, block.len());
-                targets.errors(
-                    previous.as_ref(),
-                    hidden,
-                    self.labels[block].iter().copied(),
-                    errors.rb_mut(),
-                );
+                let labels = self.labels[block].iter().copied();
+                targets.errors(previous.as_ref(), hidden, labels.clone(), errors.rb_mut());
+                self.weights.apply(labels, errors.rb_mut());
                 multiply(out, Accum::Replace, errors.rb(), hidden.transpose(), 1.0);
             });
         faer::zip!(&mut slope, previous)
@@ -95,9 +109,21 @@ impl<'a> Regression<'a> {
     }
 }
 
+fn weighted_gram(hidden: MatRef<f32>, labels: &[usize], weights: &ClassWeights) -> Mat<f64> {
+    let rows = hidden.nrows();
+    let roots = weights.roots();
+    let scratch = || Mat::zeros(rows, BLOCK);
+    sum_over_blocks(labels.len(), (rows, rows), scratch, |block, weighted, out| {
+        let mut weighted = weighted.subcols_mut(0, block.len());
+        weighted.copy_from(hidden.subcols(block.start, block.len()));
+        roots.apply(labels[block].iter().copied(), weighted.rb_mut());
+        lower_gram(out, weighted.rb());
+    })
+}
+
 /// How far the scores are from their targets.
 pub(super) struct Misfit {
-    /// ‖Q − AF‖².
+    /// ‖Q − AF‖², with each sample weighted.
     pub squared: f64,
     /// The largest entry of |Q − AF|.
     pub largest: f32,
@@ -107,15 +133,24 @@ impl Misfit {
     pub fn of(
         dictionary: &Mat<f32>,
         hidden: MatRef<f32>,
-        labels: &[usize],
+        problem: &Problem<'_>,
         targets: Targets,
     ) -> Self {
-        let blocks = labels.par_chunks(BLOCK).enumerate().with_min_len(4).map(|(index, labels)| {
-            let mut errors = Mat::zeros(dictionary.nrows(), labels.len());
-            let hidden = hidden.subcols(index * BLOCK, labels.len());
-            targets.errors(dictionary.as_ref(), hidden, labels.iter().copied(), errors.as_mut());
-            (squared_norm(errors.as_ref()), errors.norm_max())
-        });
+        let roots = problem.class_weights.roots();
+        let blocks =
+            problem.labels.par_chunks(BLOCK).enumerate().with_min_len(4).map(|(index, labels)| {
+                let mut errors = Mat::zeros(dictionary.nrows(), labels.len());
+                let hidden = hidden.subcols(index * BLOCK, labels.len());
+                targets.errors(
+                    dictionary.as_ref(),
+                    hidden,
+                    labels.iter().copied(),
+                    errors.as_mut(),
+                );
+                let largest = errors.norm_max();
+                roots.apply(labels.iter().copied(), errors.as_mut());
+                (squared_norm(errors.as_ref()), largest)
+            });
         let blocks: Vec<_> = blocks.collect();
         Self {
             squared: blocks.iter().map(|block| block.0).sum(),
@@ -127,12 +162,16 @@ impl Misfit {
 /// D = QZᵀ(ZZᵀ + κI)⁻¹, for any `code` Z. Relaxed targets start from the scores of `dictionary`.
 pub(crate) fn fit_classifier(
     code: MatRef<f32>,
-    labels: &[usize],
+    problem: &Problem<'_>,
     dictionary: &Mat<f32>,
     kappa: f32,
     targets: Targets,
 ) -> Option<Mat<f32>> {
-    Some(Regression::new(code, labels, kappa)?.refine(dictionary, targets, CLASSIFIER_ROUNDS))
+    Some(Regression::new(code, &problem.labels, &problem.class_weights, kappa)?.refine(
+        dictionary,
+        targets,
+        CLASSIFIER_ROUNDS,
+    ))
 }
 
 /// DF: every output's score for every sample.

@@ -72,7 +72,8 @@ impl Batch {
         projection.forward(self.inputs.subcols(0, self.len), hidden.rb_mut());
         let mut errors = self.errors.subcols_mut(0, self.len);
         let labels = samples.iter().map(|&sample| goal.problem.labels[sample]);
-        goal.targets.errors(dictionary, hidden.rb(), labels, errors.rb_mut());
+        goal.targets.errors(dictionary, hidden.rb(), labels.clone(), errors.rb_mut());
+        goal.problem.class_weights.apply(labels, errors.rb_mut());
         let mut slopes = self.slopes.subcols_mut(0, self.len);
         let without_intercept = dictionary.subcols(0, projection.hidden());
         multiply(slopes.rb_mut(), Accum::Replace, without_intercept.transpose(), errors.rb(), 1.0);

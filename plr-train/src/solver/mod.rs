@@ -6,6 +6,7 @@
 
 pub(crate) mod adam;
 mod alm;
+pub(crate) mod class_weights;
 mod descent;
 pub(crate) mod dictionary;
 mod gradient;

@@ -30,7 +30,12 @@ pub(super) fn solve(
     let mut history = Vec::new();
     loop {
         let shrunk = update_code(hidden.subrows(0, units), code.subrows_mut(0, units), threshold)?;
-        let regression = Regression::new(hidden.as_ref(), &problem.labels, parameters.ridge())?;
+        let regression = Regression::new(
+            hidden.as_ref(),
+            &problem.labels,
+            &problem.class_weights,
+            parameters.ridge(),
+        )?;
         dictionary = regression.solve(&dictionary, parameters.targets);
         let goal = Goal {
             problem,
@@ -86,7 +91,7 @@ pub(super) fn measure(
     goal: &Goal<'_>,
     nuclear_norm: f64,
 ) -> (Terms, f32) {
-    let misfit = Misfit::of(dictionary, hidden.as_ref(), &goal.problem.labels, goal.targets);
+    let misfit = Misfit::of(dictionary, hidden.as_ref(), goal.problem, goal.targets);
     let gaps = (0..hidden.ncols()).step_by(BLOCK).map(|first| {
         let width = BLOCK.min(hidden.ncols() - first);
         squared_norm((hidden.subcols(first, width) - goal.code.subcols(first, width)).as_ref())

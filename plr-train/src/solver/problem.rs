@@ -4,6 +4,7 @@ use faer::MatMut;
 use faer::reborrow::ReborrowMut;
 use rayon::prelude::*;
 
+use super::class_weights::ClassWeights;
 use super::linalg::{column_mut, vectorized};
 
 /// The standard deviation to which inputs are scaled.
@@ -69,12 +70,13 @@ pub(crate) struct Problem<'a> {
     /// The rows of Q: the classes, and junk if there is any.
     pub outputs: usize,
     pub centring: Centring,
+    pub class_weights: ClassWeights,
 }
 
 impl<'a> Problem<'a> {
     pub fn new(rows: Vec<&'a [u8]>, labels: Vec<usize>, outputs: usize) -> Self {
         let centring = Centring::of(&rows[..labels.len()]);
-        Self { rows, labels, outputs, centring }
+        Self { rows, labels, outputs, centring, class_weights: ClassWeights::default() }
     }
 
     /// The number of samples, n.

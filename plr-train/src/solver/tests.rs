@@ -4,6 +4,7 @@ use faer::{Mat, MatRef};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::class_weights::ClassWeights;
 use super::dictionary::{Regression, fit_classifier};
 use super::gradient::Goal;
 use super::low_rank::{update_code, update_code_and_multiplier};
@@ -104,7 +105,8 @@ fn loss(
                 .enumerate()
                 .map(|(at, f)| f64::from(dictionary[(class, at)]) * f)
                 .sum();
-            sum += error(score, class == problem.labels[sample], goal.targets).powi(2);
+            let weight = f64::from(problem.class_weights.of(problem.labels[sample]));
+            sum += weight * error(score, class == problem.labels[sample], goal.targets).powi(2);
         }
     }
     sum
@@ -113,7 +115,8 @@ fn loss(
 #[test]
 fn gradients_match_finite_differences() {
     let bytes = bytes();
-    let problem = Problem::new(bytes.chunks(7).collect(), labels(), CLASSES);
+    let mut problem = Problem::new(bytes.chunks(7).collect(), labels(), CLASSES);
+    problem.class_weights = ClassWeights::balancing(&[0, 0, 0, 0, 1, 2, 2]);
     let (dictionary, code) = (random(CLASSES, 6, 3), random(6, SAMPLES, 4));
     for activation in [Activation::Relu, Activation::Sigmoid] {
         for targets in [Targets::OneHot, Targets::Relaxed] {
@@ -199,16 +202,37 @@ fn the_dictionary_and_the_classifier_solve_their_normal_equations() {
     let hidden = Mat::from_fn(6, SAMPLES, |row, at| {
         noise[(row, at)] + f32::from(u8::from(at % CLASSES == row))
     });
-    let (labels, anywhere) = (labels(), random(CLASSES, 6, 8));
-    let dictionary =
-        Regression::new(hidden.as_ref(), &labels, 2.0).unwrap().solve(&anywhere, Targets::OneHot);
+    let bytes = bytes();
+    let problem = Problem::new(bytes.chunks(7).collect(), labels(), CLASSES);
+    let anywhere = random(CLASSES, 6, 8);
+    let dictionary = Regression::new(hidden.as_ref(), &problem.labels, &problem.class_weights, 2.0)
+        .unwrap()
+        .solve(&anywhere, Targets::OneHot);
     assert!(normal_residual(&dictionary, &hidden, 2.0, Targets::OneHot) < 1e-5);
     assert!(normal_residual(&dictionary, &hidden, 2.0, Targets::Relaxed) > 0.05);
     for (targets, tolerance) in [(Targets::OneHot, 1e-5), (Targets::Relaxed, 1e-3)] {
         let classifier =
-            fit_classifier(hidden.as_ref(), &labels, &dictionary, 40.0, targets).unwrap();
+            fit_classifier(hidden.as_ref(), &problem, &dictionary, 40.0, targets).unwrap();
         assert!(normal_residual(&classifier, &hidden, 40.0, targets) < tolerance);
     }
+}
+
+#[test]
+fn a_class_that_weighs_double_is_fitted_as_if_its_samples_came_twice() {
+    let hidden = random(6, SAMPLES, 7);
+    let labels = labels();
+    let weights = ClassWeights::balancing(&[0, 1, 1, 2, 2]);
+    let start = Mat::zeros(CLASSES, 6);
+    let weighted = Regression::new(hidden.as_ref(), &labels, &weights, 9.0 * weights.of(1));
+
+    let twice: Vec<usize> = (0..SAMPLES).chain((0..SAMPLES).step_by(CLASSES)).collect();
+    let copies = Mat::from_fn(6, twice.len(), |row, at| hidden[(row, twice[at])]);
+    let copied_labels: Vec<usize> = twice.iter().map(|&sample| labels[sample]).collect();
+    let even = ClassWeights::default();
+    let plain = Regression::new(copies.as_ref(), &copied_labels, &even, 9.0);
+    let [found, expected] =
+        [weighted, plain].map(|regression| regression.unwrap().refine(&start, Targets::Relaxed, 3));
+    assert_close(found.as_ref(), &wide(expected.as_ref()), 1e-4);
 }
 
 #[test]

@@ -10,6 +10,7 @@ use crate::base::error::Error;
 use crate::data::set::dataset::Dataset;
 use crate::front_end::sample::Sample;
 use crate::front_end::seam::{Augmenter, Extractor, Fitting, Section};
+use crate::solver::class_weights::ClassWeights;
 use crate::solver::problem::Problem;
 
 /// The rows that one random stream fills.
@@ -45,6 +46,7 @@ pub(crate) struct Bank<'a> {
     junk: Vec<u8>,
     junk_each: usize,
     versions: usize,
+    balance: bool,
 }
 
 impl<'a> Bank<'a> {
@@ -84,7 +86,17 @@ impl<'a> Bank<'a> {
         let is_in_place = section.features_in_place(sample(0)).is_some();
         let plain = (!is_in_place).then(|| section.extract_all(data, samples));
         let samples = samples.to_vec();
-        Ok(Self { section, data, samples, plain, jittered, junk, junk_each: mix.len(), versions })
+        Ok(Self {
+            section,
+            data,
+            samples,
+            plain,
+            jittered,
+            junk,
+            junk_each: mix.len(),
+            versions,
+            balance: settings.balance,
+        })
     }
 
     /// A bank for each of `folds` if the front end learns from labels, and else one for all.
@@ -134,8 +146,13 @@ impl<'a> Bank<'a> {
             rows.extend((0..junk).map(|at| self.row_of(&self.junk, version * junk_each + at)));
         }
         let mut labels = self.labels(places);
+        let class_weights =
+            if self.balance { ClassWeights::balancing(&labels) } else { ClassWeights::default() };
         labels.resize(places.len() + junk, classes);
-        Problem::new(rows, labels.repeat(side_by_side), classes + usize::from(junk > 0))
+        let outputs = classes + usize::from(junk > 0);
+        let mut problem = Problem::new(rows, labels.repeat(side_by_side), outputs);
+        problem.class_weights = class_weights;
+        problem
     }
 }
 

@@ -3,6 +3,7 @@
 use faer::Mat;
 
 use crate::model::encoding::CURVE_POINTS;
+use crate::solver::class_weights::ClassWeights;
 
 /// The curve reaches at least these log-odds, which round to 100%.
 const CERTAIN: f64 = 5.4;
@@ -18,6 +19,8 @@ pub(crate) struct Outcome {
     /// The right class's score less the best of the other real ones.
     pub lead: f32,
     pub is_right: bool,
+    /// The sample's true class.
+    pub label: usize,
 }
 
 /// The outcome of each column of `scores`, among the first `classes` rows.
@@ -35,6 +38,7 @@ pub(crate) fn outcomes(scores: &Mat<f32>, labels: &[usize], classes: usize) -> V
             margin: scores[best] - scores[best_except(best)],
             lead: scores.get(label).map_or(-1.0, |own| own - scores[best_except(label)]),
             is_right: best == label,
+            label,
         }
     };
     labels.iter().enumerate().map(outcome).collect()
@@ -42,6 +46,14 @@ pub(crate) fn outcomes(scores: &Mat<f32>, labels: &[usize], classes: usize) -> V
 
 pub(crate) fn share_right(outcomes: &[Outcome]) -> f64 {
     outcomes.iter().filter(|outcome| outcome.is_right).count() as f64 / outcomes.len().max(1) as f64
+}
+
+/// The mean of `value` over the outcomes. With `balance`, every class counts equally.
+pub(crate) fn mean_of(outcomes: &[Outcome], balance: bool, value: impl Fn(&Outcome) -> f64) -> f64 {
+    let labels: Vec<usize> = outcomes.iter().map(|outcome| outcome.label).collect();
+    let weights = if balance { ClassWeights::balancing(&labels) } else { ClassWeights::default() };
+    let weighted = |outcome: &Outcome| f64::from(weights.of(outcome.label)) * value(outcome);
+    outcomes.iter().map(weighted).sum::<f64>() / outcomes.len().max(1) as f64
 }
 
 /// The log-odds of being right, as a line in the margin.
@@ -114,7 +126,12 @@ mod tests {
         );
         let draw = |_| {
             let margin: f32 = rng.random();
-            Outcome { margin, lead: 0.0, is_right: rng.random_bool(truth.chance(margin.into())) }
+            Outcome {
+                margin,
+                lead: 0.0,
+                label: 0,
+                is_right: rng.random_bool(truth.chance(margin.into())),
+            }
         };
         let fitted = Calibration::fit(&(0..20_000).map(draw).collect::<Vec<_>>());
         assert!(
@@ -126,7 +143,7 @@ mod tests {
     #[test]
     fn a_tie_is_unsure_even_if_validation_had_no_mistakes() {
         let (_, curve) =
-            Calibration::fit(&[Outcome { margin: 0.8, lead: 0.8, is_right: true }; 200])
+            Calibration::fit(&[Outcome { margin: 0.8, lead: 0.8, label: 0, is_right: true }; 200])
                 .curve(5000.0);
         assert!(curve[0] < 60 && curve[CURVE_POINTS - 1] == 100 && curve.is_sorted(), "{curve:?}");
     }

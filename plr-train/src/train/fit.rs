@@ -72,9 +72,7 @@ impl Task<'_> {
             IntegerProjection::new(&float.solution.projection, recipe.bits, &thinned(&rows, 8192))?;
         let hidden = projection.hidden(&rows);
         let classifier = match parameters.solver {
-            Solver::Alm => {
-                self.fit_classifier(&hidden, &whole.labels, &float.solution, &parameters)?
-            }
+            Solver::Alm => self.fit_classifier(&hidden, &whole, &float.solution, &parameters)?,
             Solver::Paper => float.classifier.clone(),
         };
         let classifier = IntegerClassifier::new(&classifier, &projection.gains, &hidden)?;

@@ -39,7 +39,7 @@ impl Task<'_> {
     ) -> Result<FloatModel, Error> {
         let mut solution = solver::solve(problem, parameters, observe)?;
         let classifier = match solution.code.take() {
-            Some(code) => self.fit_classifier(&code, &problem.labels, &solution, parameters)?,
+            Some(code) => self.fit_classifier(&code, problem, &solution, parameters)?,
             None => solution.dictionary.clone(),
         };
         Ok(FloatModel { solution, classifier })
@@ -48,16 +48,16 @@ impl Task<'_> {
     pub fn fit_classifier(
         &self,
         code: &Mat<f32>,
-        labels: &[usize],
+        problem: &Problem<'_>,
         solution: &Solution,
         parameters: &Parameters,
     ) -> Result<Mat<f32>, Error> {
         let kappa = self.settings.kappa.unwrap_or(match parameters.solver {
             Solver::Alm => parameters.lambda / parameters.beta,
             // A small ridge would let D lean on the directions in which Z and F differ.
-            Solver::Paper => (labels.len() as f32 / 600.0).max(1.0),
+            Solver::Paper => (problem.samples() as f32 / 600.0).max(1.0),
         });
-        fit_classifier(code.as_ref(), labels, &solution.dictionary, kappa, parameters.targets)
+        fit_classifier(code.as_ref(), problem, &solution.dictionary, kappa, parameters.targets)
             .ok_or(Error::Diverged { learning_rate: parameters.learning_rate })
     }
 

@@ -26,6 +26,7 @@ pub struct Trial {
     pub flags: String,
     /// The size of its file.
     pub bytes: usize,
-    /// Its accuracy on validation data, after brief training.
+    /// Its accuracy on validation data, after brief training. It is the balanced accuracy if
+    /// classes are weighed equally.
     pub accuracy: f64,
 }

@@ -22,6 +22,10 @@ pub struct ClassifierFlags {
     #[arg(long, value_parser = one_of(&[("8", 8_u8), ("4", 4), ("2", 2)]))]
     bits: Option<u8>,
 
+    /// Weighs every class equally, however few its samples
+    #[arg(long)]
+    balance: bool,
+
     /// Leaves the verdict `unknown` out
     #[arg(long, conflicts_with = "unknown")]
     no_unknown: bool,
@@ -40,6 +44,7 @@ impl ClassifierFlags {
         settings.hidden = self.hidden;
         settings.activation = self.activation;
         settings.bits = self.bits;
+        settings.balance = self.balance;
         settings.adaptable = self.adaptable;
         settings.unsure_below = self.unsure_below.unwrap_or(settings.unsure_below);
         settings.unknown = !self.no_unknown;

@@ -8,7 +8,7 @@ use crate::front_end::seam::SharedPlan;
 use crate::solver::parameters::Parameters;
 use crate::solver::projection::sigmoid;
 use crate::train::bank::{Bank, Outlay};
-use crate::train::calibration::{Outcome, share_right};
+use crate::train::calibration::{Outcome, mean_of};
 use crate::train::progress::{Progress, Trial};
 use crate::train::recipe::{Recipe, passes};
 use crate::train::task::{Fold, Task};
@@ -183,15 +183,16 @@ impl Heat<'_, '_> {
 
     fn record(&mut self, recipe: Recipe, outcomes: &[Outcome]) {
         let task = self.judge.task;
+        let balance = task.settings.balance;
         let trial = Trial {
             flags: recipe.flags(),
             bytes: task.packaging.size(&recipe),
-            accuracy: share_right(outcomes),
+            accuracy: mean_of(outcomes, balance, |outcome| outcome.is_right.into()),
         };
 
         (task.progress)(Progress::Tried(&trial));
         self.judge.trials.push(trial);
-        self.ranking.push((smooth_error(outcomes), recipe));
+        self.ranking.push((smooth_error(outcomes, balance), recipe));
     }
 
     fn banks(&self, recipe: &Recipe) -> Option<&[Bank<'_>]> {
@@ -217,10 +218,10 @@ impl Heat<'_, '_> {
 
 /// The share of mistakes, with near misses and narrow wins counted in part. It varies less than
 /// the plain share, and still ranks candidates that make no mistake.
-fn smooth_error(outcomes: &[Outcome]) -> f64 {
+fn smooth_error(outcomes: &[Outcome], balance: bool) -> f64 {
     let count = outcomes.len().max(1) as f64;
     let typical = outcomes.iter().map(|outcome| f64::from(outcome.lead.abs())).sum::<f64>() / count;
     // Many samples need less smoothing, which would favour models with uniform scores.
     let width = (0.1 * typical * (1000.0 / count).min(1.0).sqrt()).max(1e-9) as f32;
-    outcomes.iter().map(|outcome| f64::from(sigmoid(-outcome.lead / width))).sum::<f64>() / count
+    mean_of(outcomes, balance, |outcome| sigmoid(-outcome.lead / width).into())
 }
