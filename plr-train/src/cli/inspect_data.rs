@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use plr_train::data::{self, Dataset, Loaded, Samples};
+use plr_train::data::{self, Dataset, Loaded, Samples, Windows};
 use serde::Serialize;
 
 use crate::cli::flags::data::DataFlags;
@@ -55,8 +55,37 @@ struct SetJson<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum ShapeJson<'a> {
-    Pictures { shape: [usize; 2], held_shape: [usize; 2] },
-    Table { shape: [usize; 1], columns: Option<&'a [String]> },
+    Pictures {
+        shape: [usize; 2],
+        held_shape: [usize; 2],
+    },
+    Table {
+        shape: [usize; 1],
+        columns: Option<&'a [String]>,
+    },
+    Windows {
+        shape: [usize; 2],
+        columns: Option<&'a [String]>,
+        channels: usize,
+        window: usize,
+        step: usize,
+        rate: Option<f64>,
+        recordings: usize,
+    },
+}
+
+impl<'a> ShapeJson<'a> {
+    fn of_windows<T: Copy + Into<f32>>(windows: &Windows<T>, data: &'a Dataset) -> Self {
+        Self::Windows {
+            shape: [windows.window(), windows.channels()],
+            columns: data.schema().column_names(),
+            channels: windows.channels(),
+            window: windows.window(),
+            step: windows.step(),
+            rate: windows.rate().map(as_written),
+            recordings: windows.extent().0,
+        }
+    }
 }
 
 impl<'a> SetJson<'a> {
@@ -69,6 +98,8 @@ impl<'a> SetJson<'a> {
             Samples::Table { columns, .. } => {
                 Some(ShapeJson::Table { shape: [columns], columns: data.schema().column_names() })
             }
+            Samples::Signals(ref windows) => Some(ShapeJson::of_windows(windows, data)),
+            Samples::Sounds(ref windows) => Some(ShapeJson::of_windows(windows, data)),
             _ => None,
         };
         Self {

@@ -13,6 +13,7 @@ pub use crate::base::data_error::DataError;
 pub use crate::base::text::printable;
 pub use assemble::options::{LabelColumn, LabelPattern, Labels, ReadOptions};
 pub use assemble::read::{Loaded, read, read_any, read_like};
+pub use assemble::timing::Length;
 pub use set::dataset::Dataset;
 pub use set::expected::Expected;
 pub use set::limits;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use plr_train::data::{LabelColumn, LabelPattern, ReadOptions};
+use plr_train::data::{LabelColumn, LabelPattern, Length, ReadOptions};
 
-use crate::cli::flags::values::parse_size;
+use crate::cli::flags::values::{parse_rate, parse_size};
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Reading data")]
@@ -29,6 +29,18 @@ pub struct DataFlags {
     /// Flat rows run down each picture's columns, as MATLAB's do
     #[arg(long)]
     column_major: bool,
+
+    /// Files are recordings, cut into windows of N readings, or of a time such as 2s or 250ms
+    #[arg(long, value_name = "N")]
+    window: Option<Length>,
+
+    /// From one window to the next [default: a quarter of the window; 160ms for sound]
+    #[arg(long, value_name = "N")]
+    step: Option<Length>,
+
+    /// Readings a second. Recordings with a rate of their own are resampled to it
+    #[arg(long, value_name = "HZ", value_parser = parse_rate)]
+    rate: Option<f32>,
 }
 
 impl DataFlags {
@@ -46,7 +58,9 @@ impl DataFlags {
         if let Some((width, height)) = self.shape {
             options = options.shape(width, height);
         }
-        options
+        options = self.window.into_iter().fold(options, ReadOptions::window);
+        options = self.step.into_iter().fold(options, ReadOptions::step);
+        self.rate.into_iter().fold(options, ReadOptions::rate)
     }
 
     pub fn label_file(&self) -> Option<&PathBuf> {

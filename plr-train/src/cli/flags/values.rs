@@ -28,6 +28,16 @@ pub fn parse_bytes(text: &str) -> Result<usize, String> {
     bytes.ok_or_else(|| "expected a number of bytes, as in 2048, 2k or 1.5k".into())
 }
 
+/// Parses a rate such as `50`, `62.5Hz` or `16k`.
+pub fn parse_rate(text: &str) -> Result<f32, String> {
+    let text = text.trim().to_ascii_lowercase();
+    let text = text.strip_suffix("hz").unwrap_or(&text);
+    let (number, unit) = text.strip_suffix('k').map_or((text, 1.0), |number| (number, 1000.0));
+    let rate = number.trim().parse::<f64>().ok().map(|number| (number * unit) as f32);
+    rate.filter(|&rate| rate > 0.0 && rate <= limits::RATE)
+        .ok_or_else(|| "expected readings a second, as in 50, 62.5 or 16k".into())
+}
+
 /// Parses a width and a height, as in `28x28`.
 pub fn parse_size(text: &str) -> Result<(usize, usize), String> {
     let side = |text: &str| {

@@ -20,6 +20,10 @@ pub(super) struct Context<'a> {
     /// The files that were read for their samples.
     pub files: Vec<PathBuf>,
     pub notes: Vec<String>,
+    /// What may spoil the recordings that are being joined.
+    pub warnings: Vec<String>,
+    /// The samples of sound that are in memory already.
+    pub sound_samples: u64,
 }
 
 impl<'a> Context<'a> {
@@ -32,11 +36,26 @@ impl<'a> Context<'a> {
             label_files: Vec::new(),
             files: Vec::new(),
             notes: Vec::new(),
+            warnings: Vec::new(),
+            sound_samples: 0,
         }
     }
 
     pub fn note(&mut self, path: &Path, text: impl Display) {
         self.notes.push(format!("{}: {text}", shown(path)));
+    }
+
+    /// Whether tables and arrays are recordings, as the model or a flag says.
+    pub fn reads_recordings(&self) -> bool {
+        match self.expected.map(|expected| expected.form) {
+            Some(form) => matches!(form, Form::Signals(_) | Form::Sounds(_)),
+            None => self.options.timing.flag().is_some(),
+        }
+    }
+
+    /// Whether recordings are for a model to run on, and so give every window as a device would.
+    pub fn streams(&self) -> bool {
+        self.expected.is_some() && self.labels == Labels::Ignored
     }
 
     /// The file with one label a sample, unless its labels are those of the training data.
@@ -61,7 +80,9 @@ impl<'a> Context<'a> {
         match (self.flat_size(), self.expected.map(|expected| expected.form)) {
             (Some((width, height)), _) => vec![width * height, width * height * 3],
             (_, Some(Form::Table { columns })) => vec![columns],
-            (_, Some(Form::Signals(cut))) => vec![cut.channels],
+            (_, Some(Form::Signals(cut))) => {
+                vec![self.schema().and_then(|schema| schema.row_length).unwrap_or(cut.channels)]
+            }
             _ => self.first_table.iter().map(|&(columns, _)| columns).collect(),
         }
     }

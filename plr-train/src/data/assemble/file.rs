@@ -7,12 +7,12 @@ use crate::data::assemble::arrange::{Stacking, arrange};
 use crate::data::assemble::context::Context;
 use crate::data::assemble::options::Labels;
 use crate::data::assemble::part::{Content, Part};
-use crate::data::assemble::{bundle, folder, label_file, table};
+use crate::data::assemble::{bundle, folder, label_file, recording_file, table};
 use crate::data::formats::detect::Format;
 use crate::data::formats::file::OpenFile;
 use crate::data::formats::libsvm::SparseRows;
 use crate::data::formats::table::text;
-use crate::data::formats::{array_file, libsvm};
+use crate::data::formats::{array_file, json, libsvm};
 
 pub(super) fn read_file(path: &Path, context: &mut Context) -> Result<Vec<Part>, DataError> {
     if context.label_files.iter().any(|file| file == path) {
@@ -22,6 +22,9 @@ pub(super) fn read_file(path: &Path, context: &mut Context) -> Result<Vec<Part>,
     context.files.push(path.to_owned());
     let parts = match opened.format {
         Format::Picture => vec![folder::labelled(path, vec![path.to_owned()], false, context)?],
+        format if format == Format::Sound || recording_file::has_sound_ending(path) => {
+            vec![Part::new(path, Content::Sound, None)]
+        }
         Format::Text => vec![read_text(path, opened, context)?],
         Format::Zip => bundle::read(
             path,
@@ -58,6 +61,9 @@ pub(super) fn read_file(path: &Path, context: &mut Context) -> Result<Vec<Part>,
 
 fn read_text(path: &Path, opened: OpenFile, context: &mut Context) -> Result<Part, DataError> {
     let text = text::decode(opened.into_bytes(path)?).in_file(path)?;
+    if json::is_json(&text) {
+        return recording_file::from_json(path, &text, context).in_file(path);
+    }
     let records = text::records(&text);
     let has_labels_apart =
         context.labels_file().is_some() || label_file::lies_beside(path, records.len(), context);

@@ -13,5 +13,7 @@ pub(crate) mod options;
 mod part;
 mod picture_labels;
 pub(crate) mod read;
+mod recording_file;
 mod table;
+pub(crate) mod timing;
 mod variables;

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use regex_lite::Regex;
 
 use crate::base::data_error::DataError;
+use crate::data::assemble::timing::{Length, Timing};
 
 /// Settles what the files leave open. The default suits most of them.
 ///
@@ -25,6 +26,7 @@ pub struct ReadOptions {
     pub(super) column_major: bool,
     pub(super) resize: Option<(usize, usize)>,
     pub(super) colour: bool,
+    pub(super) timing: Timing,
 }
 
 impl ReadOptions {
@@ -61,6 +63,36 @@ impl ReadOptions {
     /// Holds pictures at this size. Otherwise large ones shrink to about 48 x 48.
     pub fn resize(mut self, width: usize, height: usize) -> Self {
         self.resize = Some((width, height));
+        self
+    }
+
+    /// Says that the files are recordings, to be cut into windows of this length.
+    pub fn window(mut self, window: Length) -> Self {
+        self.timing.window = Some(window);
+        self
+    }
+
+    /// Says how far one window of a recording lies behind the one before.
+    pub fn step(mut self, step: Length) -> Self {
+        self.timing.step = Some(step);
+        self
+    }
+
+    /// Gives the readings a second. Recordings that have a rate of their own are resampled to it.
+    pub fn rate(mut self, rate: f32) -> Self {
+        self.timing.rate = Some(rate);
+        self
+    }
+
+    /// Says that tables and arrays are recordings, though no window, step or rate is given.
+    pub fn recordings(mut self, recordings: bool) -> Self {
+        self.timing.is_asked = recordings;
+        self
+    }
+
+    /// Names a class in which nothing happens, so that its quiet windows count too.
+    pub fn background(mut self, label: impl Into<String>) -> Self {
+        self.timing.background.push(label.into());
         self
     }
 

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::data::formats::json::Signals;
 use crate::data::formats::libsvm::Entries;
 use crate::data::formats::table::clock::Clock;
 use crate::data::formats::values::Values;
@@ -56,6 +57,10 @@ pub(super) enum Content {
     Rows(usize, Values),
     /// Rows of column numbers and values. Their width is known only once all files are read.
     Sparse(Vec<Entries>),
+    /// A sensor's recordings, each of which counts as one sample until windows are cut.
+    Signals(Signals),
+    /// The part's file is a sound, not yet decoded.
+    Sound,
 }
 
 impl Content {
@@ -65,6 +70,8 @@ impl Content {
             Self::Pictures(shape, values) => values.len() / shape.values(),
             Self::Rows(columns, values) => values.len() / columns,
             Self::Sparse(rows) => rows.len(),
+            Self::Signals(signals) => signals.recordings.len(),
+            Self::Sound => 1,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use image::ImageFormat;
 
-use crate::data::formats::idx;
+use crate::data::formats::{idx, sound};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -11,6 +11,7 @@ pub(crate) enum Format {
     Zip,
     Matlab,
     Picture,
+    Sound,
     /// A format that is known but not read, with what to do about it.
     Foreign(&'static str),
     Text,
@@ -45,6 +46,8 @@ impl Format {
             Self::Idx
         } else if picture_format(head).is_some() {
             Self::Picture
+        } else if sound::is_sound(head) {
+            Self::Sound
         } else if let Some((_, advice)) = foreign {
             Self::Foreign(advice)
         } else if head.get(257..262) == Some(b"ustar") {

@@ -25,7 +25,6 @@ const USUAL_NAMES: [&str; 21] = [
     "unknown",
 ];
 
-#[allow(dead_code, reason = "no reader uses it yet")]
 /// Whether this is a usual name of a class that should never be an event, such as `_silence_`.
 pub(crate) fn is_usual_background(label: &str) -> bool {
     let letters: String = label.chars().filter(|c| c.is_alphabetic()).collect();

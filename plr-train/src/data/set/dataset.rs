@@ -190,7 +190,11 @@ impl Dataset {
     /// # Panics
     /// If the index is out of range.
     pub fn origin(&self, index: usize) -> String {
-        self.origins[index].to_string()
+        match &self.samples {
+            Samples::Signals(windows) => windows.origin(index),
+            Samples::Sounds(windows) => windows.origin(index),
+            _ => self.origins[index].to_string(),
+        }
     }
 
     /// A picture at its full size and in its own colours. A picture file is decoded again.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::base::data_error::DataError;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::origin::Source;
+use crate::data::set::provenance::Place;
 use crate::data::set::samples::Samples;
 use crate::data::set::schema::Schema;
 use crate::data::set::windows::{Cut, Position, Recording, Windows};
@@ -86,6 +87,12 @@ fn windows_of<T>(
     let label = |position: &Position| Some(labels.get(position.recording)?.as_ref());
     let labels: Vec<&str> = positions.iter().filter_map(label).collect();
     let origins = Source::default().origins(positions.len()).collect();
-    let windows = Windows { cut, recordings: Arc::new(recordings), positions };
-    Dataset::new(kind(windows), &labels, origins, Schema::default())
+    let place =
+        |&Position { recording, start }| Place { recording, start, end: start + cut.window };
+    let places = positions.iter().map(place).collect();
+    let windows =
+        Windows { cut, recordings: Arc::new(recordings), positions, warnings: Vec::new() };
+    let mut data = Dataset::new(kind(windows), &labels, origins, Schema::default())?;
+    data.provenance.places = places;
+    Ok(data)
 }

@@ -93,6 +93,16 @@ impl Samples {
         }
     }
 
+    /// What was wrong with the recordings, if the samples are windows: gaps, other rates, and
+    /// files that are too short, cut or silent. [`warnings`](crate::data::warnings) includes these.
+    pub fn warnings(&self) -> &[String] {
+        match self {
+            Self::Signals(windows) => &windows.warnings,
+            Self::Sounds(windows) => &windows.warnings,
+            _ => &[],
+        }
+    }
+
     /// If the samples are windows: the name of this one's recording, and the seconds from the
     /// start of that to the window's end.
     ///

@@ -28,6 +28,10 @@ pub struct Schema {
     pub(crate) first_index: Option<u8>,
     pub(crate) label_name: Option<String>,
     pub(crate) columns: Columns,
+    /// If rest was left out between gestures: the [`short_hash`] of each class that kept all.
+    pub(crate) steady_classes: Option<Vec<[u8; 2]>>,
+    /// The readings in a row, if each row was a recording of one channel.
+    pub(crate) row_length: Option<usize>,
 }
 
 /// The names of the measurements, or as much of them as there was room for.
@@ -53,6 +57,8 @@ const NAMES: u8 = 7;
 const HASHES: u8 = 8;
 const DIGEST: u8 = 9;
 const NUMBERED: u8 = 10;
+const STEADY_CLASSES: u8 = 20;
+const ROW_LENGTH: u8 = 21;
 
 /// The names of pixels say little, so they get no more room than this.
 const MOST_BYTES_FOR_PICTURES: usize = 64;
@@ -82,6 +88,8 @@ impl Schema {
             self.column_major.then(|| entry(COLUMN_MAJOR, ())),
             self.label_position.map(|position| entry(LABEL_POSITION, position)),
             self.first_index.map(|index| entry(FIRST_INDEX, index)),
+            self.steady_classes.as_ref().map(|classes| entry(STEADY_CLASSES, classes)),
+            self.row_length.map(|length| entry(ROW_LENGTH, length)),
         ];
         let mut bytes: Vec<u8> = essentials.into_iter().flatten().flatten().collect();
         let columns = match &self.columns {
@@ -129,6 +137,8 @@ impl Schema {
                 COLUMN_MAJOR => schema.column_major = true,
                 LABEL_POSITION => schema.label_position = Some(value(body)?),
                 FIRST_INDEX => schema.first_index = Some(value(body)?),
+                STEADY_CLASSES => schema.steady_classes = Some(value(body)?),
+                ROW_LENGTH => schema.row_length = Some(value(body)?),
                 LABEL_NAME => schema.label_name = Some(value(body)?),
                 NAMES => schema.columns = Columns::Names(value(body)?),
                 HASHES => {

@@ -24,7 +24,8 @@ pub fn warnings(train: &Dataset, test: Option<&Dataset>) -> Vec<String> {
     if let Some(test) = test {
         found.extend([conflicts(test), leaks(train, test), unseen_classes(train, test)]);
     }
-    found.into_iter().flatten().collect()
+    let of_recordings = [train].into_iter().chain(test).flat_map(|data| data.samples.warnings());
+    of_recordings.cloned().chain(found.into_iter().flatten()).collect()
 }
 
 fn small_classes(data: &Dataset) -> Option<String> {

@@ -132,6 +132,8 @@ pub struct Windows<T> {
     pub(crate) cut: Cut,
     pub(crate) recordings: Arc<Vec<Recording<T>>>,
     pub(crate) positions: Vec<Position>,
+    /// What the readers found wrong with the recordings, such as gaps.
+    pub(crate) warnings: Vec<String>,
 }
 
 /// Windows are equal if their readings are, wherever they were read from.
@@ -201,9 +203,27 @@ impl<T> Windows<T> {
         (&recording.name, recording.time_after(start + self.cut.window, &self.cut))
     }
 
+    /// A window as `walk.csv@12.8s`, by its end. A short clip needs no time.
+    pub(crate) fn origin(&self, index: usize) -> String {
+        let (name, seconds) = self.end_of(index);
+        let recording = &self.recordings[self.positions[index].recording];
+        if recording.offset == 0.0
+            && recording.values.len() < 2 * self.cut.window * self.cut.channels
+        {
+            return name.to_owned();
+        }
+        let unit = if self.cut.rate.is_some() { "s" } else { "" };
+        format!("{name}@{}{unit}", (seconds * 1000.0).round() / 1000.0)
+    }
+
     pub(crate) fn subset(&self, indices: &[usize]) -> Self {
         let positions = indices.iter().map(|&index| self.positions[index]).collect();
-        Self { cut: self.cut, recordings: Arc::clone(&self.recordings), positions }
+        Self {
+            cut: self.cut,
+            recordings: Arc::clone(&self.recordings),
+            positions,
+            warnings: Vec::new(),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod joined;
 mod pictures;
+mod recordings;
 mod scale;
 mod sparse;
 mod table;
@@ -16,6 +17,10 @@ use crate::data::set::expected::Form;
 
 pub(super) fn join(mut parts: Vec<Part>, context: &mut Context) -> Result<Dataset, DataError> {
     let mut schema = context.expected.map_or(&parts[0].schema, |expected| &expected.schema).clone();
+    if recordings::are_meant(&parts, context)? {
+        return recordings::join(parts, schema, context);
+    }
+    recordings::hint::give(&parts, context);
     sparse::fill_in(&mut parts, &mut schema, context)?;
     let is_table = match context.expected.map(|expected| expected.form) {
         Some(form) => matches!(form, Form::Table { .. }),

@@ -4,6 +4,8 @@ mod guess;
 mod roles;
 mod trained;
 
+pub(super) use trained::find_trained;
+
 use std::path::Path;
 
 use crate::base::data_error::Parsed;

@@ -9,7 +9,10 @@ use crate::base::text::{listed, quoted};
 use crate::data::set::schema::{Columns, digest, short_hash};
 
 /// The place in `header` of each column of the training file, or none if no name is shared.
-pub(super) fn find_trained(trained: &Columns, header: &[String]) -> Parsed<Option<Vec<usize>>> {
+pub(in crate::data::assemble) fn find_trained(
+    trained: &Columns,
+    header: &[String],
+) -> Parsed<Option<Vec<usize>>> {
     let (places, names) = match trained {
         Columns::Names(names) => {
             let lower = |names: &[String]| names.iter().map(|name| name.to_lowercase()).collect();
