@@ -28,6 +28,7 @@ mod train;
 pub use base::error::Error;
 pub use base::output::{check_writable, write_atomically};
 pub use base::settings::{Activation, FrontEnd, Settings, Solver, Targets};
+pub use base::signal_features::SignalFeatures;
 pub use model::answer::Answer;
 #[doc(hidden)]
 pub use model::cost;

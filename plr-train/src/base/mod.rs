@@ -6,5 +6,6 @@ pub(crate) mod error;
 pub(crate) mod html;
 pub(crate) mod output;
 pub(crate) mod settings;
+pub(crate) mod signal_features;
 pub(crate) mod text;
 pub(crate) mod thinning;

@@ -4,6 +4,7 @@ use plr_infer::format::{MAX_ADAPTABLE_HIDDEN, MAX_HIDDEN, MAX_PICTURE_SIDE};
 
 use super::cores::Core;
 use super::error::Error;
+use super::signal_features::SignalFeatures;
 
 /// The function f of the hidden units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +26,8 @@ pub enum FrontEnd {
     Edges,
     /// A table's columns, each scaled on its own. A picture's values are taken as they are.
     Features,
+    /// Features of a window of a sensor's readings.
+    Signal,
 }
 
 /// How the projection is learned.
@@ -76,8 +79,10 @@ pub struct Settings {
     pub activation: Option<Activation>,
     /// The bits in a weight of W: 8 (the default), 4 or 2.
     pub bits: Option<u8>,
-    /// By default edges for pictures, and features for tables.
+    /// By default edges for pictures, features for tables, and signal for recordings.
     pub front_end: Option<FrontEnd>,
+    /// What the front end `signal` makes of a window.
+    pub features: Option<SignalFeatures>,
     /// The width and height to which pictures are resized: at most 256 a side.
     pub resize: Option<(usize, usize)>,
     /// The width and height of the front end's grid.
@@ -88,7 +93,8 @@ pub struct Settings {
     pub normalize: Option<bool>,
     /// Whether colour is kept. Beside edges, it is a 4 × 4 grid of means. By default it is not.
     pub colour: Option<bool>,
-    /// The strength of jittered copies of pictures: 0 (the default) to 4, where 1 is moderate.
+    /// The strength of jittered copies: 0 to 4, where 1 is moderate. By default 0 for pictures
+    /// and vibration, and 1 for motion.
     pub jitter: Option<f32>,
     /// The noise added to features while `alm` trains, relative to their spread: 0 to 4.
     pub noise: Option<f32>,
@@ -139,6 +145,7 @@ impl Default for Settings {
             activation: None,
             bits: None,
             front_end: None,
+            features: None,
             resize: None,
             grid: None,
             directions: None,
@@ -171,6 +178,18 @@ impl Settings {
     /// Whether any limit is set, so that training searches what is left open.
     pub fn searches(&self) -> bool {
         self.budget.is_some() || self.max_instructions.is_some() || self.max_ram.is_some()
+    }
+
+    /// The first flag that is given and that only pictures have a use for.
+    pub(crate) fn picture_flag(&self) -> Option<&'static str> {
+        let given = [
+            ("--resize", self.resize.is_some()),
+            ("--grid", self.grid.is_some()),
+            ("--directions", self.directions.is_some()),
+            ("--normalize", self.normalize == Some(true)),
+            ("--colour", self.colour == Some(true)),
+        ];
+        given.into_iter().find(|(_, given)| *given).map(|(flag, _)| flag)
     }
 
     /// Checks what can be checked without the data. Training does so too.

@@ -109,6 +109,12 @@ pub(crate) trait Plan: Debug + Send + Sync {
     /// Whether the features are the input's own values, which tell less each than derived ones.
     fn is_raw(&self) -> bool;
 
+    /// Whether the search trusts the order of [`starts`](Self::starts), and leaves a candidate only
+    /// for one that is clearly better. Recordings are often too few to tell small differences.
+    fn is_conservative(&self) -> bool {
+        false
+    }
+
     /// The other plans from which a search may start. Each list holds one plan in sizes from the
     /// best to the cheapest. With none, the search starts from this plan.
     fn starts(&self, _: &Settings) -> Vec<Vec<SharedPlan>> {
@@ -118,6 +124,11 @@ pub(crate) trait Plan: Debug + Send + Sync {
     /// This plan changed in one way, as far as the settings leave that open.
     fn changes(&self, _: Change, _: &Settings) -> Vec<SharedPlan> {
         Vec::new()
+    }
+
+    /// The strength of jitter where neither a flag nor the search sets it.
+    fn default_jitter(&self) -> f32 {
+        0.0
     }
 
     /// The strengths of jitter that the search tries.
@@ -179,6 +190,11 @@ pub(crate) trait Section: Send + Sync {
     /// The sample's own bytes, if they are its features already, which then need no copy.
     fn features_in_place<'s>(&self, _: Sample<'s>) -> Option<&'s [u8]> {
         None
+    }
+
+    /// How `data` differs from what the front end was fitted to, where that harms its answers.
+    fn warnings(&self, _: &Dataset) -> Vec<String> {
+        Vec::new()
     }
 
     /// Shows what the front end makes of the samples at the indices `shown`, if it can take them.

@@ -8,6 +8,7 @@ use super::recipe::Recipe;
 use super::task::{Fold, Task};
 use crate::base::error::Error;
 use crate::data::set::dataset::Dataset;
+use crate::front_end::confined::confined;
 use crate::front_end::sample::Sample;
 use crate::front_end::seam::{Augmenter, Extractor, Fitting, Section};
 use crate::solver::class_weights::ClassWeights;
@@ -68,7 +69,8 @@ impl<'a> Bank<'a> {
         let section = recipe.plan.fit(data, &training, &how)?;
         let copies = outlay.rows.min(MOST_BYTES / section.features()) / samples.len();
         let versions = if recipe.jitter > 0.0 { copies.clamp(2, MOST_VERSIONS) } else { 1 };
-        let sample = |row: usize| Sample::of(data, samples[row % samples.len()]);
+        let confined = confined(data, samples);
+        let sample = |row: usize| confined[row % samples.len()];
 
         let maker = Maker { section: &*section, seed: settings.seed };
         let jittered = maker.rows((versions - 1) * samples.len(), 1, |row, tools, out| {

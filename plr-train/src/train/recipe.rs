@@ -37,11 +37,11 @@ impl Recipe {
         };
         let beta = settings.beta.unwrap_or(default_beta(samples, settings.solver));
         Self {
-            plan,
             hidden: settings.hidden.unwrap_or((3 * classes).clamp(96, classes + 256)),
             bits: settings.bits.unwrap_or(8),
             activation: settings.activation.unwrap_or(Activation::Relu),
-            jitter: settings.jitter.unwrap_or(0.0),
+            jitter: settings.jitter.unwrap_or(plan.default_jitter()),
+            plan,
             noise: settings.noise.unwrap_or(default_noise(samples)),
             alpha: settings.alpha.unwrap_or(default_alpha(samples, beta)),
             beta,
@@ -89,7 +89,8 @@ impl Recipe {
             Activation::Relu => "relu",
             Activation::Sigmoid => "sigmoid",
         };
-        let jitter = if *jitter > 0.0 { format!(" --jitter={jitter}") } else { String::new() };
+        let is_stated = *jitter > 0.0 || self.plan.default_jitter() > 0.0;
+        let jitter = if is_stated { format!(" --jitter={jitter}") } else { String::new() };
         format!(
             "{}{jitter} --hidden {hidden} --bits {bits} --activation {activation} --noise {noise} \
              --alpha {alpha} --beta {beta} --lambda {lambda} --iterations {iterations}",

@@ -1,19 +1,26 @@
 //! The flags of `train` that shape the front end.
 
-use plr_train::{FrontEnd, Settings};
+use plr_train::{FrontEnd, Settings, SignalFeatures};
 
 use crate::cli::flags::values::{one_of, parse_size};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Its input")]
 pub struct FrontEndFlags {
-    /// What turns a sample into features [default: edges for pictures, features for tables]
+    /// What turns a sample into features [default: edges for pictures, features for tables, signal
+    /// for recordings]
     #[arg(long, value_parser = one_of(&[
         ("pixels", FrontEnd::Pixels),
         ("edges", FrontEnd::Edges),
         ("features", FrontEnd::Features),
+        ("signal", FrontEnd::Signal),
     ]))]
     front_end: Option<FrontEnd>,
+
+    /// What `signal` makes of a window: any of summaries, pairs, spectrum:BANDS, shape:POINTS and
+    /// filters:AxB, with commas between [default: chosen from the data]
+    #[arg(long, value_name = "LIST")]
+    features: Option<SignalFeatures>,
 
     /// Resizes pictures by area [default: large ones shrink to about 48x48]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
@@ -50,7 +57,8 @@ pub struct FrontEndFlags {
     )]
     colour: Option<bool>,
 
-    /// Also trains on shifted, turned, zoomed and relit copies. The strength is 1 unless given
+    /// Also trains on shifted, turned, stretched, stronger and weaker copies. The strength is 1
+    /// unless given [default: 1 for motion, and else 0]
     #[arg(
         long,
         value_name = "STRENGTH",
@@ -64,6 +72,7 @@ pub struct FrontEndFlags {
 impl FrontEndFlags {
     pub fn apply(&self, settings: &mut Settings) {
         settings.front_end = self.front_end;
+        settings.features = self.features;
         settings.resize = self.resize;
         settings.grid = self.grid;
         settings.directions = self.directions;

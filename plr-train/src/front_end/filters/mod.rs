@@ -7,6 +7,7 @@ pub(super) mod design;
 pub(super) mod integer;
 mod layer;
 mod network;
+mod section;
 #[cfg(test)]
 mod tests;
 pub(super) mod training;

@@ -26,6 +26,7 @@ impl Kind for Rows {
     }
 
     fn section(&self, fields: &Fields<'_>) -> Option<Box<dyn Section>> {
-        (fields.channels == 0).then(|| Box::new(RowSection::of(fields)) as _)
+        (fields.channels == 0 && fields.section.is_empty())
+            .then(|| Box::new(RowSection::of(fields)) as _)
     }
 }

@@ -69,20 +69,11 @@ impl Plan for RowPlan {
 }
 
 fn refuse_picture_settings(settings: &Settings) -> Result<(), Error> {
-    let given = [
-        (
-            "--front-end",
-            settings.front_end.is_some_and(|front_end| front_end != FrontEnd::Features),
-        ),
-        ("--resize", settings.resize.is_some()),
-        ("--grid", settings.grid.is_some()),
-        ("--directions", settings.directions.is_some()),
-        ("--normalize", settings.normalize == Some(true)),
-        ("--colour", settings.colour == Some(true)),
-        ("--jitter", settings.jitter.is_some_and(|jitter| jitter > 0.0)),
-    ];
-    match given.into_iter().find(|(_, given)| *given) {
-        Some((flag, _)) => Err(Error::setting(
+    let other_front_end = settings.front_end.filter(|&front_end| front_end != FrontEnd::Features);
+    let jitter = settings.jitter.filter(|&jitter| jitter > 0.0);
+    let flag = other_front_end.map(|_| "--front-end").or(settings.picture_flag());
+    match flag.or(jitter.map(|_| "--jitter")) {
+        Some(flag) => Err(Error::setting(
             flag,
             "is for pictures, but the data is a table; if its rows are pictures, add --shape WxH",
         )),

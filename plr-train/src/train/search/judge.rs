@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
+use super::ranking::Ranking;
 use crate::base::error::Error;
 use crate::base::settings::Solver;
 use crate::front_end::seam::SharedPlan;
 use crate::solver::parameters::Parameters;
-use crate::solver::projection::sigmoid;
 use crate::train::bank::{Bank, Outlay};
 use crate::train::calibration::{Outcome, mean_of};
 use crate::train::progress::{Progress, Trial};
@@ -77,8 +77,7 @@ pub(super) struct Heat<'j, 'a> {
     folds: Vec<Fold>,
     visits_a_fold: usize,
     features: Vec<Features<'a>>,
-    /// Best first.
-    ranking: Vec<(f64, Recipe)>,
+    ranking: Ranking,
 }
 
 /// The banks that serve every recipe with one plan and one strength of jitter.
@@ -125,7 +124,7 @@ impl<'a> Judge<'a> {
             folds,
             visits_a_fold,
             features: Vec::new(),
-            ranking: Vec::new(),
+            ranking: Ranking::default(),
         }
     }
 
@@ -136,12 +135,12 @@ impl<'a> Judge<'a> {
 
 impl Heat<'_, '_> {
     pub fn leaders(&self, count: usize) -> Vec<Recipe> {
-        self.ranking.iter().take(count).map(|entry| entry.1.clone()).collect()
+        self.ranking.recipes().take(count).cloned().collect()
     }
 
     /// The best recipe so far. Some must have been run.
     pub fn leader(&self) -> Recipe {
-        self.ranking[0].1.clone()
+        self.leaders(1).remove(0)
     }
 
     /// Ranks those of `recipes` that are new.
@@ -149,7 +148,7 @@ impl Heat<'_, '_> {
         let task = self.judge.task;
         let mut new = Vec::new();
         for recipe in recipes {
-            if !new.contains(&recipe) && self.ranking.iter().all(|entry| entry.1 != recipe) {
+            if !new.contains(&recipe) && self.ranking.recipes().all(|other| *other != recipe) {
                 new.push(recipe);
             }
         }
@@ -168,31 +167,34 @@ impl Heat<'_, '_> {
         let results: Vec<_> =
             new.par_iter().with_max_len(1).map(|recipe| self.validate(recipe)).collect();
         let mut failure = None;
+        let mut judged = Vec::new();
         for (recipe, outcomes) in new.into_iter().zip(results) {
             match outcomes {
-                Ok(outcomes) => self.record(recipe, &outcomes),
+                Ok(outcomes) => {
+                    self.record(&recipe, &outcomes);
+                    judged.push((recipe, outcomes));
+                }
                 Err(error) => failure = Some(error),
             }
         }
-        self.ranking.sort_by(|a, b| a.0.total_cmp(&b.0));
+        self.ranking.enter(judged, task.settings.balance);
         let leaders = self.leaders(KEPT_BANKS);
         self.features.retain(|features| leaders.iter().any(|recipe| features.serve(recipe)));
         // One candidate that diverges just drops out.
-        failure.filter(|_| self.ranking.is_empty()).map_or(Ok(()), Err)
+        failure.filter(|_| leaders.is_empty()).map_or(Ok(()), Err)
     }
 
-    fn record(&mut self, recipe: Recipe, outcomes: &[Outcome]) {
+    fn record(&mut self, recipe: &Recipe, outcomes: &[Outcome]) {
         let task = self.judge.task;
         let balance = task.settings.balance;
         let trial = Trial {
             flags: recipe.flags(),
-            bytes: task.packaging.size(&recipe),
+            bytes: task.packaging.size(recipe),
             accuracy: mean_of(outcomes, balance, |outcome| outcome.is_right.into()),
         };
 
         (task.progress)(Progress::Tried(&trial));
         self.judge.trials.push(trial);
-        self.ranking.push((smooth_error(outcomes, balance), recipe));
     }
 
     fn banks(&self, recipe: &Recipe) -> Option<&[Bank<'_>]> {
@@ -214,14 +216,4 @@ impl Heat<'_, '_> {
             }
         })
     }
-}
-
-/// The share of mistakes, with near misses and narrow wins counted in part. It varies less than
-/// the plain share, and still ranks candidates that make no mistake.
-fn smooth_error(outcomes: &[Outcome], balance: bool) -> f64 {
-    let count = outcomes.len().max(1) as f64;
-    let typical = outcomes.iter().map(|outcome| f64::from(outcome.lead.abs())).sum::<f64>() / count;
-    // Many samples need less smoothing, which would favour models with uniform scores.
-    let width = (0.1 * typical * (1000.0 / count).min(1.0).sqrt()).max(1e-9) as f32;
-    mean_of(outcomes, balance, |outcome| sigmoid(-outcome.lead / width).into())
 }

@@ -5,6 +5,7 @@
 
 mod judge;
 mod limits;
+mod ranking;
 mod space;
 
 use super::progress::Trial;
@@ -61,6 +62,9 @@ fn starts(space: &Space<'_>) -> Result<Vec<Recipe>, Error> {
     if starts.is_empty() {
         let least: Vec<Recipe> = recipes.iter().map(|recipe| space.least(recipe)).collect();
         return Err(space.limits.explain(&least));
+    }
+    if space.base.plan.is_conservative() {
+        return Ok(starts);
     }
     // Accuracy needs both features and units; a lack of either shows at once.
     let classes = space.task.classes() as f64;

@@ -75,9 +75,14 @@ impl<'a> Space<'a> {
     /// The front ends to start from, each in its best size that leaves room for a model, or else
     /// in its cheapest.
     pub fn plans(&self) -> Vec<SharedPlan> {
+        // A front end that is trusted must not take the room of the units that it needs.
+        let enough = match self.task.settings.hidden {
+            None if self.base.plan.is_conservative() => (2 * self.task.classes()).max(12),
+            _ => 0,
+        };
         let has_room = |plan: &&SharedPlan| {
-            self.filled_with_best_bits(&self.base.on((*plan).clone()))
-                .is_some_and(|recipe| recipe.hidden >= self.ample_hidden())
+            let filled = self.filled_with_best_bits(&self.base.on((*plan).clone()));
+            filled.is_some_and(|recipe| recipe.hidden >= enough)
         };
         let best_size =
             |sizes: Vec<SharedPlan>| sizes.iter().find(has_room).or(sizes.last()).cloned();

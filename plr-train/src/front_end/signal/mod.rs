@@ -1,0 +1,38 @@
+//! The front end `signal`: summaries, pairs, spectrum, shape and filters of a sensor's readings.
+
+mod drawing;
+mod fit;
+mod jitter;
+mod junk;
+mod layout;
+mod plan;
+mod scale;
+mod search;
+mod section;
+mod spread;
+
+use plr_infer::format::{Fields, tag};
+
+use super::seam::{Kind, Section, SharedPlan};
+use crate::base::error::Error;
+use crate::base::settings::Settings;
+use crate::data::set::dataset::Dataset;
+use crate::data::set::samples::Samples;
+use plan::SignalPlan;
+use section::SignalSection;
+
+pub(super) struct Signals;
+
+impl Kind for Signals {
+    fn plan(&self, data: &Dataset, settings: &Settings) -> Option<Result<SharedPlan, Error>> {
+        let Samples::Signals(windows) = data.samples() else {
+            return None;
+        };
+        Some(SignalPlan::new(windows, settings).map(SharedPlan::new))
+    }
+
+    fn section(&self, fields: &Fields<'_>) -> Option<Box<dyn Section>> {
+        let is_signal = fields.section.first() == Some(&tag::SIGNAL);
+        is_signal.then(|| Box::new(SignalSection::of(fields)) as _)
+    }
+}

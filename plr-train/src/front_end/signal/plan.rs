@@ -1,0 +1,153 @@
+//! A signal's layout as a plan for the trainer.
+
+use super::fit::{Material, fit};
+use super::junk::Junk;
+use super::layout::Layout;
+use super::search::{Character, Menu};
+use super::section::SignalSection;
+use crate::base::error::Error;
+use crate::base::settings::{FrontEnd, Settings};
+use crate::base::signal_features::SignalFeatures;
+use crate::data::set::dataset::Dataset;
+use crate::data::set::samples::Samples;
+use crate::data::set::windows::{Window, Windows};
+use crate::front_end::confined;
+use crate::front_end::seam::{Change, Fitting, Plan, Section, SharedPlan};
+
+/// What a stream takes beside its workspace: its own state, and its deeper stack.
+const STREAM_BYTES: usize = 400;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SignalPlan {
+    layout: Layout,
+    character: Character,
+}
+
+impl SignalPlan {
+    pub fn new(all: &Windows<f32>, settings: &Settings) -> Result<Self, Error> {
+        if settings.front_end.is_some_and(|front_end| front_end != FrontEnd::Signal) {
+            return Err(Error::setting("--front-end", "must be signal for a sensor's recordings"));
+        }
+        if let Some(flag) = settings.picture_flag() {
+            return Err(Error::setting(flag, "is for pictures, but the data is recordings"));
+        }
+        let summaries = SignalFeatures { summaries: true, ..SignalFeatures::NONE };
+        let least = Layout { cut: all.cut(), features: summaries }.checked()?;
+        let character = Character::of(all);
+        let menu = Menu { layout: least, character };
+        let features = settings.features.unwrap_or_else(|| menu.default_features());
+        Ok(Self { layout: least.with(features).checked()?, character })
+    }
+
+    fn menu(&self) -> Menu {
+        Menu { layout: self.layout, character: self.character }
+    }
+
+    fn shared(&self, all: Vec<SignalFeatures>) -> Vec<SharedPlan> {
+        let plan = |features| SharedPlan::new(Self { layout: self.layout.with(features), ..*self });
+        all.into_iter().map(plan).collect()
+    }
+}
+
+/// The windows at `indices`, and their labels.
+fn labelled<'a>(data: &'a Dataset, indices: &[usize]) -> (Vec<Window<'a, f32>>, Vec<usize>) {
+    let Samples::Signals(all) = data.samples() else {
+        unreachable!("a signal's plan is made for signals");
+    };
+    let labels = indices.iter().map(|&index| data.labels()[index]).collect();
+    (confined::windows(all, data.labels(), indices), labels)
+}
+
+impl Plan for SignalPlan {
+    fn features(&self) -> usize {
+        self.layout.count()
+    }
+
+    fn sample_bytes(&self) -> usize {
+        4 * SignalSection::outline(&self.layout).input().workspace_words() + STREAM_BYTES
+    }
+
+    fn flags(&self) -> String {
+        format!("--front-end signal --features {}", self.layout.features)
+    }
+
+    fn takes(&self, other: &Dataset) -> bool {
+        let cut = self.layout.cut;
+        matches!(other.samples(), Samples::Signals(all)
+            if (all.channels(), all.window()) == (cut.channels, cut.window))
+    }
+
+    fn outline(&self) -> Box<dyn Section> {
+        Box::new(SignalSection::outline(&self.layout))
+    }
+
+    fn fit(
+        &self,
+        data: &Dataset,
+        training: &[usize],
+        how: &Fitting,
+    ) -> Result<Box<dyn Section>, Error> {
+        let (windows, labels) = labelled(data, training);
+        let classes = data.classes().len();
+        let material =
+            Material { windows: &windows, labels: &labels, classes, schema: data.schema() };
+        Ok(Box::new(fit(&self.layout, &material, how)?))
+    }
+
+    fn learns_from_labels(&self) -> bool {
+        self.layout.features.filters.is_some()
+    }
+
+    fn is_raw(&self) -> bool {
+        false
+    }
+
+    fn is_conservative(&self) -> bool {
+        true
+    }
+
+    fn starts(&self, settings: &Settings) -> Vec<Vec<SharedPlan>> {
+        if settings.features.is_some() {
+            return Vec::new();
+        }
+        self.menu().starts(settings.budget).into_iter().map(|sizes| self.shared(sizes)).collect()
+    }
+
+    fn changes(&self, change: Change, settings: &Settings) -> Vec<SharedPlan> {
+        if settings.features.is_some() {
+            return Vec::new();
+        }
+        self.shared(self.menu().changes(change))
+    }
+
+    /// A machine's faults are told by their exact frequencies and strengths, which jitter blurs.
+    fn default_jitter(&self) -> f32 {
+        if self.character.is_vibration { 0.0 } else { 1.0 }
+    }
+
+    fn jitters(&self) -> &'static [f32] {
+        &[0.0, 1.0]
+    }
+
+    fn allows_synthetic_junk(
+        &self,
+        data: &Dataset,
+        samples: &[usize],
+        warnings: &mut Vec<String>,
+    ) -> bool {
+        let (windows, labels) = labelled(data, samples);
+        let exists = Junk::new(&windows, &labels).exists();
+        if !exists {
+            warnings.push(
+                "the classes look like stillness and like noise, so neither is trained as \
+                 unknown; give other junk with --unknown"
+                    .into(),
+            );
+        }
+        exists
+    }
+
+    fn blind_spot(&self, _: &Settings) -> Option<&'static str> {
+        Some("check the labels, and try a --window that holds one whole movement")
+    }
+}

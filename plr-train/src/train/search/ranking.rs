@@ -1,0 +1,64 @@
+//! Orders candidates by their outcomes on the same validation samples.
+
+use crate::solver::projection::sigmoid;
+use crate::train::calibration::{Outcome, mean_of};
+use crate::train::recipe::Recipe;
+
+/// Neighbouring windows fail together, so chance is measured between this many runs of them.
+const RUNS: usize = 64;
+
+struct Entry {
+    recipe: Recipe,
+    /// What it is ranked by: its error, unless it was not clearly better than the leader.
+    rank: f64,
+    /// The error in each run of samples.
+    errors: Vec<f64>,
+}
+
+/// The best candidate comes first.
+#[derive(Default)]
+pub(super) struct Ranking(Vec<Entry>);
+
+impl Ranking {
+    pub fn recipes(&self) -> impl Iterator<Item = &Recipe> {
+        self.0.iter().map(|entry| &entry.recipe)
+    }
+
+    /// Ranks one round's candidates. Of the very first round, the first one is taken as the leader
+    /// that the others must beat.
+    pub fn enter(&mut self, round: Vec<(Recipe, Vec<Outcome>)>, balance: bool) {
+        for (recipe, outcomes) in round {
+            let error = smooth_error(&outcomes);
+            let runs = outcomes.chunks(outcomes.len().div_ceil(RUNS).max(1));
+            let errors: Vec<f64> = runs.map(|run| mean_of(run, false, &error)).collect();
+            let mut rank = mean_of(&outcomes, balance, &error);
+            if let Some(leader) = self.0.first().filter(|_| recipe.plan.is_conservative())
+                && rank + standard_error(&errors, &leader.errors) >= leader.rank
+            {
+                rank = rank.max(leader.rank);
+            }
+            self.0.push(Entry { recipe, rank, errors });
+        }
+        // The sort is stable, so a leader stays ahead of its equals.
+        self.0.sort_by(|a, b| a.rank.total_cmp(&b.rank));
+    }
+}
+
+/// How much of a mistake each outcome is, with near misses and narrow wins counted in part. The
+/// mean of that varies less than the share of mistakes, and still ranks candidates that make none.
+fn smooth_error(outcomes: &[Outcome]) -> impl Fn(&Outcome) -> f64 + use<> {
+    let count = outcomes.len().max(1) as f64;
+    let typical = outcomes.iter().map(|outcome| f64::from(outcome.lead.abs())).sum::<f64>() / count;
+    // Many samples need less smoothing, which would favour models with uniform scores.
+    let width = (0.1 * typical * (1000.0 / count).min(1.0).sqrt()).max(1e-9) as f32;
+    move |outcome| sigmoid(-outcome.lead / width).into()
+}
+
+/// The standard error of the mean difference between pairs.
+fn standard_error(first: &[f64], second: &[f64]) -> f64 {
+    let count = first.len() as f64;
+    let differences = || first.iter().zip(second).map(|(first, second)| first - second);
+    let mean = differences().sum::<f64>() / count;
+    let squares: f64 = differences().map(|difference| (difference - mean).powi(2)).sum();
+    (squares / (count * (count - 1.0).max(1.0))).sqrt()
+}
