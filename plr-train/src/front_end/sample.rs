@@ -36,7 +36,8 @@ impl<'a> Sample<'a> {
         match self {
             Self::Row(row) => model.classify_row(row, work),
             Self::Picture(shape, pixels) => model.classify_frame(&frame_of(shape), pixels, work),
-            Self::Signal(_) | Self::Sound(_) => Err(InputError::NeedsRow),
+            Self::Signal(window) => model.classify_window(window.values(), work),
+            Self::Sound(window) => model.classify_window(window.values(), work),
         }
     }
 
@@ -49,7 +50,8 @@ impl<'a> Sample<'a> {
     ) -> Result<(), LearnError> {
         match self {
             Self::Row(row) => learner.learn_row(label, row, work),
-            Self::Signal(_) | Self::Sound(_) => Err(LearnError::Input(InputError::NeedsRow)),
+            Self::Signal(window) => learner.learn_window(label, window.values(), work),
+            Self::Sound(window) => learner.learn_window(label, window.values(), work),
             Self::Picture(shape, pixels) => {
                 learner.learn_frame(label, &frame_of(shape), pixels, work)
             }
