@@ -12,7 +12,9 @@ fn setting(name: &str, default: &str) -> String {
 }
 
 fn main() {
-    println!(r#"cargo::rustc-check-cfg=cfg(entry, values("bytes", "values", "frames", "loaded"))"#);
+    println!(
+        r#"cargo::rustc-check-cfg=cfg(entry, values("bytes", "values", "frames", "stream", "loaded"))"#
+    );
     if env::var("CARGO_CFG_TARGET_OS").as_deref() != Ok("none") {
         return;
     }

@@ -7,6 +7,7 @@ pub mod emulated_board;
 pub mod flash;
 pub mod peers;
 pub mod random_model;
+pub mod random_signal;
 pub mod samples;
 pub mod shapes;
 pub mod trace;

@@ -51,7 +51,7 @@ impl RandomModel {
     pub fn new(mut fields: Fields<'static>, seed: u64) -> Self {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let features = match fields.channels {
-            0 => fields.source_width as usize,
+            0 if fields.section.is_empty() => fields.source_width as usize,
             _ => FrontEnd::check(&fields).expect("a valid input").features(),
         };
         let (hidden, outputs) = (fields.hidden as usize, (fields.classes + fields.junk) as usize);

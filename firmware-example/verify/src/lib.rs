@@ -10,11 +10,15 @@
 mod in_workspace;
 #[cfg(any(entry = "bytes", entry = "values"))]
 mod on_stack;
+#[cfg(any(entry = "stream", entry = "loaded"))]
+mod streaming;
 
 #[cfg(any(entry = "frames", entry = "loaded"))]
 pub use in_workspace::*;
 #[cfg(any(entry = "bytes", entry = "values"))]
 pub use on_stack::*;
+#[cfg(any(entry = "stream", entry = "loaded"))]
+pub use streaming::*;
 
 #[cfg(not(entry = "loaded"))]
 include!(concat!(env!("OUT_DIR"), "/sizes.rs"));

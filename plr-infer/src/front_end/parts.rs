@@ -32,8 +32,12 @@ pub const SIGNAL: Parts = 1 << 16;
 pub const SUMMARIES: Parts = 1 << 17;
 /// The comparison of a signal's channels in pairs.
 pub const PAIRS: Parts = 1 << 18;
-/// A signal's spectrum.
-pub const SPECTRUM: Parts = 1 << 19;
+/// A signal's spectrum, in frames of 128.
+pub const SPECTRUM_128: Parts = 1 << 19;
+/// A signal's spectrum, in frames of 256.
+pub const SPECTRUM_256: Parts = 1 << 27;
+/// A signal's spectrum, in any frames.
+pub const SPECTRUM: Parts = SPECTRUM_128 | SPECTRUM_256;
 /// A signal's shape.
 pub const SHAPE: Parts = 1 << 20;
 /// Filters with codes of 2 bits.

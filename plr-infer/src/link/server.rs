@@ -2,6 +2,8 @@
 
 use crate::arch::bugs::OrBug;
 use crate::arch::operands::order::Order;
+use crate::format::timing::tag;
+use crate::front_end::parts;
 use crate::link::connection::{Connection, Port, Stop};
 use crate::link::slots::{MappedFlash, Slots};
 use crate::link::wire::messages::{
@@ -9,6 +11,11 @@ use crate::link::wire::messages::{
 };
 use crate::model::loaded::LoadedModel;
 use crate::model::prediction::Prediction;
+
+/// A bit for the tag of each section that this build can load.
+const SECTIONS: u32 = 1 << tag::PICTURE
+    | (cfg!(feature = "signal") as u32) << tag::SIGNAL
+    | (cfg!(feature = "sound") as u32) << tag::SOUND;
 
 /// What a [`Server`] has done, for the firmware's log.
 #[derive(Clone, Copy, Debug)]
@@ -82,6 +89,7 @@ impl<'a, P: Port, F: MappedFlash> Server<'a, P, F> {
             model_id: model.info().id(),
             slot_bytes: self.slots.capacity() as u32,
             memory_bytes: size_of_val(self.memory) as u32,
+            sections: SECTIONS,
         };
         let connection = &mut self.connection;
         loop {
@@ -90,6 +98,10 @@ impl<'a, P: Port, F: MappedFlash> Server<'a, P, F> {
                     connection.reply(&Reply::Status(status));
                     Ok(())
                 }
+                Ok(Request::Classify(
+                    kind @ (SampleKind::StreamFloats | SampleKind::StreamIntegers),
+                    _,
+                )) => listen(connection, &model, kind, self.memory, report),
                 Ok(Request::Classify(kind, length)) => {
                     classify(connection, &model, kind, length as usize, self.memory).and_then(
                         |(prediction, micros)| {
@@ -154,6 +166,44 @@ fn classify<'w>(
         _ => model.classify(sample, work).ok(),
     });
     Ok((prediction.ok_or(Refusal::BadSample)?, micros))
+}
+
+/// Streams the data that follows. The host starts a new message after each window.
+fn listen(
+    connection: &mut Connection<impl Port>,
+    model: &LoadedModel<'_>,
+    kind: SampleKind,
+    memory: &mut [u32],
+    report: &mut impl FnMut(Event<'_>),
+) -> Result<(), Stop> {
+    if parts::LOADED & parts::STREAMS == 0 || model.info().timing().is_none() {
+        return Err(Refusal::BadSample.into());
+    }
+    let mut stream = model.stream(memory).map_err(|_| Refusal::NoRam)?;
+    let mut buffer = [0_u32; CHUNK / 4];
+    let mut micros = 0;
+    connection.reply(&Reply::Ready);
+    loop {
+        let Request::Data(data) = connection.request()? else { return Err(Stop::Abandoned) };
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut buffer);
+        let bytes = bytes.get_mut(..data.len()).ok_or(Refusal::BadSample)?;
+        bytes.copy_from_slice(data);
+        let mut has_ended = false;
+        let pushed = timed(connection, &mut micros, || match kind {
+            SampleKind::StreamFloats => bytemuck::try_cast_slice::<_, f32>(bytes)
+                .map(|values| stream.push(values, |_| has_ended = true)),
+            _ => bytemuck::try_cast_slice::<_, i16>(bytes)
+                .map(|values| stream.push(values, |_| has_ended = true)),
+        });
+        pushed.map_err(|_| Refusal::BadSample)?;
+        match stream.latest().filter(|_| has_ended) {
+            Some(prediction) => {
+                report(Event::Classified { label: prediction.label(), micros });
+                answer(connection, &prediction, core::mem::take(&mut micros))?;
+            }
+            None => connection.reply(&Reply::Ready),
+        }
+    }
 }
 
 /// The host starts a new message at each row.

@@ -8,7 +8,9 @@ use std::process::ExitCode;
 use plr_infer::PixelFormat;
 use plr_train::Model;
 use plr_train::data::{Dataset, Labels, printable};
-use plr_train::device::{Answer, Comparison, Core, Link, Mismatch, OptLevel, Project, Verifier};
+use plr_train::device::{
+    Answer, Comparison, Core, Link, Listening, Mismatch, OptLevel, Project, Verifier,
+};
 use serde::Serialize;
 
 use crate::cli::flags::data::DataFlags;
@@ -23,7 +25,7 @@ pub struct Args {
     /// The model file
     model: PathBuf,
 
-    /// Samples: files, or folders of pictures. They need no labels
+    /// Samples: files, or folders of pictures or recordings. They need no labels
     #[arg(required = true, value_name = "DATA")]
     data: Vec<PathBuf>,
 
@@ -93,21 +95,74 @@ struct Json<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Measured {
-    Qemu { core: &'static str, instructions: u64, code_bytes: usize, ram_bytes: usize, elf: String },
-    Board { board: String, microseconds: u64, resent: usize },
+    Qemu {
+        core: &'static str,
+        instructions: u64,
+        code_bytes: usize,
+        ram_bytes: usize,
+        elf: String,
+        #[serde(flatten)]
+        running: Option<Running>,
+    },
+    Board {
+        board: String,
+        microseconds: u64,
+        resent: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        core_share: Option<f64>,
+    },
+}
+
+/// What a running stream takes under QEMU.
+#[derive(Serialize)]
+struct Running {
+    instructions_per_step: u64,
+    instructions_per_second: Option<u64>,
+    core_share: Option<f64>,
+    longest_call: u64,
+}
+
+/// The clock at which a share of the core is given, with one cycle for each instruction.
+const MEGAHERTZ: f64 = 64.0;
+
+impl From<Listening> for Running {
+    fn from(listening: Listening) -> Self {
+        let per_second = listening.instructions_per_second;
+        Self {
+            instructions_per_step: listening.instructions_per_step,
+            instructions_per_second: per_second,
+            core_share: per_second.map(|count| count as f64 / (1e6 * MEGAHERTZ)),
+            longest_call: listening.longest_call,
+        }
+    }
+}
+
+impl fmt::Display for Running {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "stream        {} instructions a step", self.instructions_per_step)?;
+        if let (Some(count), Some(share)) = (self.instructions_per_second, self.core_share) {
+            let percent = 100.0 * share;
+            write!(f, ", {count} a second: about {percent:.2}% of a core at {MEGAHERTZ} MHz")?;
+        }
+        writeln!(f, "\nlongest call  {} instructions", self.longest_call)
+    }
 }
 
 impl fmt::Display for Measured {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Qemu { core, instructions, code_bytes, ram_bytes, elf } => {
+            Self::Qemu { core, instructions, code_bytes, ram_bytes, elf, running } => {
                 writeln!(f, "instructions  {instructions} an inference on {core}")?;
+                running.iter().try_for_each(|running| running.fmt(f))?;
                 writeln!(f, "code          {code_bytes} bytes")?;
                 writeln!(f, "RAM           {ram_bytes} bytes")?;
                 write!(f, "firmware      {}", printable(elf))
             }
-            Self::Board { board, microseconds, .. } => {
-                write!(f, "time          {microseconds} µs an inference on the {board}")
+            Self::Board { board, microseconds, core_share, .. } => {
+                write!(f, "time          {microseconds} µs an inference on the {board}")?;
+                core_share.iter().try_for_each(|share| {
+                    write!(f, "\nstream        {:.2}% of the board's time", 100.0 * share)
+                })
             }
         }
     }
@@ -159,6 +214,7 @@ fn under_qemu(
         code_bytes: cost.code_bytes,
         ram_bytes: cost.ram_bytes,
         elf: cost.elf.to_string_lossy().into_owned(),
+        running: cost.listening.map(Running::from),
     };
     Ok((comparison, measured))
 }
@@ -171,6 +227,7 @@ fn on_board(verifier: &Verifier<'_>, port: &str) -> anyhow::Result<(Comparison, 
         board: link.status().board.clone(),
         microseconds: time.as_micros() as u64,
         resent: link.resent(),
+        core_share: comparison.busy_share,
     };
     Ok((comparison, measured))
 }

@@ -28,7 +28,9 @@ pub enum Error {
         cause: InputError,
     },
     /// A pixel format was chosen for sensor rows.
-    #[error("the model takes sensor rows, which have no pixel format; leave --pixel-format out")]
+    #[error(
+        "the model takes sensor rows or readings, which have no pixel format; leave --pixel-format out"
+    )]
     NoPixels,
     /// The firmware's source was not found.
     #[error(
@@ -138,6 +140,17 @@ pub enum Error {
         found: u32,
         /// The id of the model given.
         expected: u32,
+    },
+    /// The board's firmware cannot read this kind of model.
+    #[error(
+        "the firmware on {port} cannot read this model, which needs {needed}; give the board a \
+         new one with `plr-train flash`"
+    )]
+    OldFirmware {
+        /// The port.
+        port: String,
+        /// The format version or the front end that it lacks.
+        needed: String,
     },
     /// The board refused a request.
     #[error("the board on {port} refused: {refusal}")]

@@ -16,6 +16,8 @@ mod elf;
 mod emulator;
 mod error;
 mod flash;
+mod listening;
+mod piece;
 mod project;
 mod sample;
 mod serial;
@@ -31,6 +33,9 @@ pub use emulator::job::Outcome;
 pub use error::Error;
 pub use flash::image::Image;
 pub use flash::probe::ProbeRs;
+pub use listening::Listening;
+#[doc(hidden)]
+pub use piece::{Piece, Values};
 #[doc(hidden)]
 pub use project::Build;
 pub use project::{OptLevel, Project};

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use plr_infer::{Frame, InputError, LoadedModel, PixelFormat, Prediction};
 
+use super::piece::Piece;
 use crate::model::answer::Answer;
 
 /// One input for a device.
@@ -16,6 +17,9 @@ pub enum Sample<'a> {
     Values(Cow<'a, [f32]>),
     /// A camera frame. A large one is sent row by row.
     Frame(Picture<'a>),
+    /// A piece of a stream.
+    #[doc(hidden)]
+    Stream(Piece<'a>),
 }
 
 impl<'a> From<&'a [u8]> for Sample<'a> {
@@ -37,12 +41,18 @@ impl<'a> From<Picture<'a>> for Sample<'a> {
 }
 
 impl Sample<'_> {
+    /// Whether it is a further step of a stream.
+    pub(super) fn continues(&self) -> bool {
+        matches!(self, Self::Stream(piece) if piece.continues)
+    }
+
     /// The bytes that travel to the device.
     pub(super) fn bytes(&self) -> Cow<'_, [u8]> {
         match self {
             Self::Bytes(bytes) => Cow::Borrowed(bytes),
             Self::Values(values) => values.iter().flat_map(|value| value.to_le_bytes()).collect(),
             Self::Frame(picture) => Cow::Borrowed(&picture.bytes),
+            Self::Stream(piece) => piece.bytes().into(),
         }
     }
 }
@@ -154,6 +164,7 @@ impl Answer {
             Sample::Bytes(bytes) => model.classify(bytes, work),
             Sample::Values(values) => model.classify_row(values, work),
             Sample::Frame(picture) => model.classify_frame(&picture.frame(), &picture.bytes, work),
+            Sample::Stream(piece) => piece.classify(model, work),
         }?;
         Ok(Self::of(&prediction, prediction.verdict()))
     }

@@ -7,12 +7,14 @@ use plr_infer::{LoadedModel, PixelFormat};
 
 use super::emulator::harness::{Entry, Harness};
 use super::error::Error;
+use super::listening::{self, Listening, Means};
+use super::piece::Piece;
 use super::project::{OptLevel, Project};
 use super::sample::{Picture, Sample};
 use super::serial::link::Link;
 use crate::base::cores::Core;
 use crate::data::set::dataset::Dataset;
-use crate::data::set::samples::Shape;
+use crate::data::set::samples::{Samples, Shape};
 use crate::front_end::sample::Sample as Held;
 use crate::model::answer::Answer;
 
@@ -22,6 +24,12 @@ const BATCH: (usize, usize) = (500, 32 << 20);
 /// A picture of this many bytes takes three seconds on a serial line.
 const LARGEST_ON_A_LINE: usize = 32 * 1024;
 
+/// The samples of sound in one push, as a microphone's DMA gives them.
+const SOUND_BLOCK: usize = 256;
+
+/// If no window of the data follows another, a stream goes on for this many steps to be measured.
+const EXTRA_STEPS: usize = 4;
+
 /// How the samples go to a device.
 #[derive(Clone, Copy)]
 struct Route {
@@ -29,6 +37,13 @@ struct Route {
     /// The host shrinks a picture with more bytes than this in a row, or in all.
     longest_row: usize,
     largest_picture: usize,
+}
+
+/// The samples of one run of a device.
+struct Batch<'a> {
+    samples: Vec<Sample<'a>>,
+    /// Whether they are not the data's own, but serve to measure a running stream.
+    is_extra: bool,
 }
 
 /// A check of a model on a device.
@@ -66,6 +81,8 @@ pub struct Comparison {
     pub first_mismatch: Option<Mismatch>,
     /// The pictures that were too large for the device or the line, and that the host resized.
     pub shrunk: usize,
+    /// The share of a board's time that a running stream takes, if the model knows its rate.
+    pub busy_share: Option<f64>,
 }
 
 /// A sample on which a device and the host differ.
@@ -84,12 +101,15 @@ pub struct Mismatch {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Cost {
-    /// The mean number of instructions from a raw sample to the best class, rounded.
+    /// The mean number of instructions from a raw sample to the best class, rounded. For a stream,
+    /// that is one window from scratch.
     pub instructions: u64,
     /// The code and constants that inference adds to a firmware, without the model.
     pub code_bytes: usize,
     /// The most RAM that any sample took, without the sample itself.
     pub ram_bytes: usize,
+    /// What a running stream takes, if the model is of a signal or of sound.
+    pub listening: Option<Listening>,
     /// The firmware that ran.
     pub elf: PathBuf,
 }
@@ -129,19 +149,25 @@ impl<'a> Verifier<'a> {
         let route = self.route(core.largest_whole_picture(), usize::MAX)?;
         let harness = Harness::embedding(project, core, level, self.file, route.entry)?;
         let mut comparison = Comparison::default();
-        let (mut instructions, mut ram_bytes) = (0, 0);
-        while comparison.samples < self.samples {
+        let mut instructions = Means::default();
+        let mut longest_call = 0;
+        let mut ram_bytes = 0;
+        while let Some(batch) = self.next_batch(route, &instructions, &mut comparison)? {
             progress(comparison.samples);
-            let batch = self.batch(route, &mut comparison)?;
-            for (sample, outcome) in batch.iter().zip(harness.run(&batch)?) {
-                instructions += outcome.instructions;
+            for (sample, outcome) in batch.samples.iter().zip(harness.run(&batch.samples)?) {
+                instructions.add(sample, outcome.instructions);
                 ram_bytes = ram_bytes.max(outcome.ram_bytes);
-                self.compare(sample, outcome.answer, &mut comparison)?;
+                if sample.continues() {
+                    longest_call = longest_call.max(outcome.longest_call);
+                }
+                self.compare(sample, outcome.answer, batch.is_extra, &mut comparison)?;
             }
         }
-        let count = self.samples.max(1) as u64;
+        let timing = self.model.info().timing();
         let cost = Cost {
-            instructions: (instructions + count / 2) / count,
+            instructions: instructions.of_whole(),
+            listening: timing
+                .map(|timing| Listening::new(timing, instructions.of_step(), longest_call)),
             code_bytes: harness.code_bytes(),
             ram_bytes,
             elf: harness.elf().to_owned(),
@@ -160,15 +186,28 @@ impl<'a> Verifier<'a> {
         let room = board.status().memory_bytes.saturating_sub(4 * self.model.workspace_words());
         let largest = if self.format.is_some() { usize::MAX } else { LARGEST_ON_A_LINE };
         let route = self.route(room, largest)?;
-        let (mut comparison, mut total) = (Comparison::default(), Duration::ZERO);
-        for index in 0..self.samples {
-            progress(index);
-            let sample = self.sample(index, route, &mut comparison)?;
-            let (answer, time) = board.classify(&sample)?;
-            total += time;
-            self.compare(&sample, Some(answer), &mut comparison)?;
+        let mut comparison = Comparison::default();
+        let mut nanos = Means::default();
+        while let Some(batch) = self.next_batch(route, &nanos, &mut comparison)? {
+            for sample in &batch.samples {
+                progress(comparison.samples);
+                let (answer, time) = board.classify(sample)?;
+                nanos.add(sample, time.as_nanos() as u64);
+                self.compare(sample, Some(answer), batch.is_extra, &mut comparison)?;
+            }
         }
-        Ok((comparison, total / self.samples.max(1) as u32))
+        let step = Duration::from_nanos(nanos.of_step());
+        let timing = self.model.info().timing();
+        comparison.busy_share = timing.and_then(|timing| listening::share(timing, step));
+        Ok((comparison, Duration::from_nanos(nanos.of_whole())))
+    }
+
+    /// The values that a running stream is given at once.
+    fn block(&self) -> usize {
+        match self.data.samples() {
+            Samples::Sounds(_) => SOUND_BLOCK,
+            _ => self.model.info().channels().unwrap_or(1),
+        }
     }
 
     /// The route to a device that has `room` bytes for a sample or a row.
@@ -180,6 +219,7 @@ impl<'a> Verifier<'a> {
     fn entry(&self, room: usize) -> Result<Entry, Error> {
         let info = self.model.info();
         match (info.picture_size(), self.format) {
+            (None, None) if info.timing().is_some() => return Ok(Entry::Stream),
             (None, None) => return Ok(Entry::Values),
             (None, Some(_)) => return Err(Error::NoPixels),
             (_, Some(_)) => return Ok(Entry::Frames),
@@ -199,14 +239,24 @@ impl<'a> Verifier<'a> {
         &self,
         index: usize,
         route: Route,
+        may_continue: bool,
         comparison: &mut Comparison,
     ) -> Result<Sample<'a>, Error> {
+        let before = may_continue.then(|| Held::of(self.data, index - 1));
+        let step = self.model.info().timing().map_or(0, |timing| timing.step as usize);
+        let blocks = |value_bytes: usize| [route.longest_row / value_bytes, self.block()];
         let (held_shape, held) = match Held::of(self.data, index) {
             Held::Row(row) => return Ok(row.into()),
             Held::Picture(shape, pixels) => (shape, pixels),
-            Held::Signal(_) | Held::Sound(_) => {
-                let origin = self.data.origin(index);
-                return Err(Error::Sample { origin, cause: plr_infer::InputError::NeedsRow });
+            Held::Signal(window) => {
+                let before =
+                    if let Some(Held::Signal(before)) = before { Some(before) } else { None };
+                return Ok(Sample::Stream(Piece::of(window, before, step, blocks(4))));
+            }
+            Held::Sound(window) => {
+                let before =
+                    if let Some(Held::Sound(before)) = before { Some(before) } else { None };
+                return Ok(Sample::Stream(Piece::of(window, before, step, blocks(2))));
             }
         };
         let (shape, pixels) = self.data.original(index)?;
@@ -225,30 +275,59 @@ impl<'a> Verifier<'a> {
         Ok(Picture::encode(format(shape), shape.width, shape.height, shape.channels, pixels).into())
     }
 
-    /// The next samples that `comparison` lacks.
-    fn batch(&self, route: Route, comparison: &mut Comparison) -> Result<Vec<Sample<'a>>, Error> {
-        let (mut batch, mut bytes) = (Vec::new(), 0);
+    /// The next samples that `comparison` lacks, or further steps if a stream has made none.
+    fn next_batch(
+        &self,
+        route: Route,
+        measured: &Means,
+        comparison: &mut Comparison,
+    ) -> Result<Option<Batch<'a>>, Error> {
+        let mut samples = Vec::new();
+        let mut bytes = 0;
         for index in (comparison.samples..self.samples).take(BATCH.0) {
-            let sample = self.sample(index, route, comparison)?;
+            let sample = self.sample(index, route, !samples.is_empty(), comparison)?;
+            // Data of the wrong kind never reaches the device.
+            if samples.is_empty() {
+                self.on_host(&sample, index)?;
+            }
             bytes += sample.bytes().len();
-            batch.push(sample);
+            samples.push(sample);
             if bytes >= BATCH.1 {
                 break;
             }
         }
-        Ok(batch)
+        if !samples.is_empty() {
+            return Ok(Some(Batch { samples, is_extra: false }));
+        }
+        let info = self.model.info();
+        let Some((timing, channels)) = info.timing().zip(info.channels()) else { return Ok(None) };
+        if self.samples == 0 || measured.has_steps() {
+            return Ok(None);
+        }
+        let Sample::Stream(first) = self.sample(0, route, false, comparison)? else {
+            return Ok(None);
+        };
+        let steps = first.repeated(EXTRA_STEPS, timing.step as usize * channels, self.block());
+        let samples = [first].into_iter().chain(steps).map(Sample::Stream).collect();
+        Ok(Some(Batch { samples, is_extra: true }))
     }
 
+    fn on_host(&self, sample: &Sample<'_>, index: usize) -> Result<Answer, Error> {
+        Answer::on_host(&self.model, sample)
+            .map_err(|cause| Error::Sample { origin: self.data.origin(index), cause })
+    }
+
+    /// Extra steps are made of the first sample, and count only if they differ.
     fn compare(
         &self,
         sample: &Sample<'_>,
         device: Option<Answer>,
+        is_extra: bool,
         comparison: &mut Comparison,
     ) -> Result<(), Error> {
-        let index = comparison.samples;
-        let host = Answer::on_host(&self.model, sample)
-            .map_err(|cause| Error::Sample { origin: self.data.origin(index), cause })?;
-        comparison.samples += 1;
+        let index = if is_extra { 0 } else { comparison.samples };
+        let host = self.on_host(sample, index)?;
+        comparison.samples += usize::from(!is_extra);
         if device.as_ref() != Some(&host) {
             comparison.mismatches += 1;
             comparison.first_mismatch.get_or_insert(Mismatch { index, host, device });

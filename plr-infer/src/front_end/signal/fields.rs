@@ -22,7 +22,7 @@ pub struct SignalFields<'a> {
     pub lags: u32,
     /// Whether each pair of channels is compared. A window needs 9 readings for that.
     pub pairs: bool,
-    /// The readings in a frame of the spectrum, or 0 for no spectrum.
+    /// The readings in a frame of the spectrum: 128, 256, or 0 for no spectrum.
     pub spectrum_frame: u32,
     /// The bands of the spectrum: a power of two, and at most half the frame.
     pub spectrum_bands: u32,

@@ -7,7 +7,6 @@
 pub(crate) mod channel;
 pub(crate) mod fields;
 pub(crate) mod layout;
-mod logarithm;
 mod pairs;
 pub(crate) mod run;
 mod scaler;

@@ -6,7 +6,7 @@ use crate::arch::Native;
 use crate::arch::bugs::OrBug;
 use crate::arch::hints::keep_rolled;
 use crate::arch::loops::Loops;
-use crate::front_end::signal::logarithm::log2;
+use crate::dsp::log;
 use crate::front_end::signal::shape::{in_sixteenths, mean};
 
 /// The features of one channel.
@@ -73,4 +73,9 @@ fn compare_and_smooth(values: &mut [i32], lag: usize) -> (u32, u32) {
         keep_rolled();
     }
     (sizes, rises)
+}
+
+#[inline(never)]
+fn log2(value: u32) -> i32 {
+    log::log2(value) as i32
 }

@@ -2,7 +2,7 @@
 //!
 //! New variants go last, and new fields at the end of `Status`, so that old peers still agree.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::front_end::picture::frame::{Frame, PixelFormat};
 use crate::model::prediction::Verdict;
@@ -60,6 +60,14 @@ pub struct Status<'a> {
     pub slot_bytes: u32,
     /// The RAM that the workspace and a sample, or a frame's row, share.
     pub memory_bytes: u32,
+    /// Bit t is set if the board reads sections with tag t. A board that reads only format version
+    /// 1 does not send it, which counts as 0.
+    #[serde(deserialize_with = "zero_if_missing")]
+    pub sections: u32,
+}
+
+fn zero_if_missing<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    Ok(u32::deserialize(deserializer).unwrap_or(0))
 }
 
 /// The kind of a sample.
@@ -71,6 +79,11 @@ pub enum SampleKind {
     Values,
     /// A camera frame, which is classified row by row.
     Frame(Layout),
+    /// A stream of little-endian f32. Each message of data gets `Ready`, or the answer if it
+    /// completes a window. The stream lasts until another request comes.
+    StreamFloats,
+    /// The same in i16.
+    StreamIntegers,
 }
 
 /// The pixel formats, by their number on the wire.

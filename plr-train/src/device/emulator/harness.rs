@@ -30,12 +30,15 @@ pub enum Entry {
     Values,
     /// `classify_frame` and `start_frame`, for [`Sample::Frame`].
     Frames,
+    /// `stream` and its `push`, for the pieces of a stream.
+    Stream,
 }
 
 /// The firmware for one core, built and ready to run.
 ///
 /// Every classification is one call of the symbol `plr_classify`, or for a frame that goes row by
-/// row, calls of `plr_start_frame`, `plr_push_row` and `plr_finish_frame`.
+/// row, calls of `plr_start_frame`, `plr_push_row` and `plr_finish_frame`. For a stream, each push is
+/// a call of `plr_classify`.
 #[derive(Clone, Debug)]
 pub struct Harness {
     core: Core,
@@ -93,6 +96,7 @@ impl Harness {
             Entry::Bytes => "bytes",
             Entry::Values => "values",
             Entry::Frames => "frames",
+            Entry::Stream => "stream",
         });
         let mut build = project.build("plr-verify", core, level);
         build = build.env("PLR_VERIFY_ENTRY", name).env("PLR_VERIFY_MEMORY", memory);
@@ -192,7 +196,8 @@ impl Harness {
         require_flash(self.core, self.model.len())?;
         let model = LoadedModel::load(&self.model)?;
         let on_stack = matches!(self.entry, Some(Entry::Bytes | Entry::Values));
-        let has_floats = samples.iter().any(|sample| matches!(sample, Sample::Values(_)));
+        let has_floats =
+            samples.iter().any(|sample| matches!(sample, Sample::Values(_) | Sample::Stream(_)));
         let settings = Settings {
             tick_mhz: machine.tick_mhz,
             model_address: machine.flash.start + CODE_ROOM + self.model_offset,

@@ -29,6 +29,8 @@ pub struct Outcome {
     pub answer: Option<Answer>,
     /// The instructions from the raw sample to the best class. The count is exact.
     pub instructions: u64,
+    /// The most of them in one push of a stream.
+    pub longest_call: u64,
     /// The stack, the workspace and the result, without the sample.
     pub ram_bytes: usize,
 }
@@ -38,6 +40,7 @@ impl Settings {
     pub fn input_bytes(&self, samples: &[Sample<'_>]) -> usize {
         let at_once = |sample: &Sample<'_>| match sample {
             Sample::Frame(picture) if self.goes_by_row(sample) => picture.stride,
+            Sample::Stream(piece) => piece.block * piece.value_bytes(),
             _ => sample.bytes().len(),
         };
         samples.iter().map(at_once).max().unwrap_or(0)
@@ -65,7 +68,13 @@ impl Settings {
                     put(&mut job, [picture.width, picture.height, picture.stride]);
                     put(&mut job, picture.crop);
                 }
+                Sample::Stream(piece) => {
+                    let kind = if piece.has_floats() { 4 } else { 5 };
+                    let block = piece.block * piece.value_bytes();
+                    put(&mut job, [kind, bytes.len(), 0, 0, 0, block, 0, 0, 0, 0]);
+                }
             }
+            put(&mut job, [sample.continues().into()]);
             job.extend_from_slice(&bytes);
         }
         job
@@ -81,7 +90,8 @@ pub(super) fn decode(answers: &[u8]) -> Vec<Outcome> {
     let mut rest = answers.as_chunks::<4>().0;
     let next = || {
         let (header, after) = rest.split_first_chunk()?;
-        let [low, high, ram, class, confidence, verdict, count] = header.map(u32::from_le_bytes);
+        let [low, high, longest, ram, class, confidence, verdict, count] =
+            header.map(u32::from_le_bytes);
         let (scores, after) = after.split_at_checked(count as usize)?;
         rest = after;
         let answer = Answer {
@@ -93,6 +103,7 @@ pub(super) fn decode(answers: &[u8]) -> Vec<Outcome> {
         Some(Outcome {
             answer: (count > 0).then_some(answer),
             instructions: u64::from(high) << 32 | u64::from(low),
+            longest_call: longest.into(),
             ram_bytes: ram as usize,
         })
     };

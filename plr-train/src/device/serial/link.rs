@@ -3,10 +3,10 @@
 use std::io::{Read, Write};
 use std::time::Duration;
 
-use plr_infer::LoadedModel;
-use plr_infer::format::{Order, reorder};
+use plr_infer::format::{Order, reorder, tag};
 use plr_infer::link::Refusal;
 use plr_infer::link::wire::{self, CHUNK, Input, Layout, Reply, Request};
+use plr_infer::{LoadedModel, ModelInfo};
 
 use super::line::{self, Line, confused};
 use crate::device::error::Error;
@@ -30,6 +30,8 @@ pub struct Status {
     /// The RAM that the workspace and a sample, or a frame's row, share.
     pub memory_bytes: usize,
     order: Order,
+    /// A bit for the tag of each section that the board reads.
+    sections: u32,
 }
 
 /// A board that serves `plr_infer::link`.
@@ -96,10 +98,15 @@ impl Link {
                 };
                 (Input::Frame(layout), picture.stride)
             }
+            Sample::Stream(piece) if piece.has_floats() => (Input::StreamFloats, bytes.len()),
+            Sample::Stream(_) => (Input::StreamIntegers, bytes.len()),
         };
         let chunks = bytes.chunks(row.max(1)).flat_map(|row| row.chunks(CHUNK));
         let mut requests = chunks.map(Request::Data);
         let mut request = Request::Classify(input, bytes.len() as u32);
+        if sample.continues() {
+            request = requests.next().unwrap_or(request);
+        }
         let (port, mut scores) = (self.line.name.clone(), Vec::new());
         let summary = loop {
             request = match self.line.ask(&request, PATIENCE)? {
@@ -126,6 +133,7 @@ impl Link {
     /// hears the bytes sent so far. After an error the board holds the old model or the new one.
     pub fn push(&mut self, model: &[u8], mut progress: impl FnMut(usize)) -> Result<(), Error> {
         let loaded = LoadedModel::load(model)?;
+        self.require_reader(model)?;
         let Status { board, slot_bytes, memory_bytes, order, .. } = &self.status;
         if *slot_bytes == 0 {
             return Err(Error::NoSlots { board: board.clone() });
@@ -154,6 +162,19 @@ impl Link {
         self.require(&loaded)
             .map_err(|other| if restarted { Error::Restarted { port } } else { other })
     }
+
+    /// Fails unless the board's firmware reads the section of `model`, if that has one.
+    fn require_reader(&self, model: &[u8]) -> Result<(), Error> {
+        let Some(&tag) = ModelInfo::fields(model)?.section.first() else { return Ok(()) };
+        let needed = match tag {
+            _ if self.status.sections >> tag & 1 == 1 => return Ok(()),
+            _ if self.status.sections == 0 => "format version 2",
+            tag::SIGNAL => "plr-infer's feature `signal`",
+            tag::SOUND => "plr-infer's feature `sound`",
+            _ => "a newer front end",
+        };
+        Err(Error::OldFirmware { port: self.line.name.clone(), needed: needed.into() })
+    }
 }
 
 fn greet(line: &mut Line) -> Result<Status, Error> {
@@ -166,6 +187,7 @@ fn greet(line: &mut Line) -> Result<Status, Error> {
             memory_bytes: status.memory_bytes as usize,
             // Every kernel family can read rows, if more slowly.
             order: Order::from_code(status.order.into()).unwrap_or(Order::Rows),
+            sections: status.sections,
         }),
         _ => Err(confused(&port)),
     }

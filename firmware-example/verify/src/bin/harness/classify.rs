@@ -1,7 +1,14 @@
 //! Feeds each sample to the measured calls.
 
 use crate::job::Job;
-use crate::machine::{Cost, Machine};
+#[cfg(not(entry = "stream"))]
+use crate::machine::Cost;
+use crate::machine::Machine;
+
+#[cfg(entry = "stream")]
+pub fn all(job: &mut Job, machine: Machine) {
+    crate::listen::all(job, machine, plr_verify::MODEL.as_loaded(), 0);
+}
 
 #[cfg(any(entry = "bytes", entry = "values"))]
 pub fn all(job: &mut Job, Machine { meter, input, .. }: Machine) {
@@ -17,18 +24,23 @@ pub fn all(job: &mut Job, Machine { meter, input, .. }: Machine) {
 }
 
 #[cfg(any(entry = "frames", entry = "loaded"))]
-pub fn all(job: &mut Job, Machine { meter, input, work, model }: Machine) {
+pub fn all(job: &mut Job, machine: Machine) {
     use plr_verify::{Task, Whole, plr_classify, plr_finish_frame, plr_push_row, plr_start_frame};
 
     use crate::job::Kind;
 
     #[cfg(entry = "loaded")]
     let (model, model_bytes) = (
-        &plr_infer::LoadedModel::load(model).unwrap_or_else(|error| panic!("{error}")),
+        &plr_infer::LoadedModel::load(machine.model).unwrap_or_else(|error| panic!("{error}")),
         size_of::<plr_infer::LoadedModel>(),
     );
     #[cfg(entry = "frames")]
-    let (model, model_bytes, _) = (plr_verify::MODEL.as_loaded(), 0, model);
+    let (model, model_bytes) = (plr_verify::MODEL.as_loaded(), 0);
+    #[cfg(entry = "loaded")]
+    if model.info().timing().is_some() {
+        return crate::listen::all(job, machine, model, model_bytes);
+    }
+    let Machine { meter, input, work, .. } = machine;
 
     while let Some(header) = job.next_sample() {
         let mut task = Task { model, work, rows: None, prediction: None };
@@ -41,6 +53,7 @@ pub fn all(job: &mut Job, Machine { meter, input, work, model }: Machine) {
             }
             Kind::Frame => Some(Whole::Frame(header.frame, job.read(input, header.length))),
             Kind::Rows => None,
+            Kind::StreamFloats | Kind::StreamIntegers => panic!("the model takes no stream"),
         };
         if let Some(whole) = whole {
             meter.call(plr_classify, &whole, &mut task, &mut cost);

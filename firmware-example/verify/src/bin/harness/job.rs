@@ -24,14 +24,22 @@ pub enum Kind {
     Values,
     Frame,
     Rows,
+    StreamFloats,
+    StreamIntegers,
 }
+
+const KINDS: [Kind; 6] =
+    [Kind::Bytes, Kind::Values, Kind::Frame, Kind::Rows, Kind::StreamFloats, Kind::StreamIntegers];
 
 /// What precedes a sample's bytes.
 pub struct Header {
     pub kind: Kind,
     pub length: usize,
     pub frame: Frame,
+    /// The bytes in a row of a frame, or in a block of a stream.
     pub stride: usize,
+    /// Whether a stream goes on from the sample before.
+    pub continues: bool,
 }
 
 pub struct Job {
@@ -66,10 +74,12 @@ impl Job {
         use PixelFormat::{Grey, Rgb565, Rgb565BigEndian, Rgb888, Yuv422};
         self.remaining = self.remaining.checked_sub(1)?;
         let [kind, length, format, width, height, stride, left, top, across, down] = self.words();
+        let [continues] = self.words();
         let format = [Grey, Rgb565, Rgb565BigEndian, Rgb888, Yuv422][format];
         let frame = Frame::new(format, width, height).with_stride(stride);
-        let kind = [Kind::Bytes, Kind::Values, Kind::Frame, Kind::Rows][kind];
-        Some(Header { kind, length, frame: frame.with_crop(left, top, across, down), stride })
+        let kind = KINDS[kind];
+        let frame = frame.with_crop(left, top, across, down);
+        Some(Header { kind, length, frame, stride, continues: continues == 1 })
     }
 
     /// Fills the start of `buffer` with the next `length` bytes.
@@ -89,8 +99,9 @@ impl Job {
             [prediction.class() as u32, prediction.confidence().into(), verdict]
         });
         let (low, high) = (cost.instructions as u32, (cost.instructions >> 32) as u32);
+        let longest = cost.longest_call as u32;
         let ram = (cost.held_bytes + cost.stack_bytes) as u32;
-        let header = [low, high, ram, class, confidence, verdict, scores.len() as u32];
+        let header = [low, high, longest, ram, class, confidence, verdict, scores.len() as u32];
         for bytes in [bytemuck::cast_slice(&header), bytemuck::cast_slice(scores)] {
             self.answers.write_all(bytes).expect("cannot write `answers`");
         }

@@ -62,6 +62,8 @@ impl Machine {
 /// What one sample took.
 pub struct Cost {
     pub instructions: u64,
+    /// The most that one push of a stream took.
+    pub longest_call: u64,
     pub stack_bytes: usize,
     /// What the caller keeps for plr-infer: the workspace, the state and the result.
     pub held_bytes: usize,
@@ -69,7 +71,7 @@ pub struct Cost {
 
 impl Cost {
     pub fn holding(held_bytes: usize) -> Self {
-        Self { instructions: 0, stack_bytes: 0, held_bytes }
+        Self { instructions: 0, longest_call: 0, stack_bytes: 0, held_bytes }
     }
 }
 

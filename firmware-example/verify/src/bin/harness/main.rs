@@ -6,6 +6,8 @@
 mod classify;
 #[cfg(target_os = "none")]
 mod job;
+#[cfg(any(entry = "stream", entry = "loaded"))]
+mod listen;
 #[cfg(target_os = "none")]
 mod machine;
 
