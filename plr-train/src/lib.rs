@@ -33,6 +33,7 @@ pub use model::answer::Answer;
 #[doc(hidden)]
 pub use model::cost;
 pub use model::evaluation::{ClassFigures, Coverage, Evaluation};
+pub use model::events::{FalseAlarms, Moment};
 pub use model::file::Model;
 pub use model::summary::Summary;
 pub use plr_infer::Verdict;

@@ -122,6 +122,9 @@ pub struct Settings {
     pub train_per_class: Option<usize>,
     /// Whether every class counts equally, however few its samples. By default every sample does.
     pub balance: bool,
+    /// Classes of recordings that never fire as events, beside those with a usual name for that,
+    /// such as `idle`, `noise` and `_silence_`.
+    pub background: Vec<String>,
     /// Whether the model can give the verdict `unknown`. By default it can.
     pub unknown: bool,
     /// The confidence below which the verdict is `unsure`. By default 70.
@@ -165,6 +168,7 @@ impl Default for Settings {
             holdout: 0.2,
             train_per_class: None,
             balance: false,
+            background: Vec::new(),
             unknown: true,
             unsure_below: 70,
             adaptable: false,

@@ -26,7 +26,7 @@ pub enum Cli {
     Train(Box<train::Args>),
     /// Measures a model's accuracy on labelled data
     Eval(eval::Args),
-    /// Labels pictures or rows
+    /// Labels pictures, rows, or the windows and events of recordings
     Predict(predict::Args),
     /// Says what a model or a data set holds
     Inspect(inspect::Args),

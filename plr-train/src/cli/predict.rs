@@ -4,12 +4,14 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use plr_train::Answer;
 use plr_train::data::{Labels, printable};
 use serde::Serialize;
 
 use crate::cli::flags::data::DataFlags;
 use crate::cli::flags::model::ModelArgs;
 use crate::cli::print::json::write_json;
+use crate::cli::print::messages::tell_all;
 use crate::cli::read::read_like;
 
 #[derive(clap::Args)]
@@ -17,9 +19,13 @@ pub struct Args {
     #[command(flatten)]
     model: ModelArgs,
 
-    /// Pictures, folders of pictures, or files of rows. A label column is ignored
+    /// Pictures, folders of pictures, files of rows, recordings or sounds. A label column is ignored
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
+
+    /// Prints a line for each event in a recording, as a device would fire it, not for each window
+    #[arg(long)]
+    events: bool,
 
     /// Prints one JSON object a line
     #[arg(long)]
@@ -33,14 +39,16 @@ pub struct Args {
     reading: DataFlags,
 }
 
-/// The line of one sample.
+/// The line of one sample, window or event.
 #[derive(Serialize)]
-struct Json<'a> {
+struct Line<'a> {
     input: &'a str,
     label: &'a str,
     scores: &'a [i32],
     confidence: u8,
     verdict: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     features: Option<&'a [u8]>,
 }
@@ -48,29 +56,52 @@ struct Json<'a> {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let model = args.model.open()?;
     let data = read_like(&args.inputs, &args.reading, &model.expected(), Labels::Ignored)?;
+    tell_all("warning", data.samples().warnings());
     let labels = model.labels();
     let mut out = BufWriter::new(io::stdout().lock());
     let features = args.features.then(|| model.features(&data)).transpose()?;
-    for (index, answer) in model.predict(&data)?.into_iter().enumerate() {
-        let input = data.origin(index);
-        let label = &labels[answer.class];
-        let verdict = answer.verdict.as_str();
-        let confidence = answer.confidence;
-        if args.json {
-            let features = features.as_ref().map(|features| &features[index][..]);
-            let json = Json {
-                input: &input,
-                label,
-                scores: &answer.scores,
-                confidence,
-                verdict,
-                features,
-            };
-            write_json(&mut out, &json)?;
-        } else {
-            writeln!(out, "{}\t{confidence}%\t{verdict}\t{}", printable(label), printable(&input))?;
+    let mut write = |index: usize, input: &str, answer: &Answer, time: Option<f64>| {
+        let line = Line {
+            input,
+            label: &labels[answer.class],
+            scores: &answer.scores,
+            confidence: answer.confidence,
+            verdict: answer.verdict.as_str(),
+            time: time.map(|seconds| (seconds * 1e6).round() / 1e6),
+            features: features.as_ref().map(|features| &features[index][..]),
+        };
+        if args.json { write_json(&mut out, &line) } else { line.write(&mut out) }
+    };
+    if args.events || data.samples().cut().is_some() {
+        for (index, mut moment) in model.listen(&data)?.into_iter().enumerate() {
+            match moment.event {
+                Some(confidence) if args.events => moment.answer.confidence = confidence,
+                None if args.events => continue,
+                _ => {}
+            }
+            write(index, moment.recording, &moment.answer, Some(moment.time))?;
+        }
+    } else {
+        for (index, answer) in model.predict(&data)?.iter().enumerate() {
+            write(index, &data.origin(index), answer, None)?;
         }
     }
     out.flush()?;
     Ok(ExitCode::SUCCESS)
+}
+
+impl Line<'_> {
+    fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let Self { confidence, verdict, .. } = self;
+        write!(
+            out,
+            "{}\t{confidence}%\t{verdict}\t{}",
+            printable(self.label),
+            printable(self.input)
+        )?;
+        match self.time {
+            Some(seconds) => writeln!(out, "\t{seconds:.3}"),
+            None => writeln!(out),
+        }
+    }
 }

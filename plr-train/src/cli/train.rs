@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use plr_train::data::{self, Dataset, Expected, Labels, Loaded};
+use plr_train::data::{self, Dataset, Expected, Labels, Loaded, ReadOptions};
 use plr_train::{Report, Settings, Summary, Trained, Trainer};
 use serde::Serialize;
 
@@ -108,6 +108,7 @@ fn read(
     settings: &Settings,
 ) -> anyhow::Result<(Dataset, Option<Dataset>, Option<Dataset>)> {
     let mut options = args.reading.options().colour(settings.colour.unwrap_or(settings.searches()));
+    options = settings.background.iter().fold(options, ReadOptions::background);
     if let Some((width, height)) = settings.resize {
         options = options.resize(width, height);
     }

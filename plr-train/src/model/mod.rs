@@ -5,5 +5,6 @@ pub(crate) mod answer;
 pub mod cost;
 pub(crate) mod encoding;
 pub(crate) mod evaluation;
+pub(crate) mod events;
 pub(crate) mod file;
 pub(crate) mod summary;

@@ -1,5 +1,6 @@
 //! From a data set and settings to a model file.
 
+mod background;
 mod bank;
 mod calibration;
 mod fit;

@@ -2,6 +2,7 @@
 
 use plr_infer::format::{self, Fields, extra};
 
+use super::background;
 use super::calibration::Calibration;
 use super::quantize::{IntegerClassifier, IntegerProjection};
 use super::recipe::Recipe;
@@ -15,12 +16,15 @@ use crate::model::encoding::{CURVE_POINTS, to_file};
 
 /// Column names may take this part of a budget.
 const SCHEMA_SHARE: usize = 8;
+/// The names of channels get less, since models of recordings live on the smallest budgets.
+const CHANNELS_SHARE: usize = 80;
 
 /// What goes into the file whatever the recipe.
 pub(crate) struct Packaging {
     classes: usize,
     labels: Vec<u8>,
     schema: Vec<u8>,
+    events: Vec<u8>,
     has_junk: bool,
     has_fences: bool,
     adaptable: bool,
@@ -37,12 +41,14 @@ pub(crate) struct Contents<'a> {
 
 impl Packaging {
     pub fn new(data: &Dataset, settings: &Settings, has_junk: bool) -> Self {
+        let share = if data.samples().cut().is_some() { CHANNELS_SHARE } else { SCHEMA_SHARE };
         Self {
             classes: data.classes().len(),
             labels: data.classes().join("\0").into_bytes(),
             schema: data
                 .schema()
-                .to_bytes(settings.budget.map_or(1 << 16, |budget| budget / SCHEMA_SHARE)),
+                .to_bytes(settings.budget.map_or(1 << 16, |budget| budget / share)),
+            events: background::record(data, settings),
             has_junk,
             has_fences: settings.unknown,
             adaptable: settings.adaptable,
@@ -114,8 +120,9 @@ impl Packaging {
     }
 
     fn extras(&self) -> Vec<u8> {
-        let records =
-            [(extra::SCHEMA, &self.schema)].into_iter().filter(|(_, bytes)| !bytes.is_empty());
+        let records = [(extra::SCHEMA, &self.schema), (extra::EVENTS, &self.events)]
+            .into_iter()
+            .filter(|(_, bytes)| !bytes.is_empty());
         records.flat_map(|record| postcard::to_allocvec(&record).expect("plain bytes")).collect()
     }
 }

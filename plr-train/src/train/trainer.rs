@@ -139,6 +139,7 @@ impl<'a> Trainer<'a> {
         progress: &(dyn Fn(Progress<'_>) + Sync),
     ) -> Result<Trained<'a>, Error> {
         let Self { data, settings, .. } = *self;
+        super::background::check(data, settings)?;
         let (samples, test) = self.split()?;
         let mut warnings = Vec::new();
         let synthetic =

@@ -37,6 +37,11 @@ pub struct TrainFlags {
     #[arg(long, value_name = "N")]
     train_per_class: Option<usize>,
 
+    /// A class of recordings that never fires as an event. Usual names, such as idle, noise and
+    /// _silence_, need no flag. May be repeated
+    #[arg(long, value_name = "LABEL")]
+    background: Vec<String>,
+
     /// The same data and seed give the same file
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -63,6 +68,7 @@ impl TrainFlags {
         settings.max_ram = self.max_ram;
         settings.holdout = self.holdout.unwrap_or(settings.holdout);
         settings.train_per_class = self.train_per_class;
+        settings.background.clone_from(&self.background);
         settings.seed = self.seed;
         settings.threads = self.threads;
         self.classifier.apply(&mut settings);

@@ -1,6 +1,7 @@
 //! Settles the window and the step, from the flags, the model or the recordings themselves.
 
 use crate::base::data_error::DataError;
+use crate::data::assemble::context::Context;
 use crate::data::assemble::timing::Timing;
 use crate::data::set::windows::Cut;
 
@@ -55,8 +56,9 @@ pub(super) fn for_sounds(timing: &Timing, rate: f32) -> Result<Cut, DataError> {
     checked(Cut::new(1, Some(rate), window, step))
 }
 
-/// The cut of a model's later files. Only the step may be another.
-pub(super) fn like(trained: Cut, timing: &Timing) -> Result<Cut, DataError> {
+/// The cut of a model's later files. Only the step may be another, and not for a stream.
+pub(super) fn like(trained: Cut, context: &mut Context) -> Result<Cut, DataError> {
+    let timing = &context.options.timing;
     if let (Some(given), Some(rate)) = (timing.rate, trained.rate)
         && (given / rate - 1.0).abs() > 0.01
     {
@@ -74,6 +76,10 @@ pub(super) fn like(trained: Cut, timing: &Timing) -> Result<Cut, DataError> {
         )));
     }
     let step = timing.step.map_or(Ok(trained.step), |it| it.readings("--step", rate))?;
+    if context.streams() && step != trained.step {
+        context.notes.push(format!("the model's stream keeps its own step of {}", trained.step));
+    }
+    let step = if context.streams() { trained.step } else { step };
     checked(Cut::new(trained.channels, rate, trained.window, step))
 }
 

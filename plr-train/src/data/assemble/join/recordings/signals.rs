@@ -28,7 +28,7 @@ pub(super) fn join(
         all.extend(takes(part, context)?);
     }
     let channels = check_channels(&all, trained)?;
-    let trained = trained.map(|trained| cut::like(trained, timing)).transpose()?;
+    let trained = trained.map(|trained| cut::like(trained, context)).transpose()?;
     let stated = trained.map_or(timing.rate, |trained| trained.rate);
     pieces::settle_units(&mut all, stated, context);
     let rate = stated.or(pieces::usual_rate(&all));

@@ -45,7 +45,7 @@ pub(super) fn join(
     let headers: Vec<Option<Header>> = clips.par_iter().map(header).collect();
     let timing = &context.options.timing;
     let cut = match trained {
-        Some(trained) => cut::like(trained, timing)?,
+        Some(trained) => cut::like(trained, context)?,
         None => cut::for_sounds(timing, timing.rate.unwrap_or(usual_rate(&headers) as f32))?,
     };
     let rate = check_rate(&cut)?;
