@@ -4,8 +4,6 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
 use crate::base::error::Error;
 
 /// Replaces `path` with `bytes` in one step.
@@ -19,12 +17,8 @@ use crate::base::error::Error;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || match prepare(path)? {
-        Some((mut draft, target)) => {
-            draft.write_all(bytes)?;
-            draft.as_file().sync_all()?;
-            draft.persist(target).map(drop).map_err(|error| error.error)
-        }
+    let write = || match Target::of(path)? {
+        Some(target) => target.replace(bytes),
         None => fs::write(path, bytes),
     };
     write().map_err(|cause| failure(path, cause))
@@ -32,38 +26,79 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 
 /// Fails as [`write_atomically`] would, but before the work that makes the bytes.
 pub fn check_writable(path: &Path) -> Result<(), Error> {
-    prepare(path).map(drop).map_err(|cause| failure(path, cause))
+    let check = || match Target::of(path)? {
+        Some(target) => tempfile::tempfile_in(target.folder()).map(drop),
+        None => Ok(()),
+    };
+    check().map_err(|cause| failure(path, cause))
 }
 
 fn failure(path: &Path, cause: io::Error) -> Error {
     Error::File { action: "write", path: path.into(), cause }
 }
 
-/// A draft beside the file that `path` leads to, and that file. A device or a pipe gives `None`,
-/// as it must be written to and not replaced.
-fn prepare(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
-    let existing = match fs::metadata(path) {
-        Ok(metadata) => Some(metadata),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        Err(error) => return Err(error),
-    };
-    let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
-    match &existing {
-        Some(metadata) if metadata.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
-        Some(metadata) if !metadata.is_file() => return Ok(None),
-        None if names_folder || path.file_name().is_none() => {
-            return Err(io::ErrorKind::InvalidFilename.into());
+/// The file that a path leads to, which need not exist yet.
+struct Target {
+    path: PathBuf,
+    permissions: Option<fs::Permissions>,
+}
+
+impl Target {
+    /// A device or a pipe gives `None`, as it must be written to and not replaced.
+    fn of(path: &Path) -> io::Result<Option<Self>> {
+        let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+        match fs::metadata(path) {
+            Ok(metadata) if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            Ok(metadata) if !metadata.is_file() => Ok(None),
+            Ok(metadata) => Ok(Some(Self {
+                path: fs::canonicalize(path)?,
+                permissions: Some(metadata.permissions()),
+            })),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            Err(_) if names_folder || path.file_name().is_none() => {
+                Err(io::ErrorKind::InvalidFilename.into())
+            }
+            Err(_) => Ok(Some(Self { path: std::path::absolute(path)?, permissions: None })),
         }
-        _ => {}
     }
-    let target =
-        if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
-    let folder = target.parent().unwrap_or(Path::new("."));
-    // Opening the draft here gives it the usual mode, where tempfile's own would be private.
-    let create = |draft: &Path| fs::File::create_new(draft);
-    let draft = tempfile::Builder::new().prefix(".plr-").make_in(folder, create)?;
-    if let Some(metadata) = existing {
-        draft.as_file().set_permissions(metadata.permissions())?;
+
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new("."))
     }
-    Ok(Some((draft, target)))
+
+    fn replace(&self, bytes: &[u8]) -> io::Result<()> {
+        let mut drafts = tempfile::Builder::new();
+        drafts.prefix(".plr-");
+        // A draft that has no name until it is whole vanishes with a process that is killed.
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+            use std::os::fd::AsRawFd;
+
+            let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+            if let Ok(nameless) = open(self.folder(), flags, Mode::from(0o666)) {
+                let file = self.fill(nameless.into(), bytes)?;
+                let handle = format!("/proc/self/fd/{}", file.as_raw_fd());
+                let name =
+                    |draft: &Path| Ok(linkat(CWD, &handle, CWD, draft, AtFlags::SYMLINK_FOLLOW)?);
+                if let Ok(draft) = drafts.make_in(self.folder(), name) {
+                    return draft.persist(&self.path).map_err(|error| error.error);
+                }
+            }
+        }
+        // Opening the draft here gives it the usual mode, where tempfile's own would be private.
+        let draft = drafts.make_in(self.folder(), |draft| fs::File::create_new(draft))?;
+        let (file, name) = draft.into_parts();
+        drop(self.fill(file, bytes)?);
+        name.persist(&self.path).map_err(|error| error.error)
+    }
+
+    fn fill(&self, mut file: fs::File, bytes: &[u8]) -> io::Result<fs::File> {
+        if let Some(permissions) = &self.permissions {
+            file.set_permissions(permissions.clone())?;
+        }
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        Ok(file)
+    }
 }
