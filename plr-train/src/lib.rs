@@ -29,6 +29,7 @@ pub use base::error::Error;
 pub use base::output::{check_writable, write_atomically};
 pub use base::settings::{Activation, FrontEnd, Settings, Solver, Targets};
 pub use base::signal_features::SignalFeatures;
+pub use model::adaptation::{Adaptation, Basis};
 pub use model::answer::Answer;
 #[doc(hidden)]
 pub use model::cost;
@@ -39,5 +40,6 @@ pub use model::summary::Summary;
 pub use plr_infer::Verdict;
 pub use report::Report;
 pub use solver::solution::Iteration;
+pub use train::holdout::Split;
 pub use train::progress::{Progress, Trial};
 pub use train::trainer::{Test, Trained, Trainer};

@@ -4,14 +4,16 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use plr_train::Model;
 use plr_train::data::{self, Labels, printable};
+use plr_train::{Adaptation, Basis, Model};
 use serde::Serialize;
 
 use crate::cli::flags::data::DataFlags;
-use crate::cli::output::check_output;
+use crate::cli::output::Outputs;
+use crate::cli::print::evaluation::percent;
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::{tell, tell_all};
+use crate::cli::read::read_sparing;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,6 +29,11 @@ pub struct Args {
     #[arg(short, long, value_name = "MODEL2")]
     output: PathBuf,
 
+    /// Data to measure accuracy on, before and after. May be repeated [default: each part of the
+    /// samples is held out in turn]
+    #[arg(long, value_name = "DATA")]
+    test: Vec<PathBuf>,
+
     /// Prints one JSON object
     #[arg(long)]
     json: bool,
@@ -41,6 +48,11 @@ struct Json<'a> {
     labels: &'a [String],
     added: &'a [String],
     samples: usize,
+    bytes_before: usize,
+    accuracy_before: f64,
+    accuracy_after: f64,
+    measured_on: Basis,
+    warnings: &'a [String],
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -48,40 +60,70 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     anyhow::ensure!(
         model.is_adaptable(),
         "{} holds no record to learn from; train it with --adaptable",
-        args.model.display()
+        printable(&args.model.to_string_lossy())
     );
-    check_output(
-        &args.output,
-        args.data.iter().chain([&args.model]).chain(args.reading.label_file()),
-    )?;
-    let loaded =
-        data::read_like(&args.data, &args.reading.options(), &model.expected(), Labels::Required)?;
+    let inputs = args.data.iter().chain(&args.test).chain([&args.model]);
+    let outputs = Outputs::new([&args.output], inputs.chain(args.reading.label_file()))?;
+    let expected = model.expected();
+    let loaded = data::read_like(&args.data, &args.reading.options(), &expected, Labels::Required)?;
+    outputs.spare(&loaded.files)?;
     tell_all("note", &loaded.notes);
-    if loaded.test.is_some() {
+    let mut test = loaded.test;
+    if test.is_some() {
         tell("note: the data has a training part and a test part; using the training part");
     }
-    let adapted = model.adapt(&loaded.data)?;
-    adapted.save(&args.output)?;
-
-    let labels = adapted.labels();
-    let samples = loaded.data.len();
-    let added = &labels[model.labels().len()..];
-    for new in added {
-        let same_but_for_case = |old: &&String| old.to_lowercase() == new.to_lowercase();
-        if let Some(old) = model.labels().iter().find(same_but_for_case) {
-            tell(&format!("warning: {new:?} became a class of its own, beside {old:?}"));
-        }
+    if !args.test.is_empty() {
+        let flags = args.reading.for_other_data(None, &args.test);
+        test = Some(read_sparing(&outputs, &args.test, &flags, &expected, Labels::Required)?);
     }
+    let adaptation = model.adapt_and_measure(&loaded.data, test.as_ref())?;
+    adaptation.model.save(&args.output)?;
+    tell_all("warning", &adaptation.warnings);
+
+    let labels = adaptation.model.labels();
+    let json = Json {
+        bytes: adaptation.model.bytes().len(),
+        labels: &labels,
+        added: &labels[model.labels().len()..],
+        samples: loaded.data.len(),
+        bytes_before: model.bytes().len(),
+        accuracy_before: adaptation.before,
+        accuracy_after: adaptation.after,
+        measured_on: adaptation.basis,
+        warnings: &adaptation.warnings,
+    };
     let mut out = io::stdout().lock();
     if args.json {
-        let bytes = adapted.bytes().len();
-        write_json(&mut out, &Json { bytes, labels: &labels, added, samples })?;
+        write_json(&mut out, &json)?;
     } else {
-        writeln!(out, "wrote      {}, after {samples} more samples", args.output.display())?;
-        if !added.is_empty() {
-            writeln!(out, "added      {}", printable(&added.join(", ")))?;
-        }
-        writeln!(out, "{}", adapted.summary())?;
+        write_text(&mut out, &printable(&args.output.to_string_lossy()), &json, &adaptation)?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn write_text(
+    out: &mut impl Write,
+    output: &str,
+    facts: &Json<'_>,
+    adaptation: &Adaptation,
+) -> io::Result<()> {
+    let Json { bytes, bytes_before, samples, added, .. } = facts;
+    writeln!(out, "wrote      {output}, after {samples} more samples")?;
+    if !added.is_empty() {
+        writeln!(out, "added      {}", printable(&added.join(", ")))?;
+    }
+    writeln!(out, "{}", adaptation.model.summary())?;
+    if bytes > bytes_before {
+        writeln!(
+            out,
+            "grew       from {bytes_before} to {bytes} bytes, as it keeps the sums of the samples"
+        )?;
+    }
+    let [before, after] = [adaptation.before, adaptation.after].map(|share| percent(Some(share)));
+    let basis = match adaptation.basis {
+        Basis::Folds => "samples, each held out in turn",
+        Basis::Learned => "samples that it has learned",
+        _ => "test samples",
+    };
+    writeln!(out, "accuracy   {before} before, {after} after, on {} {basis}", adaptation.samples)
 }

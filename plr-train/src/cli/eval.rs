@@ -5,18 +5,20 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use plr_train::data::Labels;
-use plr_train::{Evaluation, Report, Verdict};
+use plr_train::{Evaluation, Report, Verdict, write_atomically};
 use serde::Serialize;
 
 use crate::cli::flags::data::DataFlags;
 use crate::cli::flags::model::ModelArgs;
 use crate::cli::flags::report::ReportFlag;
+use crate::cli::output::Outputs;
 use crate::cli::print::evaluation::{
-    THRESHOLDS, accuracy_line, warn_of_foreign_labels, write_classes, write_confusion,
-    write_coverage,
+    THRESHOLDS, accuracy_line, balance_line, foreign_labels_warning, percent, write_classes,
+    write_confusion, write_coverage, write_mistakes,
 };
 use crate::cli::print::json::write_json;
-use crate::cli::read::read_like;
+use crate::cli::print::messages::{tell, tell_all};
+use crate::cli::read::read_sparing;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,6 +28,14 @@ pub struct Args {
     /// Labelled data: files, or folders of pictures
     #[arg(required = true, value_name = "DATA")]
     data: Vec<PathBuf>,
+
+    /// Exits with 1 if the accuracy is below this share, such as 0.95 or 95%
+    #[arg(long, value_name = "SHARE", value_parser = parse_share)]
+    min_accuracy: Option<f64>,
+
+    /// Writes every mistake: the sample, its label, the answer, its confidence and its verdict
+    #[arg(long, value_name = "FILE.csv")]
+    mistakes: Option<PathBuf>,
 
     #[command(flatten)]
     report: ReportFlag,
@@ -40,29 +50,62 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let model = args.model.open()?;
-    args.report
-        .check(args.data.iter().chain([&args.model.path]).chain(args.reading.label_file()))?;
-    let data = read_like(&args.data, &args.reading, &model.expected(), Labels::Required)?;
+    let outputs = Outputs::new(
+        args.report.path().into_iter().chain(&args.mistakes),
+        args.data.iter().chain([&args.model.path]).chain(args.reading.label_file()),
+    )?;
+    let data =
+        read_sparing(&outputs, &args.data, &args.reading, &model.expected(), Labels::Required)?;
     let evaluation = model.evaluate(&data)?;
     args.report.write(&args.model.path, || Report::of_model(&model, &data))?;
-    warn_of_foreign_labels(&evaluation);
-    let mut out = BufWriter::new(io::stdout().lock());
-    if args.json {
-        write_json(&mut out, &Json::of(&evaluation))?;
-    } else {
-        writeln!(out, "{}", accuracy_line(&evaluation))?;
-        write_classes(&mut out, &evaluation)?;
-        write_confusion(&mut out, &evaluation)?;
-        write_coverage(&mut out, &evaluation)?;
+    if let Some(path) = &args.mistakes {
+        let mut text = Vec::new();
+        evaluation.write_mistakes(&data, &mut text)?;
+        write_atomically(path, &text)?;
     }
-    out.flush()?;
+    let mut warnings = evaluation.warnings();
+    warnings.extend(foreign_labels_warning(&evaluation));
+    tell_all("warning", &warnings);
+
+    let mut out = BufWriter::new(io::stdout().lock());
+    let mut print = || {
+        if args.json {
+            write_json(&mut out, &Json::of(&evaluation, &warnings))?;
+        } else {
+            writeln!(out, "{}\n{}", accuracy_line(&evaluation), balance_line(&evaluation))?;
+            write_classes(&mut out, &evaluation)?;
+            write_confusion(&mut out, &evaluation)?;
+            write_mistakes(&mut out, &evaluation, &data)?;
+            write_coverage(&mut out, &evaluation)?;
+        }
+        out.flush()
+    };
+    // The verdict comes first, so that a closed pipe cannot turn a failure into a success.
+    let printed = print();
+    if let Some(least) = args.min_accuracy.filter(|&least| evaluation.accuracy() < least) {
+        let [accuracy, least] = [evaluation.accuracy(), least].map(|share| percent(Some(share)));
+        tell(&format!("error: the accuracy of {accuracy} is below --min-accuracy, {least}"));
+        return Ok(ExitCode::FAILURE);
+    }
+    printed?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn parse_share(text: &str) -> Result<f64, String> {
+    // Moving the point in the text gives exactly the number that the share would.
+    let number =
+        text.trim().strip_suffix('%').map_or(text.into(), |part| format!("{}e-2", part.trim()));
+    let share = number.trim().parse().ok().filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or_else(|| "expected a share from 0 to 1, as in 0.95 or 95%".into())
 }
 
 #[derive(Serialize)]
 struct Json<'a> {
     accuracy: f64,
+    balanced_accuracy: f64,
+    worst_class: &'a str,
     samples: usize,
+    independent_samples: usize,
     interval: (f64, f64),
     labels: &'a [String],
     classes: Vec<ClassJson<'a>>,
@@ -71,6 +114,7 @@ struct Json<'a> {
     unsure: f64,
     unknown: f64,
     calibration_error: f64,
+    warnings: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -89,7 +133,7 @@ struct CoverageJson {
 }
 
 impl<'a> Json<'a> {
-    fn of(evaluation: &'a Evaluation) -> Self {
+    fn of(evaluation: &'a Evaluation, warnings: &'a [String]) -> Self {
         let labels = evaluation.labels();
         let classes = labels.iter().zip(evaluation.classes()).map(|(label, class)| ClassJson {
             label,
@@ -103,7 +147,10 @@ impl<'a> Json<'a> {
         });
         Self {
             accuracy: evaluation.accuracy(),
+            balanced_accuracy: evaluation.balanced_accuracy(),
+            worst_class: evaluation.worst_class().0,
             samples: evaluation.samples(),
+            independent_samples: evaluation.independent_samples(),
             interval: evaluation.interval(),
             labels,
             classes: classes.collect(),
@@ -112,6 +159,7 @@ impl<'a> Json<'a> {
             unsure: evaluation.share_of(Verdict::Unsure),
             unknown: evaluation.share_of(Verdict::Unknown),
             calibration_error: evaluation.calibration_error(),
+            warnings,
         }
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use plr_train::data::{self, Dataset, Expected, Labels};
 
 use crate::cli::flags::data::DataFlags;
+use crate::cli::output::Outputs;
 use crate::cli::print::messages::{tell, tell_all};
 
 /// Reads data as a model or its training set needs it. Of data in two parts, it gives the test part.
@@ -14,7 +15,19 @@ pub fn read_like(
     expected: &Expected,
     labels: Labels,
 ) -> anyhow::Result<Dataset> {
+    read_sparing(&Outputs::default(), paths, flags, expected, labels)
+}
+
+/// Like [`read_like`], and fails if one of `outputs` would replace a file that was read.
+pub fn read_sparing(
+    outputs: &Outputs<'_>,
+    paths: &[PathBuf],
+    flags: &DataFlags,
+    expected: &Expected,
+    labels: Labels,
+) -> anyhow::Result<Dataset> {
     let loaded = data::read_like(paths, &flags.options(), expected, labels)?;
+    outputs.spare(&loaded.files)?;
     tell_all("note", &loaded.notes);
     if loaded.test.is_some() {
         tell("note: the data has a training part and a test part; using the test part");

@@ -4,19 +4,19 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use plr_train::data::{self, Dataset, Expected, Labels, Loaded, ReadOptions};
-use plr_train::{Report, Settings, Summary, Trained, Trainer};
+use plr_train::data::{self, Dataset, Expected, Labels, Loaded, ReadOptions, printable};
+use plr_train::{Report, Settings, Split, Summary, Trained, Trainer};
 use serde::Serialize;
 
 use crate::cli::flags::data::DataFlags;
 use crate::cli::flags::report::ReportFlag;
 use crate::cli::flags::training::TrainFlags;
-use crate::cli::output::check_output;
-use crate::cli::print::evaluation::{accuracy_line, percent, warn_of_foreign_labels};
+use crate::cli::output::Outputs;
+use crate::cli::print::evaluation::{accuracy_line, balance_line, foreign_labels_warning, percent};
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::tell_all;
 use crate::cli::print::progress::TrainingBar;
-use crate::cli::read::read_like;
+use crate::cli::read::read_sparing;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,70 +58,82 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let settings = args.flags.settings();
     settings.check()?;
     let labels = || args.test_labels.iter().chain(args.reading.label_file());
-    let inputs = || args.data.iter().chain(&args.test).chain(&args.unknown).chain(labels());
-    check_output(&args.output, inputs())?;
-    args.report.check(inputs().chain([&args.output]))?;
+    let inputs = args.data.iter().chain(&args.test).chain(&args.unknown).chain(labels());
+    let outputs = Outputs::new([&args.output].into_iter().chain(args.report.path()), inputs)?;
     rayon::ThreadPoolBuilder::new().num_threads(settings.threads.unwrap_or(0)).build_global()?;
-    let (data, test, junk) = read(&args, &settings)?;
+    let (data, test, junk) = read(&args, &settings, &outputs)?;
+    let on_data = data::warnings(&data, test.as_ref());
+    tell_all("warning", &on_data);
 
     let bar = TrainingBar::new();
     let trainer = test.iter().fold(Trainer::new(&data, &settings), Trainer::test_on);
     let trained =
         junk.iter().fold(trainer, Trainer::unknown).run_with(&|progress| bar.show(progress));
     drop(bar);
-    let trained = trained?;
+    let mut trained = trained?;
     trained.model.save(&args.output)?;
-    args.report.write(&args.output, || Ok(Report::of_training(&trained, &data)))?;
-
     tell_all("warning", &trained.warnings);
-    trained.test.iter().for_each(|test| warn_of_foreign_labels(&test.evaluation));
+    trained.warnings.splice(..0, on_data);
+    let output = printable(&args.output.to_string_lossy());
+    (args.report.write(&args.output, || Ok(Report::of_training(&trained, &data)))).map_err(
+        |error| anyhow::anyhow!("the model was written to {output}, but not the report: {error}"),
+    )?;
+    // The report has its own words for this.
+    let foreign = trained.test.as_ref().and_then(|test| foreign_labels_warning(&test.evaluation));
+    tell_all("warning", foreign.as_slice());
+    trained.warnings.extend(foreign);
+
     let mut out = io::stdout().lock();
     if args.json {
         write_json(&mut out, &Json::of(&trained))?;
-        return Ok(ExitCode::SUCCESS);
+    } else {
+        write_text(&mut out, &output, &trained)?;
     }
-    writeln!(
-        out,
-        "wrote      {}, from {} samples\n{}",
-        args.output.display(),
-        trained.samples,
-        trained.model.summary()
-    )?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_text(out: &mut impl Write, output: &str, trained: &Trained<'_>) -> io::Result<()> {
+    writeln!(out, "wrote      {output}, from {} samples", trained.samples)?;
+    writeln!(out, "{}", trained.model.summary())?;
     if !trained.trials.is_empty() {
         writeln!(out, "chosen     {}", trained.flags)?;
     }
-    match &trained.test {
-        Some(test) => writeln!(
-            out,
-            "{}; float model {}",
-            accuracy_line(&test.evaluation),
-            percent(Some(test.float_accuracy))
-        )?,
-        None => writeln!(out, "accuracy   not measured: no samples were kept for testing")?,
-    }
-    Ok(ExitCode::SUCCESS)
+    let Some(test) = &trained.test else {
+        return writeln!(out, "accuracy   not measured: no samples were kept for testing");
+    };
+    let float = percent(Some(test.float_accuracy));
+    writeln!(out, "split      {}", test.split_description)?;
+    writeln!(out, "{}; float model {float}", accuracy_line(&test.evaluation))?;
+    writeln!(out, "{}", balance_line(&test.evaluation))
 }
 
 /// The training data, the test data and the examples of junk.
 fn read(
     args: &Args,
     settings: &Settings,
+    outputs: &Outputs<'_>,
 ) -> anyhow::Result<(Dataset, Option<Dataset>, Option<Dataset>)> {
     let mut options = args.reading.options().colour(settings.colour.unwrap_or(settings.searches()));
     options = settings.background.iter().fold(options, ReadOptions::background);
     if let Some((width, height)) = settings.resize {
         options = options.resize(width, height);
     }
-    let Loaded { data, mut test, notes, .. } = data::read(&args.data, &options)?;
+    let Loaded { data, mut test, notes, files, .. } = data::read(&args.data, &options)?;
+    outputs.spare(&files)?;
     tell_all("note", &notes);
     let expected = Expected::of(&data);
     if !args.test.is_empty() {
         let flags = args.reading.for_other_data(args.test_labels.as_ref(), &args.test);
-        test = Some(read_like(&args.test, &flags, &expected, Labels::Required)?);
+        test = Some(read_sparing(outputs, &args.test, &flags, &expected, Labels::Required)?);
     }
-    tell_all("warning", &data::warnings(&data, test.as_ref()));
     let junk = (!args.unknown.is_empty()).then(|| {
-        read_like(&args.unknown, &args.reading.without_labels(), &expected, Labels::Ignored)
+        read_sparing(
+            outputs,
+            &args.unknown,
+            &args.reading.without_labels(),
+            &expected,
+            Labels::Ignored,
+        )
     });
     Ok((data, test, junk.transpose()?))
 }
@@ -129,15 +141,21 @@ fn read(
 #[derive(Serialize)]
 struct Json<'a> {
     accuracy: Option<f64>,
+    balanced_accuracy: Option<f64>,
+    worst_class: Option<&'a str>,
+    interval: Option<(f64, f64)>,
     float_accuracy: Option<f64>,
+    split: Option<Split>,
     /// The number of test samples.
     samples: usize,
+    independent_samples: usize,
     training_samples: usize,
     bytes: usize,
     flags: &'a str,
     rank: Option<usize>,
     gap: Option<f64>,
     model: Summary,
+    warnings: &'a [String],
 }
 
 impl<'a> Json<'a> {
@@ -146,14 +164,20 @@ impl<'a> Json<'a> {
         let last = trained.history.last();
         Self {
             accuracy: test.map(|test| test.evaluation.accuracy()),
+            balanced_accuracy: test.map(|test| test.evaluation.balanced_accuracy()),
+            worst_class: test.map(|test| test.evaluation.worst_class().0),
+            interval: test.map(|test| test.evaluation.interval()),
             float_accuracy: test.map(|test| test.float_accuracy),
+            split: test.map(|test| test.split),
             samples: test.map_or(0, |test| test.evaluation.samples()),
+            independent_samples: test.map_or(0, |test| test.evaluation.independent_samples()),
             training_samples: trained.samples,
             bytes: trained.model.bytes().len(),
             flags: &trained.flags,
             rank: last.map(|last| last.rank),
             gap: last.map(|last| last.gap),
             model: trained.model.summary(),
+            warnings: &trained.warnings,
         }
     }
 }

@@ -21,6 +21,7 @@ pub struct Evaluation {
     model_classes: usize,
     truths: Vec<usize>,
     answers: Vec<Answer>,
+    independent: f64,
 }
 
 /// The figures of one class.
@@ -49,8 +50,26 @@ fn share(part: usize, whole: usize) -> Option<f64> {
     (whole > 0).then(|| part as f64 / whole as f64)
 }
 
+/// The 95% confidence interval of a share of `count` samples.
+pub(super) fn wilson(share: f64, count: f64) -> (f64, f64) {
+    let weight = 1.96 * 1.96 / count;
+    let reach = (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt();
+    let bound = |reach: f64| ((share + weight / 2.0 + reach) / (1.0 + weight)).clamp(0.0, 1.0);
+    (bound(-reach), bound(reach))
+}
+
 impl Evaluation {
-    pub(crate) fn new(mut labels: Vec<String>, data: &Dataset, answers: Vec<Answer>) -> Self {
+    pub(crate) fn new(labels: Vec<String>, data: &Dataset, answers: Vec<Answer>) -> Self {
+        Self::worth(data.independent_samples(), labels, data, answers)
+    }
+
+    /// For samples that are known to be worth this many independent ones.
+    pub(crate) fn worth(
+        independent: f64,
+        mut labels: Vec<String>,
+        data: &Dataset,
+        answers: Vec<Answer>,
+    ) -> Self {
         let model_classes = labels.len();
         let mut place_of = vec![None; data.classes().len()];
         let mut truth = |&class: &usize| {
@@ -63,7 +82,7 @@ impl Evaluation {
             })
         };
         let truths = data.labels().iter().map(&mut truth).collect();
-        Self { labels, model_classes, truths, answers }
+        Self { labels, model_classes, truths, answers, independent }
     }
 
     /// The model's labels, followed by the [`foreign`](Self::foreign_labels) ones.
@@ -104,13 +123,16 @@ impl Evaluation {
         self.tally(|_| true).0 as f64 / self.samples() as f64
     }
 
-    /// Wilson's 95% confidence interval of the accuracy.
+    /// How many independent samples these are worth. Copies of one sample count once, and so does
+    /// a run of a log, a recording or a group.
+    pub fn independent_samples(&self) -> usize {
+        self.independent.round() as usize
+    }
+
+    /// Wilson's 95% confidence interval of the accuracy, over the
+    /// [independent samples](Self::independent_samples).
     pub fn interval(&self) -> (f64, f64) {
-        let (accuracy, weight) = (self.accuracy(), 1.96 * 1.96 / self.samples() as f64);
-        let reach = (weight * accuracy * (1.0 - accuracy) + weight * weight / 4.0).sqrt();
-        let bound =
-            |reach: f64| ((accuracy + weight / 2.0 + reach) / (1.0 + weight)).clamp(0.0, 1.0);
-        (bound(-reach), bound(reach))
+        wilson(self.accuracy(), self.independent)
     }
 
     /// A row for each true label, which counts the answers that its samples got.

@@ -6,8 +6,7 @@ use std::collections::HashMap;
 use maud::{Markup, html};
 use plr_infer::Verdict;
 
-use crate::base::html::{count, label, tail};
-use crate::base::text::printable;
+use crate::base::html::{count, label};
 use crate::data::set::dataset::Dataset;
 use crate::model::answer::Answer;
 use crate::model::evaluation::Evaluation;
@@ -65,7 +64,7 @@ pub(super) fn worst(model: &Model, data: &Dataset, evaluation: &Evaluation) -> M
                             (answer.confidence) "%"
                             @if answer.verdict == Verdict::Class { " confident" } @else { ", " (answer.verdict.as_str()) }
                         }
-                        div.origin title=(printable(&origin)) { bdi { (tail(&origin, if is_wide { 34 } else { 20 })) } }
+                        div.origin { bdi { (origin) } }
                     }
                 }
             }

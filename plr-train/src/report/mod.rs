@@ -159,6 +159,9 @@ impl<'a> Report<'a> {
                     @let coverage = evaluation.coverage(self.model.unsure_below());
                     (tile("Accuracy", &percent(evaluation.accuracy()),
                         &format!("95% interval {}–{}", percent(low).trim_end_matches('%'), percent(high))))
+                    @let (worst, recall) = evaluation.worst_class();
+                    (tile("Balanced accuracy", &percent(evaluation.balanced_accuracy()),
+                        &format!("the worst class is {}, at {}", printable(worst), percent(recall))))
                     (tile("Answered", &percent(coverage.answered),
                         &coverage.accuracy.map_or("all are unsure or unknown".into(),
                             |right| format!("{} of those are right", percent(right)))))
@@ -170,13 +173,23 @@ impl<'a> Report<'a> {
                 (tile("Model file", &format!("{} B", count(self.model.bytes().len())),
                     &format!("id {}", self.model.summary().id)))
             }
+            @if let Some(test) = self.trained.and_then(|trained| trained.test.as_ref()) {
+                p.note { "Split: " (test.split_description) "." }
+            }
+            @if let Some(evaluation) = self.evaluation.as_ref().filter(|e| e.independent_samples() < e.samples()) {
+                p.note { "For the interval, the test samples count as " (count(evaluation.independent_samples())) " independent." }
+            }
         }
     }
 
     fn warnings(&self) -> Markup {
         let foreign = self.evaluation.as_ref().map_or(&[][..], Evaluation::foreign_labels);
+        let warnings = match self.trained {
+            Some(trained) => trained.warnings.clone(),
+            None => self.evaluation.iter().flat_map(Evaluation::warnings).collect(),
+        };
         html! {
-            @for warning in self.trained.iter().flat_map(|trained| &trained.warnings) {
+            @for warning in &warnings {
                 p.warning { (printable(warning)) }
             }
             @if !foreign.is_empty() {

@@ -35,9 +35,14 @@ impl Task<'_> {
     /// Trains `recipe` on all samples, and exports it.
     pub fn fit(&self, recipe: &Recipe) -> Result<Fitted, Error> {
         let everything: Vec<usize> = (0..self.samples.len()).collect();
-        let (set_aside, folds) = match self.samples.len() {
-            MANY_SAMPLES.. => (self.one_fold(self.samples, CALIBRATION_SAMPLES), Vec::new()),
-            _ => (None, self.folds(self.samples, CALIBRATION_SAMPLES / 3, 3)),
+        // Whole groups may be more than the solver can spare.
+        let set_aside = (self.samples.len() >= MANY_SAMPLES)
+            .then(|| self.one_fold(self.samples, CALIBRATION_SAMPLES))
+            .flatten()
+            .filter(|(_, held_out)| held_out.len() <= 2 * CALIBRATION_SAMPLES);
+        let folds = match set_aside {
+            Some(_) => Vec::new(),
+            None => self.folds(self.samples, CALIBRATION_SAMPLES / 3, 3),
         };
         let bank = Bank::new(self, self.samples, set_aside.as_ref(), recipe, Outlay::FINAL)?;
         let problem = bank.problem(set_aside.as_ref().map_or(&everything, |fold| &fold.0));

@@ -5,6 +5,7 @@ mod bank;
 mod calibration;
 mod fit;
 mod float;
+pub(crate) mod holdout;
 mod junk;
 mod packaging;
 pub(crate) mod progress;
@@ -15,3 +16,4 @@ mod task;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trainer;
+mod warnings;

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use plr_infer::format::MAX_CLASSES;
 
-use super::calibration::{Outcome, share_right};
+use super::calibration::share_right;
 use super::fit::Fitted;
+use super::holdout::{Holdout, Split, TestSet};
 use super::junk::Junk;
 use super::packaging::Packaging;
 use super::progress::{Progress, Trial};
@@ -13,13 +14,13 @@ use super::recipe::Recipe;
 use super::search;
 use super::task::Task;
 use crate::base::error::Error;
-use crate::base::settings::{Settings, Solver};
+use crate::base::settings::Settings;
 use crate::data::set::dataset::Dataset;
 use crate::front_end;
-use crate::front_end::seam::{Plan, SharedPlan};
+use crate::front_end::seam::SharedPlan;
 use crate::model::evaluation::Evaluation;
 use crate::model::file::Model;
-use crate::solver::solution::Iteration;
+use crate::solver::solution::{Iteration, Solution};
 
 /// Trains a model on a data set.
 ///
@@ -74,6 +75,10 @@ pub struct Test<'a> {
     pub evaluation: Evaluation,
     /// The accuracy before the projection's sums and D became integers.
     pub float_accuracy: f64,
+    /// How these samples were kept from training.
+    pub split: Split,
+    /// The same in a few words, with what was held out.
+    pub split_description: String,
 }
 
 impl<'a> Trainer<'a> {
@@ -127,6 +132,9 @@ impl<'a> Trainer<'a> {
                 ));
             }
         }
+        if self.test.is_some_and(|test| !test.is_labelled()) {
+            return Err(Error::setting("--test", "must hold labelled samples"));
+        }
         if self.junk.is_some() && !self.settings.unknown {
             return Err(Error::setting("--unknown", "cannot go with --no-unknown"));
         }
@@ -140,8 +148,8 @@ impl<'a> Trainer<'a> {
     ) -> Result<Trained<'a>, Error> {
         let Self { data, settings, .. } = *self;
         super::background::check(data, settings)?;
-        let (samples, test) = self.split()?;
-        let mut warnings = Vec::new();
+        let Holdout { training: samples, test, mut warnings } =
+            Holdout::of(data, self.test, settings)?;
         let synthetic =
             settings.unknown && plan.allows_synthetic_junk(data, &samples, &mut warnings);
         let junk = Junk { synthetic, examples: self.junk };
@@ -153,34 +161,13 @@ impl<'a> Trainer<'a> {
 
         let model = Model::from_bytes(fitted.file.clone())?;
         let test = test.map(|test| measure(&model, &fitted, test)).transpose()?;
-        if test.is_none() && settings.holdout > 0.0 {
-            warnings.push(
-                "no class has distinct samples to spare for testing; give some with --test".into(),
-            );
-        }
-        warnings.extend(warn_of_guessing(data, settings, &*recipe.plan, &fitted.validation));
+        warnings.extend(task.warnings(&recipe, &fitted, &model)?);
+        warnings.extend(test.iter().flat_map(|test| test.evaluation.warnings()));
         let mut flags = recipe.flags();
         if let Some((width, height)) = settings.resize.filter(|_| !flags.contains("--resize")) {
             flags += &format!(" --resize {width}x{height}");
         }
-        let solution = fitted.float.solution;
-        let (rank, classes) = (solution.history.last().map_or(0, |last| last.rank), task.classes());
-        if recipe.hidden + 1 < classes {
-            warnings.push(format!(
-                "{} hidden units are few for {classes} classes; allow a larger model",
-                recipe.hidden
-            ));
-        } else if rank + 1 < classes.min(recipe.plan.features()) {
-            let harm = if settings.solver == Solver::Paper {
-                "ruins a D that is fitted on Z"
-            } else {
-                "costs accuracy"
-            };
-            warnings.push(format!(
-                "Z has rank {rank} for {classes} classes, which {harm}; raise --alpha or --beta"
-            ));
-        }
-        let (history, singular_values) = (solution.history, solution.singular_values);
+        let Solution { history, singular_values, .. } = fitted.float.solution;
         Ok(Trained {
             model,
             test,
@@ -192,41 +179,19 @@ impl<'a> Trainer<'a> {
             warnings,
         })
     }
-
-    /// The sorted indices of the training samples, and the test set.
-    fn split(&self) -> Result<(Vec<usize>, Option<Cow<'a, Dataset>>), Error> {
-        let Self { data, settings, .. } = *self;
-        let all: Vec<usize> = (0..data.len()).collect();
-        let (mut samples, rest) = match settings.train_per_class {
-            Some(count) => data.take_per_class(count, settings.seed)?,
-            None if self.test.is_some() || settings.holdout == 0.0 => (all, Vec::new()),
-            None => data.split(&all, settings.holdout, settings.seed),
-        };
-        samples.sort_unstable();
-        let split_off = || (!rest.is_empty()).then(|| Cow::Owned(data.subset(&rest)));
-        Ok((samples, self.test.map(Cow::Borrowed).or_else(split_off)))
-    }
 }
 
-fn warn_of_guessing(
-    data: &Dataset,
-    settings: &Settings,
-    plan: &dyn Plan,
-    validation: &[Outcome],
-) -> Option<String> {
-    let accuracy = share_right(validation);
-    let chance = 1.0 / data.classes().len() as f64;
-    let remedy = (plan.blind_spot(settings))
-        .unwrap_or("check the labels, and that `plr-train inspect` shows the data as you expect");
-    (validation.len() >= 8 && accuracy < chance + 0.3 * (1.0 - chance)).then(|| {
-        format!("{:.0}% in validation is little better than guessing; {remedy}", 100.0 * accuracy)
-    })
-}
-
-fn measure<'a>(model: &Model, fitted: &Fitted, data: Cow<'a, Dataset>) -> Result<Test<'a>, Error> {
-    let evaluation = model.evaluate(&data)?;
+fn measure<'a>(model: &Model, fitted: &Fitted, test: TestSet<'a>) -> Result<Test<'a>, Error> {
+    let TestSet { data, split, description, independent } = test;
+    let evaluation = Evaluation::worth(independent, model.labels(), &data, model.predict(&data)?);
     let features = fitted.section.extract_all(&data, &(0..data.len()).collect::<Vec<_>>());
     let rows: Vec<&[u8]> = features.chunks(fitted.section.features()).collect();
     let outcomes = fitted.float.outcomes(&rows, evaluation.truths(), model.labels().len());
-    Ok(Test { data, evaluation, float_accuracy: share_right(&outcomes) })
+    Ok(Test {
+        data,
+        evaluation,
+        float_accuracy: share_right(&outcomes),
+        split,
+        split_description: description,
+    })
 }

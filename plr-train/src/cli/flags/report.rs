@@ -4,8 +4,6 @@ use std::path::{Path, PathBuf};
 
 use plr_train::{Error, Report};
 
-use crate::cli::output::check_output;
-
 #[derive(clap::Args)]
 pub struct ReportFlag {
     /// Writes one self-contained page: accuracy, confusion, the worst mistakes and the footprint
@@ -14,9 +12,8 @@ pub struct ReportFlag {
 }
 
 impl ReportFlag {
-    /// Fails before any work if the page cannot be written, or would replace one of `others`.
-    pub fn check<'a>(&self, others: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
-        self.report.as_ref().map_or(Ok(()), |path| check_output(path, others))
+    pub fn path(&self) -> Option<&PathBuf> {
+        self.report.as_ref()
     }
 
     /// Writes the page about the file `model`, if one was asked for.

@@ -2,33 +2,63 @@
 
 use std::io::{self, Write};
 
-use plr_train::data::printable;
+use plr_train::data::{Dataset, printable};
 use plr_train::{Evaluation, Verdict};
-
-use crate::cli::print::messages::tell;
 
 /// The values of `--unsure-below` for which coverage is shown.
 pub const THRESHOLDS: [u8; 7] = [0, 50, 70, 80, 90, 95, 99];
 /// With more classes the confusion matrix is wider than a terminal.
 const MATRIX_CLASSES: usize = 20;
+/// The mistakes that `eval` names.
+const NAMED_MISTAKES: usize = 10;
 
-pub fn warn_of_foreign_labels(evaluation: &Evaluation) {
-    if !evaluation.foreign_labels().is_empty() {
-        let names = printable(&evaluation.foreign_labels().join(", "));
-        tell(&format!(
-            "warning: samples count as mistakes because the model lacks their labels: {names}"
-        ));
-    }
+pub fn foreign_labels_warning(evaluation: &Evaluation) -> Option<String> {
+    let names = evaluation.foreign_labels().join(", ");
+    (!names.is_empty())
+        .then(|| format!("samples count as mistakes because the model lacks their labels: {names}"))
 }
 
 pub fn accuracy_line(evaluation: &Evaluation) -> String {
     let (low, high) = evaluation.interval();
     let [accuracy, low, high] =
         [evaluation.accuracy(), low, high].map(|share| percent(Some(share)));
+    let samples = evaluation.samples();
+    let worth = match evaluation.independent_samples() {
+        independent if 10 * independent < 9 * samples => {
+            format!(", as they count as {independent} independent")
+        }
+        _ => String::new(),
+    };
+    format!("accuracy   {accuracy} on {samples} samples (95% interval {low} to {high}{worth})")
+}
+
+pub fn balance_line(evaluation: &Evaluation) -> String {
+    let balanced = percent(Some(evaluation.balanced_accuracy()));
+    let (worst, recall) = evaluation.worst_class();
     format!(
-        "accuracy   {accuracy} on {} samples (95% interval {low} to {high})",
-        evaluation.samples()
+        "balanced   {balanced}; the worst class is {}, at {}",
+        printable(worst),
+        percent(Some(recall))
     )
+}
+
+pub fn write_mistakes(
+    out: &mut impl Write,
+    evaluation: &Evaluation,
+    data: &Dataset,
+) -> io::Result<()> {
+    let mistakes = evaluation.mistakes();
+    match mistakes.len() {
+        0 => {}
+        1..=NAMED_MISTAKES => writeln!(out, "\nmistakes")?,
+        all => writeln!(out, "\nthe most confident of {all} mistakes (--mistakes writes all)")?,
+    }
+    let (names, _) = names(evaluation);
+    mistakes.into_iter().take(NAMED_MISTAKES).try_for_each(|at| {
+        let answer = &evaluation.answers()[at];
+        let [truth, given] = [evaluation.truths()[at], answer.class].map(|class| &names[class]);
+        writeln!(out, "{:4}%  {}: {truth} taken for {given}", answer.confidence, data.origin(at))
+    })
 }
 
 pub fn percent(share: Option<f64>) -> String {

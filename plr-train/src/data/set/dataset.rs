@@ -11,6 +11,7 @@ use crate::data::set::origin::{Origin, Source};
 use crate::data::set::provenance::Provenance;
 use crate::data::set::samples::{Samples, Shape, check_columns, check_held};
 use crate::data::set::schema::Schema;
+use crate::data::set::ties::{Evidence, Ties};
 
 /// Samples with a label each, or with none at all.
 ///
@@ -34,6 +35,7 @@ pub struct Dataset {
     /// The readers fill this in, before anything is split.
     pub(crate) provenance: Provenance,
     duplicates: OnceLock<Duplicates>,
+    ties: OnceLock<Ties>,
 }
 
 /// Sets are equal if their samples and labels are, wherever they were read from.
@@ -106,6 +108,7 @@ impl Dataset {
             labels_file: None,
             provenance: Provenance::default(),
             duplicates: OnceLock::new(),
+            ties: OnceLock::new(),
         })
     }
 
@@ -181,6 +184,7 @@ impl Dataset {
             labels_file: self.labels_file.clone(),
             provenance: self.provenance.subset(indices),
             duplicates: OnceLock::new(),
+            ties: OnceLock::new(),
         }
     }
 
@@ -214,7 +218,28 @@ impl Dataset {
     }
 
     pub(crate) fn duplicates(&self) -> &Duplicates {
-        self.duplicates.get_or_init(|| Duplicates::of(&self.samples))
+        cached(&self.duplicates, || Duplicates::of(&self.samples))
+    }
+
+    pub(crate) fn ties(&self) -> &Ties {
+        cached(&self.ties, || {
+            Ties::of(&Evidence {
+                samples: &self.samples,
+                classes: &(0..self.len()).map(|sample| self.class_of(sample)).collect::<Vec<_>>(),
+                origins: &self.origins,
+                provenance: &self.provenance,
+                duplicates: &self.duplicates().first,
+            })
+        })
+    }
+
+    /// An unlabelled set is split as one class.
+    pub(super) fn class_of(&self, sample: usize) -> usize {
+        self.labels.get(sample).copied().unwrap_or(0)
+    }
+
+    pub(super) fn per_class(&self, value: usize) -> Vec<usize> {
+        vec![value; self.classes.len().max(1)]
     }
 
     /// The samples of `test` that this set holds too, as pairs of indices into `test` and `self`.
@@ -228,6 +253,14 @@ impl Dataset {
     pub(crate) fn label_name(&self, index: usize) -> &str {
         self.labels.get(index).map_or("", |&class| &self.classes[class])
     }
+}
+
+/// Works outside the lock: a thread that waits for parallel work may pick up a job that asks again.
+fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let value = make();
+        cell.get_or_init(|| value)
+    })
 }
 
 fn check_whole(values: usize, width: usize) -> Result<(), DataError> {

@@ -48,6 +48,15 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
+    /// A number that the samples of one file share.
+    pub fn file(&self) -> usize {
+        Arc::as_ptr(&self.source).addr()
+    }
+
+    pub fn is_picture_file(&self) -> bool {
+        matches!(self.source.full_size, FullSize::PictureFile(..))
+    }
+
     /// The picture at its full size, unless the data set holds it so.
     pub fn original(&self) -> Option<Result<(Shape, Vec<u8>), DataError>> {
         let path = &self.source.path;

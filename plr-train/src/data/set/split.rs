@@ -1,4 +1,4 @@
-//! Seeded, stratified splits that keep duplicates on one side.
+//! Seeded, stratified splits that keep whatever belongs together on one side.
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -7,12 +7,14 @@ use rand_chacha::ChaCha8Rng;
 use crate::base::data_error::DataError;
 use crate::base::text::quoted;
 use crate::data::set::dataset::Dataset;
+use crate::data::set::units::{Bond, Unit};
 
 impl Dataset {
     /// Splits `among` into the rest and a held-out part with about `fraction` of each class.
     ///
-    /// Every class keeps a sample in the rest, and gives at least one if it can. Duplicates stay
-    /// together, so the held-out part is empty if each class is one sample repeated. Both lists
+    /// Copies, groups, files and the runs of a log stay together, as `docs/validation.md` says. A
+    /// class that is one run gives its end. Every class keeps a sample in the rest, and gives at
+    /// least one if it can. A window that overlaps a held-out one is in neither list. Both lists
     /// are sorted.
     ///
     /// ```
@@ -27,96 +29,231 @@ impl Dataset {
     /// # Ok::<(), plr_train::data::DataError>(())
     /// ```
     pub fn split(&self, among: &[usize], fraction: f64, seed: u64) -> (Vec<usize>, Vec<usize>) {
-        let mut left = self.per_class(0);
-        among.iter().for_each(|&sample| left[self.class_of(sample)] += 1);
-        let share = |&count: &usize| (count as f64 * fraction).round().max(1.0) as isize;
-        let mut wanted: Vec<isize> = left.iter().map(share).collect();
-        let mut rest = Vec::new();
-        let mut held_out = Vec::new();
-        for group in self.shuffled_groups(among, seed) {
-            let classes = || group.iter().map(|&sample| self.class_of(sample));
-            classes().for_each(|class| left[class] -= 1);
-            let comes_closer = group.len() as isize <= 2 * wanted[self.class_of(group[0])];
-            if fraction > 0.0 && comes_closer && classes().all(|class| left[class] > 0) {
-                classes().for_each(|class| wanted[class] -= 1);
-                held_out.extend(group);
-            } else {
-                classes().for_each(|class| left[class] += 1);
-                rest.extend(group);
-            }
-        }
-        (sorted(rest), sorted(held_out))
+        self.split_by(Bond::Group, among, fraction, seed)
     }
 
-    /// Deals `among` into `k` sorted parts, each with an even share of every class. Duplicates
-    /// stay together. A part is empty if there are fewer distinct samples than parts.
+    /// Like [`split`](Self::split), and honours no stronger bond than `strongest`.
+    pub(crate) fn split_by(
+        &self,
+        strongest: Bond,
+        among: &[usize],
+        fraction: f64,
+        seed: u64,
+    ) -> (Vec<usize>, Vec<usize>) {
+        self.apart(among, self.share_of(strongest, among, fraction, seed))
+    }
+
+    /// About `fraction` of each class of `among`, in whole units.
+    pub(crate) fn share_of(
+        &self,
+        strongest: Bond,
+        among: &[usize],
+        fraction: f64,
+        seed: u64,
+    ) -> Vec<usize> {
+        if fraction <= 0.0 {
+            return Vec::new();
+        }
+        let mut quota = Quota::new(self.sizes_among(among), fraction);
+        let mut held_out = Vec::new();
+        let mut passed_over = Vec::new();
+        for unit in self.shuffled_units(among, strongest, seed) {
+            let counts = self.class_counts(&unit);
+            if unit.bond == Bond::OnlyRun {
+                let length = quota.wanted[counts[0].0].min(unit.samples.len() - 1);
+                held_out.extend(&unit.samples[unit.samples.len() - length..]);
+            } else if quota.comes_closer(&counts) && quota.take(&counts) {
+                held_out.extend(unit.samples);
+            } else {
+                passed_over.push((unit, counts));
+            }
+        }
+        // A class whose units are all too large still gives its smallest.
+        passed_over.sort_by_key(|(unit, _)| unit.samples.len());
+        for (unit, counts) in passed_over {
+            if counts.iter().any(|&(class, _)| quota.held[class] == 0) && quota.take(&counts) {
+                held_out.extend(unit.samples);
+            }
+        }
+        sorted(held_out)
+    }
+
+    /// Deals `among` into `k` sorted parts, each with an even share of every class. What
+    /// [`split`](Self::split) keeps together stays together, and a class that is one run is cut
+    /// into `k` stretches. A part is empty if there is too little to go round.
     pub fn folds(&self, among: &[usize], k: usize, seed: u64) -> Vec<Vec<usize>> {
-        let mut groups = self.shuffled_groups(among, seed);
-        groups.sort_by_key(|group| (self.class_of(group[0]), usize::MAX - group.len()));
+        self.folds_by(Bond::Group, among, k, seed)
+    }
+
+    /// Like [`folds`](Self::folds), and honours no stronger bond than `strongest`.
+    fn folds_by(&self, strongest: Bond, among: &[usize], k: usize, seed: u64) -> Vec<Vec<usize>> {
+        let mut units = self.shuffled_units(among, strongest, seed);
+        units.sort_by_key(|unit| (self.class_of(unit.samples[0]), usize::MAX - unit.samples.len()));
         let mut folds = vec![(Vec::new(), self.per_class(0)); k];
-        for group in groups {
-            let class = self.class_of(group[0]);
-            let emptiest = folds.iter_mut().min_by_key(|(fold, sizes)| (sizes[class], fold.len()));
+        for unit in units {
+            let length = unit.samples.len();
+            if unit.bond == Bond::OnlyRun {
+                // The first fold gets the end, as it may be the only one that is used.
+                for (number, (fold, _)) in folds.iter_mut().rev().enumerate() {
+                    fold.extend(&unit.samples[number * length / k..(number + 1) * length / k]);
+                }
+                continue;
+            }
+            let counts = self.class_counts(&unit);
+            let crowding = |sizes: &[usize]| -> usize {
+                counts.iter().map(|&(class, count)| count * sizes[class]).sum()
+            };
+            let emptiest =
+                folds.iter_mut().min_by_key(|(fold, sizes)| (crowding(sizes), fold.len()));
             if let Some((fold, sizes)) = emptiest {
-                group.iter().for_each(|&sample| sizes[self.class_of(sample)] += 1);
-                fold.extend(group);
+                counts.iter().for_each(|&(class, count)| sizes[class] += count);
+                fold.extend(unit.samples);
             }
         }
         folds.into_iter().map(|(fold, _)| sorted(fold)).collect()
     }
 
-    /// Picks `n` samples of each class, and returns them and the rest. Duplicates stay together.
+    /// Up to `k` pairs of samples to train on and to validate on. If no group can be spared, they
+    /// are made within the groups, as a rough measure steers better than none.
+    pub(crate) fn validation_folds(
+        &self,
+        among: &[usize],
+        k: usize,
+        seed: u64,
+    ) -> Vec<(Vec<usize>, Vec<usize>)> {
+        let folds = self.folds_by(self.bond_for_validation(among, seed), among, k, seed);
+        let folds = folds.into_iter().map(|held_out| self.apart(among, held_out));
+        folds.filter(|(_, held_out)| !held_out.is_empty()).collect()
+    }
+
+    /// The strongest bond that leaves some of `among` to validate on.
+    pub(crate) fn bond_for_validation(&self, among: &[usize], seed: u64) -> Bond {
+        let is_stuck = self.ties().groups.is_some() && self.split(among, 0.2, seed).1.is_empty();
+        if is_stuck { Bond::File } else { Bond::Group }
+    }
+
+    /// The rest of `among` that overlaps none of `held_out`, and `held_out`; both sorted. A class
+    /// of which nothing would be left to train on is not held out.
+    fn apart(&self, among: &[usize], held_out: Vec<usize>) -> (Vec<usize>, Vec<usize>) {
+        let mut held_out = sorted(held_out);
+        loop {
+            let taken = self.provenance.cover(&held_out);
+            let is_free = |sample: &usize| {
+                held_out.binary_search(sample).is_err()
+                    && !self.provenance.overlaps(*sample, &taken)
+            };
+            let rest: Vec<usize> = among.iter().copied().filter(is_free).collect();
+            let left = self.sizes_among(&rest);
+            let count = held_out.len();
+            held_out.retain(|&sample| left[self.class_of(sample)] > 0);
+            if held_out.len() == count {
+                return (sorted(rest), held_out);
+            }
+        }
+    }
+
+    /// Picks `n` samples of each class, and returns them and the rest. What is tied to a picked
+    /// sample, as [`split`](Self::split) sees it, is in neither list.
     pub fn take_per_class(
         &self,
         n: usize,
         seed: u64,
     ) -> Result<(Vec<usize>, Vec<usize>), DataError> {
         let all: Vec<usize> = (0..self.len()).collect();
-        let mut wanted = self.per_class(n);
-        let mut taken = Vec::new();
-        let mut rest = Vec::new();
-        for group in self.shuffled_groups(&all, seed) {
-            let class = self.class_of(group[0]);
-            let is_pure = group.iter().all(|&sample| self.class_of(sample) == class);
-            if is_pure && group.len() <= wanted[class] {
-                wanted[class] -= group.len();
-                taken.extend(group);
-            } else {
-                rest.extend(group);
+        let sizes = self.sizes_among(&all);
+        let lacking = |among: &[usize]| {
+            let left = self.sizes_among(among);
+            (0..self.classes.len()).find(|&class| sizes[class] > 0 && left[class] < n)
+        };
+        let mut parts = self.take_whole_copies(&all, n, seed);
+        // Larger units are split first, as unevenly as still leaves enough to pick from.
+        for tenths in (1..10).rev() {
+            if lacking(&parts.0).is_some() {
+                parts = self.split(&all, f64::from(tenths) / 10.0, seed);
             }
         }
-        let mut classes = self.classes.iter().zip(self.class_sizes()).zip(wanted);
-        let problem = match classes.find(|&((_, size), wanted)| size > 0 && wanted > 0) {
-            Some(((name, size), _)) if size < n => {
-                format!("the class {} has only {size}", quoted(name))
+        let (mut taken, rest) = parts;
+        let name = |class: usize| quoted(&self.classes[class]);
+        let problem = match (lacking(&all), lacking(&taken)) {
+            (Some(class), _) => format!("the class {} has only {}", name(class), sizes[class]),
+            (_, Some(class)) => format!("the class {} has too few that are unrelated", name(class)),
+            _ if n == 0 => "nothing would be left to train on".into(),
+            _ if rest.is_empty() => "nothing unrelated would be left to test on".into(),
+            _ => {
+                taken.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+                let mut counts = self.per_class(0);
+                taken.retain(|&sample| {
+                    counts[self.class_of(sample)] += 1;
+                    counts[self.class_of(sample)] <= n
+                });
+                return Ok((sorted(taken), rest));
             }
-            Some(((name, _), _)) => format!("the class {} has too many duplicates", quoted(name)),
-            None if taken.is_empty() => "nothing would be left to train on".into(),
-            None if rest.is_empty() => "nothing would be left to test on".into(),
-            None => return Ok((sorted(taken), sorted(rest))),
         };
         Err(DataError::Samples(format!(
             "cannot take {n} samples of each class: {problem}; change --train-per-class"
         )))
     }
 
-    /// An unlabelled set is split as one class.
-    fn class_of(&self, sample: usize) -> usize {
-        self.labels.get(sample).copied().unwrap_or(0)
+    /// Up to `n` samples of each class that come with all their copies, and the rest.
+    fn take_whole_copies(&self, all: &[usize], n: usize, seed: u64) -> (Vec<usize>, Vec<usize>) {
+        let mut wanted = self.per_class(n);
+        let mut taken = Vec::new();
+        let mut rest = Vec::new();
+        for unit in self.shuffled_units(all, Bond::Group, seed) {
+            match self.class_counts(&unit)[..] {
+                [(class, count)] if unit.bond == Bond::Copies && count <= wanted[class] => {
+                    wanted[class] -= count;
+                    taken.extend(unit.samples);
+                }
+                _ => rest.extend(unit.samples),
+            }
+        }
+        (taken, sorted(rest))
     }
 
-    fn per_class(&self, value: usize) -> Vec<usize> {
-        vec![value; self.classes.len().max(1)]
+    pub(crate) fn sizes_among(&self, among: &[usize]) -> Vec<usize> {
+        let mut sizes = self.per_class(0);
+        among.iter().for_each(|&sample| sizes[self.class_of(sample)] += 1);
+        sizes
     }
 
-    fn shuffled_groups(&self, among: &[usize], seed: u64) -> Vec<Vec<usize>> {
-        let first = &self.duplicates().first;
-        let mut samples = among.to_vec();
-        samples.sort_unstable_by_key(|&sample| (first[sample], sample));
-        let groups = samples.chunk_by(|&a, &b| first[a] == first[b]);
-        let mut groups: Vec<_> = groups.map(<[usize]>::to_vec).collect();
-        groups.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
-        groups
+    fn shuffled_units(&self, among: &[usize], strongest: Bond, seed: u64) -> Vec<Unit> {
+        let mut units = self.units(among, strongest);
+        units.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+        units
+    }
+}
+
+/// How many samples of each class there are, are to be held out, and are held out so far.
+struct Quota {
+    sizes: Vec<usize>,
+    wanted: Vec<usize>,
+    held: Vec<usize>,
+}
+
+impl Quota {
+    fn new(sizes: Vec<usize>, fraction: f64) -> Self {
+        let share = |&size: &usize| (size as f64 * fraction).round().max(1.0) as usize;
+        Self { wanted: sizes.iter().map(share).collect(), held: vec![0; sizes.len()], sizes }
+    }
+
+    /// Whether these counts bring the classes' shares no further from the wanted, in squares.
+    fn comes_closer(&self, counts: &[(usize, usize)]) -> bool {
+        let change = |&(class, count): &(usize, usize)| {
+            let excess = (count + 2 * self.held[class]) as f64 - 2.0 * self.wanted[class] as f64;
+            count as f64 * excess / (self.sizes[class] as f64).powi(2)
+        };
+        counts.iter().map(change).sum::<f64>() <= 0.0
+    }
+
+    /// Holds these counts out, unless that leaves nothing of a class.
+    fn take(&mut self, counts: &[(usize, usize)]) -> bool {
+        let fits =
+            counts.iter().all(|&(class, count)| self.held[class] + count < self.sizes[class]);
+        if fits {
+            counts.iter().for_each(|&(class, count)| self.held[class] += count);
+        }
+        fits
     }
 }
 

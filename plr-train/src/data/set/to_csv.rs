@@ -58,7 +58,7 @@ impl Dataset {
 }
 
 /// A label that neither a terminal nor a spreadsheet will run.
-fn harmless(label: &str) -> String {
+pub(crate) fn harmless(label: &str) -> String {
     let is_formula =
         label.starts_with(['=', '+', '-', '@']) && label.len() > 1 && label.parse::<f64>().is_err();
     format!("{}{}", if is_formula { "'" } else { "" }, printable(label))

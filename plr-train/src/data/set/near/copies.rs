@@ -1,0 +1,166 @@
+//! Decides which of a sample's neighbours are copies of it, by the gap that follows them.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+use super::forest::{NEIGHBOURS, Nearest, nearest};
+use super::metric::{Metric, Sketches};
+use super::pictures::Pictures;
+use super::rows::Rows;
+use crate::data::set::partition::Partition;
+use crate::data::set::samples::Samples;
+
+/// The samples that are examined to learn whether a set is full of copies.
+const PROBES: usize = 200;
+/// Each search for larger clusters takes one in this many of the last one's candidates.
+const THINNING: usize = 6;
+/// Real rows fill fewer directions than they have columns.
+const MOST_DIMENSIONS: usize = 8;
+
+/// When the neighbours before a gap are copies.
+#[derive(Clone, Copy)]
+struct Rule {
+    /// The most that the last copy's distance may be.
+    distance: f32,
+    /// The most that it may be as a share of the next neighbour's.
+    ratio: f32,
+    /// How often evenly scattered samples may leave such a gap.
+    chance: f32,
+}
+
+/// What hardly ever holds between different samples, even of one face or of the digit 1.
+const STRICT: Rule = Rule { distance: 0.02, ratio: 0.1, chance: 0.001 };
+/// A set is full of copies if a third of its samples have some by this rule. Of the public sets
+/// of faces, digits and clothes, at most a sixth do.
+const TELLING: Rule = Rule { distance: 0.1, ratio: 0.3, chance: 0.02 };
+/// What suffices in a set that is full of copies.
+const LENIENT: Rule = Rule { distance: 0.2, ratio: 0.55, chance: 0.05 };
+
+/// A sample of one of the sets that are compared, and its class.
+pub(crate) type Item<'a> = (&'a Samples, usize, usize);
+
+/// Joins in `copies` the near copies among `items`, which are distinct samples of one set.
+pub(crate) fn join_near_copies(items: &[Item<'_>], copies: &mut Partition) {
+    let Some(search) = Search::new(items) else {
+        return;
+    };
+    let mut all: Vec<usize> = (0..items.len()).collect();
+    all.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
+    let class_sizes = search.class_sizes(&all);
+    let mut clusters = Partition::new(items.len());
+    // A cluster that is much of its class is the class's look, and not one sample many times.
+    let mut join = |links: Vec<(usize, usize)>| {
+        let mut joined = clusters.clone();
+        links.iter().for_each(|&(a, b)| joined.join(a, b));
+        for (a, b) in links {
+            if 2 * joined.size_of(a) <= class_sizes[items[a].2] {
+                clusters.join(a, b);
+                copies.join(items[a].1, items[b].1);
+            }
+        }
+    };
+    join(search.links(&all, &all, search.rule_for(&all, &all)));
+
+    // Where copies are more than the neighbours looked at, the gap shows among fewer candidates.
+    let rule = Rule { ratio: search.metric.large_cluster_ratio(), ..TELLING };
+    let mut candidates = &all[..all.len() / THINNING];
+    while candidates.len() >= NEIGHBOURS {
+        if search.share_with_copies(&all, candidates, rule) > 0.5 {
+            join(search.links(&all, candidates, rule));
+        }
+        candidates = &candidates[..candidates.len() / THINNING];
+    }
+}
+
+/// Each of the items from `first_query` on that is a near copy of an item before that place, with
+/// that item.
+pub(crate) fn near_copies_across(items: &[Item<'_>], first_query: usize) -> Vec<(usize, usize)> {
+    let Some(search) = Search::new(items) else {
+        return Vec::new();
+    };
+    let candidates: Vec<usize> = (0..first_query).collect();
+    let mut queries: Vec<usize> = (first_query..items.len()).collect();
+    queries.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
+    let mut links = search.links(&queries, &candidates, search.rule_for(&queries, &candidates));
+    links.dedup_by_key(|link| link.0);
+    links.sort_unstable();
+    links
+}
+
+struct Search<'a> {
+    items: &'a [Item<'a>],
+    metric: Box<dyn Metric + 'a>,
+    sketches: Sketches,
+}
+
+impl<'a> Search<'a> {
+    /// Gives `None` unless the items are pictures or rows.
+    fn new(items: &'a [Item<'a>]) -> Option<Self> {
+        let bytes = || items.iter().map(|&(samples, index, _)| samples.bytes(index));
+        let metric: Box<dyn Metric> = if let Samples::Pictures { shape, .. } = items.first()?.0 {
+            Box::new(Pictures::new(*shape, bytes().collect())?)
+        } else if let Samples::Table { .. } = items[0].0 {
+            Box::new(Rows::new(bytes().map(bytemuck::cast_slice).collect()))
+        } else {
+            return None;
+        };
+        Some(Self { items, sketches: metric.sketches(), metric })
+    }
+
+    fn class_sizes(&self, among: &[usize]) -> Vec<usize> {
+        let mut sizes = vec![0; self.items.iter().map(|item| item.2 + 1).max().unwrap_or(0)];
+        among.iter().for_each(|&item| sizes[self.items[item].2] += 1);
+        sizes
+    }
+
+    fn rule_for(&self, queries: &[usize], candidates: &[usize]) -> Rule {
+        let is_full_of_copies = self.share_with_copies(queries, candidates, TELLING) > 1.0 / 3.0;
+        if is_full_of_copies { LENIENT } else { STRICT }
+    }
+
+    /// An estimate from the first of `queries`, which must be shuffled.
+    fn share_with_copies(&self, queries: &[usize], candidates: &[usize], rule: Rule) -> f32 {
+        let probes = &queries[..queries.len().min(PROBES)];
+        let links = self.links(probes, candidates, rule);
+        links.chunk_by(|a, b| a.0 == b.0).count() as f32 / probes.len() as f32
+    }
+
+    /// Each of `queries` with each of its copies among `candidates`.
+    fn links(&self, queries: &[usize], candidates: &[usize], rule: Rule) -> Vec<(usize, usize)> {
+        let class_sizes = self.class_sizes(candidates);
+        let neighbours = nearest(&self.sketches, queries, candidates);
+        let links = queries.par_iter().zip(neighbours).flat_map_iter(|(&query, neighbours)| {
+            let most = class_sizes[self.items[query].2] / 2;
+            self.copies(query, &neighbours, rule, most).into_iter().map(move |copy| (query, copy))
+        });
+        links.collect()
+    }
+
+    /// The neighbours of the same class before the last gap that has at most `most` of them.
+    /// Copies under another label flatter no accuracy.
+    fn copies(&self, query: usize, neighbours: &Nearest, rule: Rule, most: usize) -> Vec<usize> {
+        let mut distance = self.metric.from(query);
+        let mut measured = neighbours.samples().map(|other| (distance(other), other));
+        let mut ranked: Vec<(f32, usize)> = measured.by_ref().take(3).collect();
+        if ranked.iter().all(|entry| entry.0 > rule.distance) {
+            return Vec::new();
+        }
+        ranked.extend(measured);
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+        let dimension = self.metric.dimension().min(MOST_DIMENSIONS);
+        let is_gap = |&count: &usize| {
+            let (last, next) = (ranked[count - 1].0, ranked[count].0);
+            let by_chance = libm::powf(rule.chance, 2.0 / (count * dimension) as f32);
+            last <= rule.distance && last <= next * rule.ratio.min(by_chance)
+        };
+        let of_class = |count: usize| -> Vec<usize> {
+            let others = ranked[..count].iter().map(|entry| entry.1);
+            others.filter(|&other| self.items[other].2 == self.items[query].2).collect()
+        };
+        let mut clusters = (1..ranked.len()).rev().filter(is_gap).map(of_class);
+        clusters.find(|cluster| cluster.len() <= most).unwrap_or_default()
+    }
+}

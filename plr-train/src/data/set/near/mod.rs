@@ -1,0 +1,8 @@
+//! Finds near copies: samples that lie much nearer to each other than to any third.
+//! `docs/validation.md` gives the rule.
+
+pub(super) mod copies;
+mod forest;
+mod metric;
+mod pictures;
+mod rows;
