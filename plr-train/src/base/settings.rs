@@ -106,7 +106,7 @@ pub struct Settings {
     pub alpha: Option<f32>,
     /// β, by default 3, rising to 18 from 20,000 to 60,000 samples for `alm`.
     pub beta: Option<f32>,
-    /// λ, by default β.
+    /// λ, by default β, or more if uneven classes are balanced.
     pub lambda: Option<f32>,
     /// κ, the ridge of D. By default λ/β for `alm`, and n/600 but at least 1 for `paper`.
     pub kappa: Option<f32>,

@@ -47,13 +47,13 @@ impl Evaluation {
             classes.filter(is_hidden).min_by(|a, b| a.1.total_cmp(&b.1))?;
         let is_rare = 2 * samples * known < self.samples();
         Some(format!(
-            "the accuracy of {:.1}% hides the class {}: only {:.0} of its {samples} samples are \
+            "the accuracy of {:.1}% hides the class {}: {:.0} of its {samples} samples are \
              found; {}",
             100.0 * accuracy,
             quoted(label),
             recall * samples as f64,
             if is_rare {
-                "a rare class needs training with --balance, or more samples"
+                "add samples of it, or train with --balance if you have not"
             } else {
                 "check its labels, and add samples of it"
             }

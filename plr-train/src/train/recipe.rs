@@ -2,7 +2,9 @@
 
 use crate::base::settings::{Activation, Settings, Solver, Targets};
 use crate::data::set::dataset::Dataset;
+use crate::data::set::samples::Samples;
 use crate::front_end::seam::SharedPlan;
+use crate::solver::class_weights::ClassWeights;
 use crate::solver::parameters::Parameters;
 use crate::solver::problem::Problem;
 
@@ -29,7 +31,8 @@ impl Recipe {
     pub fn new(plan: SharedPlan, data: &Dataset, samples: usize, settings: &Settings) -> Self {
         let classes = data.classes().len();
         let iterations = match settings.solver {
-            Solver::Alm if samples < MANY_SAMPLES => 24,
+            // Each pass costs as much more as there are more classes.
+            Solver::Alm if samples < MANY_SAMPLES => (24 * 128 / classes).clamp(8, 24),
             // The second four add a few tenths of a point, which a search has the time for.
             Solver::Alm if settings.searches() => 8,
             Solver::Alm => 4,
@@ -37,15 +40,15 @@ impl Recipe {
         };
         let beta = settings.beta.unwrap_or(default_beta(samples, settings.solver));
         Self {
-            hidden: settings.hidden.unwrap_or((3 * classes).clamp(96, classes + 256)),
+            hidden: settings.hidden.unwrap_or(default_hidden(classes, plan.features())),
             bits: settings.bits.unwrap_or(8),
             activation: settings.activation.unwrap_or(Activation::Relu),
             jitter: settings.jitter.unwrap_or(plan.default_jitter()),
             plan,
-            noise: settings.noise.unwrap_or(default_noise(samples)),
+            noise: settings.noise.unwrap_or(default_noise(data, samples, settings)),
             alpha: settings.alpha.unwrap_or(default_alpha(samples, beta)),
             beta,
-            lambda: settings.lambda.unwrap_or(beta),
+            lambda: settings.lambda.unwrap_or(default_lambda(data, beta, settings)),
             iterations: settings.iterations.unwrap_or(iterations),
         }
     }
@@ -109,9 +112,29 @@ fn default_alpha(samples: usize, beta: f32) -> f32 {
     format!("{:.2e}", 5.0 * beta / (3.0 * (samples as f32).sqrt())).parse().unwrap_or(0.0)
 }
 
-/// Noise stands in for the samples that a small set lacks.
-fn default_noise(samples: usize) -> f32 {
-    (200.0 / (samples as f32).sqrt()).floor().min(5.0) / 10.0
+/// Weights that even out the classes leave the data worth fewer samples, (Σw)²/Σw². The ridge rises
+/// by as much, or the few samples of a rare class would be learned by heart.
+fn default_lambda(data: &Dataset, beta: f32, settings: &Settings) -> f32 {
+    if !settings.balance {
+        return beta;
+    }
+    let weights = ClassWeights::balancing(data.labels());
+    let squares: f64 =
+        data.labels().iter().map(|&label| f64::from(weights.of(label)).powi(2)).sum();
+    (beta * (squares / data.len() as f64) as f32).round().clamp(beta, 1e6)
+}
+
+/// Three a class. Many classes share their units well, and time grows with the square of those.
+fn default_hidden(classes: usize, features: usize) -> usize {
+    (3 * classes).clamp(96, (8 * features).clamp(128, 256))
+}
+
+/// Noise stands in for the samples that a small set lacks. It also drowns the small differences
+/// between a table's columns, which a refit needs once the sensors have drifted.
+fn default_noise(data: &Dataset, samples: usize, settings: &Settings) -> f32 {
+    let is_table = matches!(data.samples(), Samples::Table { .. });
+    let most_tenths = if settings.adaptable && is_table { 2.0 } else { 5.0 };
+    (200.0 / (samples as f32).sqrt()).floor().min(most_tenths) / 10.0
 }
 
 /// The passes in an iteration of `alm`. Few samples get many, so that Adam takes enough steps.

@@ -42,7 +42,8 @@ impl Task<'_> {
         let rank = fitted.float.solution.history.last().map_or(0, |last| last.rank);
         let classes = self.classes();
         if recipe.hidden + 1 < classes {
-            return (share_right(&fitted.validation) < 0.95).then(|| {
+            let is_bounded = self.settings.searches() || self.settings.hidden.is_some();
+            return (is_bounded && share_right(&fitted.validation) < 0.95).then(|| {
                 format!(
                     "{} hidden units are few for {classes} classes; allow a larger model",
                     recipe.hidden

@@ -27,7 +27,7 @@ pub struct SolverFlags {
     #[arg(long)]
     beta: Option<f32>,
 
-    /// λ, the weight decay [default: β]
+    /// λ, the weight decay [default: β, or more with --balance]
     #[arg(long)]
     lambda: Option<f32>,
 
@@ -44,7 +44,7 @@ pub struct SolverFlags {
     #[arg(long, value_name = "RATE")]
     learning_rate: Option<f32>,
 
-    /// The most iterations [default: 24, or 4 from 20,000 samples on; for paper, 100]
+    /// The most iterations [default: 24, fewer for many classes, or 4 from 20,000 samples on; for paper, 100]
     #[arg(long, value_name = "N")]
     iterations: Option<usize>,
 
