@@ -6,7 +6,9 @@ use std::env;
 fn main() {
     let here = env!("CARGO_MANIFEST_DIR");
     let digits = format!("{here}/../../plr-infer/examples/digits.plr");
-    for name in ["PIXEL_MODEL", "EDGE_MODEL", "COLOUR_MODEL", "SENSOR_MODEL", "RAM_BYTES"] {
+    for name in
+        ["PIXEL_MODEL", "EDGE_MODEL", "COLOUR_MODEL", "SENSOR_MODEL", "SIGNAL_MODEL", "RAM_BYTES"]
+    {
         println!("cargo::rerun-if-env-changed={name}");
         let default = if name == "RAM_BYTES" { "0" } else { &digits };
         println!("cargo::rustc-env={name}={}", env::var(name).as_deref().unwrap_or(default));

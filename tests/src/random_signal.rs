@@ -1,9 +1,12 @@
 //! Models of signals with random contents, and readings for them.
 
+use std::borrow::Cow;
+
 use plr_infer::Timing;
 use plr_infer::format::Fields;
 use plr_infer::format::filters::{self, LayerFields, Pooling};
 use plr_infer::format::signal::{Channel, SignalFields};
+use plr_train::device::{Piece, Sample, Values};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -162,6 +165,18 @@ impl RandomSignal {
     pub fn values(&self) -> [usize; 2] {
         let Timing { window, step, .. } = self.sizes.timing;
         [window, step].map(|readings| readings as usize * self.channels.len())
+    }
+
+    /// What a device is given for a recording, in pushes of at most `block` values.
+    pub fn pieces<'a, T: Clone>(&self, recording: &'a [T], block: usize) -> Vec<Sample<'a>>
+    where
+        Cow<'a, [T]>: Into<Values<'a>>,
+    {
+        let [window, step] = self.values();
+        let later = (window + step..=recording.len()).step_by(step);
+        let later = later.map(|end| Piece::next(&recording[..end], step, block));
+        let first = Piece::first(&recording[..window], block);
+        [first].into_iter().chain(later).map(Sample::Stream).collect()
     }
 
     /// A window and `steps` more of tones and noise, of any strength within the training range.

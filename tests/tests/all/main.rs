@@ -13,6 +13,7 @@ mod report;
 mod scores;
 mod search;
 mod speed;
+mod streams;
 mod training;
 mod tuned_front_ends;
 mod verdicts;

@@ -19,6 +19,8 @@ mod firmware {
         learner.learn_row(unknown(""), unknown(&[]), work)?;
         learner.learn_frame(unknown(""), &frame, unknown(&[]), work)?;
         learner.learn_rows(unknown(""), unknown(model.start_frame(&frame, work)?))?;
+        learner.learn_window::<f32>(unknown(""), unknown(&[]), work)?;
+        learner.learn_stream(unknown(""), unknown(&model.stream(work)?))?;
         learner.refit()?;
         unknown((learner.samples(), learner.model().classify(unknown(&[]), work)?.label()));
         unknown(learner.save(unknown(&mut []))?);

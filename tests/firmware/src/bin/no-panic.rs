@@ -7,7 +7,9 @@
 mod firmware {
     use core::hint::black_box as unknown;
 
-    use plr_infer::{Frame, FrameRows, InputError, LoadedModel, Model, PixelFormat, Prediction};
+    use plr_infer::{
+        Detector, Frame, FrameRows, InputError, LoadedModel, Model, PixelFormat, Prediction, Stream,
+    };
 
     fn bytes() -> &'static [u8] {
         unknown(&[])
@@ -37,12 +39,26 @@ mod firmware {
         }
     }
 
+    fn listen(stream: Result<Stream<'_>, InputError>) {
+        let Ok(mut stream) = stream else { return };
+        let stream = unknown(&mut stream);
+        let mut detector = unknown(Detector::new().with_threshold(unknown(0)));
+        unknown(stream.set_scale(unknown(&[]))).ok();
+        stream.push::<f32>(unknown(&[]), |prediction| _ = unknown(detector.update(&prediction)));
+        stream.push::<i16>(unknown(&[]), |prediction| examine(Ok(prediction)));
+        unknown((stream.missing(), stream.latest()));
+        stream.reset();
+        unknown(&mut detector).reset();
+    }
+
     #[inline(always)]
     fn embedded<const INPUTS: usize, const CLASSES: usize>(model: &Model<INPUTS, CLASSES>) {
         examine(Ok(model.classify(unknown(&[0; INPUTS]))));
         examine(model.classify_row(unknown(&[0.0; INPUTS])));
         examine(model.classify_frame(&frame(), bytes(), work()));
         feed(model.start_frame(&frame(), work()));
+        examine(model.classify_window::<i16>(unknown(&[]), work()));
+        listen(model.stream(work()));
     }
 
     fn loaded(model: &LoadedModel<'_>) {
@@ -53,6 +69,9 @@ mod firmware {
         examine(model.classify_row(unknown(&[]), work()));
         examine(model.classify_frame(&frame(), bytes(), work()));
         feed(model.start_frame(&frame(), work()));
+        unknown((info.timing(), info.channels(), info.is_background(unknown(0))));
+        examine(model.classify_window::<f32>(unknown(&[]), work()));
+        listen(model.stream(work()));
     }
 
     #[unsafe(no_mangle)]
@@ -61,6 +80,7 @@ mod firmware {
         embedded(&plr_infer::include_model!(env!("EDGE_MODEL")));
         embedded(&plr_infer::include_model!(env!("COLOUR_MODEL")));
         embedded(&plr_infer::include_model!(env!("SENSOR_MODEL")));
+        embedded(&plr_infer::include_model!(env!("SIGNAL_MODEL")));
         match LoadedModel::load(bytes()) {
             Ok(model) => loaded(unknown(&model)),
             Err(error) => _ = unknown(error.summary()),

@@ -4,6 +4,7 @@
 mod fashion;
 mod page;
 mod refit;
+mod streams;
 mod tables;
 
 use std::path::{Path, PathBuf};
@@ -11,15 +12,18 @@ use std::process::ExitCode;
 
 use page::Page;
 use plr_tests::device::or_fail;
+use plr_train::device::Core;
 
 const USAGE: &str = "\
 Usage: scripts/benchmark [--fashion FOLDER [--plr-train PROGRAM]]
        scripts/benchmark --refit
+       scripts/benchmark --streams [CORE]
 
 Rewrites the tables of docs/performance.md.
 
   --fashion FOLDER     Also trains on the Fashion-MNIST in FOLDER, and times the trainer
   --plr-train PROGRAM  Trains with PROGRAM instead of a new release build
+  --streams [CORE]     Only rewrites the table of signals, or prints a profile on CORE
   --refit              Only fits the cost model again, and rewrites its weights";
 
 fn main() -> ExitCode {
@@ -31,8 +35,18 @@ fn main() -> ExitCode {
         ["--fashion", folder, "--plr-train", program] => {
             (Some(Path::new(folder)), Some(PathBuf::from(program)))
         }
+        ["--streams"] => {
+            Page(root.join("docs/performance.md")).rewrite("streams", &streams::costs());
+            return ExitCode::SUCCESS;
+        }
+        ["--streams", name]
+            if let Some(&core) = Core::ALL.iter().find(|core| core.name() == name) =>
+        {
+            println!("{}", streams::profile(core));
+            return ExitCode::SUCCESS;
+        }
         ["--refit"] => {
-            let path = root.join("plr-train/src/cost/weights.csv");
+            let path = root.join("plr-train/src/model/cost/weights.csv");
             or_fail(plr_train::write_atomically(&path, refit::weights().as_bytes()));
             return ExitCode::SUCCESS;
         }
@@ -48,5 +62,6 @@ fn main() -> ExitCode {
         fashion::time_trainer(&root, &program, folder);
     }
     tables::rewrite_all(&page);
+    page.rewrite("streams", &streams::costs());
     ExitCode::SUCCESS
 }

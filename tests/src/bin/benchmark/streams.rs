@@ -33,7 +33,8 @@ pub fn costs() -> String {
             let ram = outcomes.iter().map(|outcome| outcome.ram_bytes).max().unwrap_or(0);
             let [floats, integers, step] = [0, 2, 5].map(|at| outcomes[at].instructions);
             let longest = outcomes[5].longest_call;
-            let figures = [floats, integers, step, longest, harness.code_bytes() as u64, ram as u64];
+            let figures =
+                [floats, integers, step, longest, harness.code_bytes() as u64, ram as u64];
             let names = [name.to_owned(), core.name().to_uppercase()];
             rows.push(names.into_iter().chain(figures.map(number)).collect());
         }

@@ -2,6 +2,7 @@
 
 use plr_tests::device::{or_fail, project};
 use plr_tests::random_model::sensor;
+use plr_tests::random_signal::RandomSignal;
 use plr_tests::shapes;
 use plr_train::device::{Build, Core, OptLevel, Project};
 
@@ -13,6 +14,7 @@ fn build(project: &Project, core: Core, level: OptLevel) -> Build<'_> {
         .model("EDGE_MODEL", &shapes::file(shapes::small_edges(), 4, 0))
         .model("COLOUR_MODEL", &shapes::file(shapes::colour(), 2, 1))
         .model("SENSOR_MODEL", &shapes::file(sensor(13), 8, 1))
+        .model("SIGNAL_MODEL", &RandomSignal::activities().file())
 }
 
 #[test]

@@ -32,7 +32,8 @@ fn the_model_of_activities_meets_its_budget() {
     let file = signal.file();
     for (core, most) in [(Core::M0, 700_000), (Core::M4, 280_000)] {
         let harness = embedding(core, &file, Entry::Stream);
-        let outcomes = run_and_compare(&harness, &file, &signal.pieces(&signal.recording(1, 1), 768));
+        let outcomes =
+            run_and_compare(&harness, &file, &signal.pieces(&signal.recording(1, 1), 768));
         let (window, step) = (&outcomes[0], &outcomes[1]);
         assert!(window.instructions <= most, "{core}: {window:?}");
         assert!(step.instructions < window.instructions * 3 / 4, "{core}: {step:?}");

@@ -83,7 +83,10 @@ fn an_event_names_its_class_and_a_reset_rearms() {
     let prediction = model.classify_window(&[0_i16; 16], &mut work).unwrap();
     let mut detector = Detector::new();
     let event = detector.update(&prediction).unwrap();
-    assert_eq!((event.class, event.label, event.confidence), (prediction.class(), prediction.label(), 100));
+    assert_eq!(
+        (event.class, event.label, event.confidence),
+        (prediction.class(), prediction.label(), 100)
+    );
     assert_eq!(detector.update(&prediction), None);
     detector.reset();
     assert_eq!(detector.update(&prediction), Some(event));

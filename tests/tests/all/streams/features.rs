@@ -33,11 +33,17 @@ fn expected(signal: &RandomSignal, window: &[f32]) -> Vec<(&'static str, f64, f6
     if sizes.pairs {
         // A change is rounded to a sixteenth of the mean size, which is 4 steps, and the factor
         // that scales it by up to 3%. A long window averages the first out.
-        let slack = |value: f64| 1.5 + 12.0 / f64::from(sizes.timing.window - 8).sqrt() + 0.03 * (value - 128.0).abs();
+        let slack = |value: f64| {
+            1.5 + 12.0 / f64::from(sizes.timing.window - 8).sqrt() + 0.03 * (value - 128.0).abs()
+        };
         add("pairs", reference::pairs(&levels), &slack);
     }
     for (_, levels) in channels().filter(|_| sizes.spectrum_frame > 0) {
-        let bands = reference::spectrum(levels, sizes.spectrum_frame as usize, sizes.spectrum_bands as usize);
+        let bands = reference::spectrum(
+            levels,
+            sizes.spectrum_frame as usize,
+            sizes.spectrum_bands as usize,
+        );
         // The FFT's error is a share of the strongest band, and 16 steps are a factor of two.
         let strongest = bands.iter().copied().fold(0.0, f64::max);
         add("spectrum", bands, &|value| 0.3 + 0.05 * ((strongest - value) / 16.0).exp2());
@@ -98,7 +104,11 @@ fn stillness_and_the_largest_swings_in_the_longest_window_follow_it_too() {
 fn any_float_becomes_its_byte() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     for turn in 0..200_000 {
-        let channel = Channel { exponent: rng.random(), gain: rng.random(), centre: rng.random::<i16>() >> (turn % 16) };
+        let channel = Channel {
+            exponent: rng.random(),
+            gain: rng.random(),
+            centre: rng.random::<i16>() >> (turn % 16),
+        };
         let near = 256.0 * f64::from(channel.centre) + rng.random_range(-3000.0..3000.0);
         let near = (near / f64::from(channel.exponent).exp2()) as f32;
         let value = if turn % 2 == 0 { near } else { f32::from_bits(rng.random()) };
@@ -112,8 +122,11 @@ fn any_float_becomes_its_byte() {
 
 #[test]
 fn a_fitted_channel_spreads_its_range_over_the_levels() {
-    for (centre, reach) in [(0.0, REACH), (9.81, 30.0), (101_325.0, 400.0), (-3e-7, 1e-6), (1e20, 1e21)] {
-        let (channel, fence) = Channel::fit(centre - reach / 3.0, centre + reach, centre, reach / 4.0);
+    for (centre, reach) in
+        [(0.0, REACH), (9.81, 30.0), (101_325.0, 400.0), (-3e-7, 1e-6), (1e20, 1e21)]
+    {
+        let (channel, fence) =
+            Channel::fit(centre - reach / 3.0, centre + reach, centre, reach / 4.0);
         let furthest = reference::level(channel, (centre + reach).into());
         assert!((7800.0..16_200.0).contains(&furthest), "{channel:?}");
         assert!((1.9..2.1).contains(&(256.0 * f64::from(fence) / furthest)), "{channel:?}");

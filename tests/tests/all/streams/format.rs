@@ -64,17 +64,21 @@ fn mutated_sections_under_a_valid_crc_never_panic() {
         for _ in 0..150 {
             let mut file = original.clone();
             for _ in 0..rng.random_range(1..3) {
-                file[rng.random_range(format::HEADER_BYTES..120)] = rng.random::<u8>() >> rng.random_range(0..8);
+                file[rng.random_range(format::HEADER_BYTES..120)] =
+                    rng.random::<u8>() >> rng.random_range(0..8);
             }
             let (covered, crc) = file.split_last_chunk_mut::<4>().unwrap();
             *crc = format::crc32(covered).to_le_bytes();
             let Ok(model) = LoadedModel::load(&file) else { continue };
             accepted += 1;
-            let values = Vec::from_iter((0..2 * model.info().inputs()).map(|_| rng.random::<i16>()));
+            let values =
+                Vec::from_iter((0..2 * model.info().inputs()).map(|_| rng.random::<i16>()));
             let mut predictions = 0;
             let mut work = workspace(&model);
             let mut stream = model.stream(&mut work).unwrap();
-            stream.push(&values[..model.info().inputs() + 40.min(values.len() / 2)], |_| predictions += 1);
+            stream.push(&values[..model.info().inputs() + 40.min(values.len() / 2)], |_| {
+                predictions += 1
+            });
             assert!(predictions > 0);
             format::reorder(&file, Order::Dsp, &mut file.clone()).unwrap();
         }

@@ -26,7 +26,8 @@ fn a_stream_gives_the_scores_of_its_windows_however_it_is_cut() {
         let signal = RandomSignal::varied(seed);
         let file = signal.file();
         let model = LoadedModel::load(&file).unwrap();
-        let mut floats = Vec::from_iter(signal.recording(7, seed).iter().map(|value| value.round()));
+        let mut floats =
+            Vec::from_iter(signal.recording(7, seed).iter().map(|value| value.round()));
         let stray = rng.random_range(0..2 * floats.len());
         floats.iter_mut().skip(stray).take(1).for_each(|value| *value = 3.0 * REACH);
         let integers = Vec::from_iter(floats.iter().map(|&value| value as i16));
@@ -66,7 +67,13 @@ fn just_the_windows_that_hold_a_stray_value_are_unknown() {
     let file = signal.file();
     let model = LoadedModel::load(&file).unwrap();
     let mut work = workspace(&model);
-    for (value, strays) in [(1.9 * REACH, false), (-2.2 * REACH, true), (f32::NAN, true), (f32::NEG_INFINITY, true), (f32::MAX, true)] {
+    for (value, strays) in [
+        (1.9 * REACH, false),
+        (-2.2 * REACH, true),
+        (f32::NAN, true),
+        (f32::NEG_INFINITY, true),
+        (f32::MAX, true),
+    ] {
         for place in [20, 21] {
             let mut values = [0.0; 40];
             values[place] = value;
@@ -124,7 +131,9 @@ fn the_wrong_kind_or_amount_of_input_is_an_error() {
     let error = model.stream(&mut work[1..]).err();
     assert!(matches!(error, Some(InputError::WorkspaceTooSmall { .. })));
 
-    for (fields, expected) in [(pixels(2, 2, 1), InputError::NeedsPicture), (sensor(4), InputError::NeedsRow)] {
+    for (fields, expected) in
+        [(pixels(2, 2, 1), InputError::NeedsPicture), (sensor(4), InputError::NeedsRow)]
+    {
         let file = RandomModel::new(fields, 1).file();
         let model = LoadedModel::load(&file).unwrap();
         assert_eq!(model.stream(work).err(), Some(expected));
