@@ -4,13 +4,16 @@ use std::io::{Read, Write};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
+use plr_infer::link::wire::{self, Receiver, Reply, Status};
 use plr_infer::link::{Port, Refusal, Server, Slots};
 use plr_infer::{LoadedModel, PixelFormat};
 use plr_tests::device::{noise, or_fail};
 use plr_tests::flash::SimulatedFlash;
 use plr_tests::random_model::sensor;
+use plr_tests::random_signal::RandomSignal;
 use plr_tests::shapes;
-use plr_train::device::{Answer, Error, Link, Picture, Sample};
+use plr_train::data::{Cut, Dataset};
+use plr_train::device::{Answer, Error, Link, Picture, Sample, Verifier};
 
 /// What the line does to the byte with this index.
 type Fault = fn(usize, u8) -> Option<u8>;
@@ -127,4 +130,74 @@ fn a_board_says_what_it_cannot_take_and_carries_on() {
 
     let error = board(&model, 0, [CLEAN; 2]).push(&model, |_| ()).unwrap_err();
     assert!(matches!(error, Error::NoSlots { .. }), "{error}");
+}
+
+#[test]
+fn a_pushed_model_of_a_signal_streams_over_a_bad_line() {
+    let signal = RandomSignal::activities();
+    let (file, pictures) = (signal.file(), shapes::file(shapes::plain(), 8, 0));
+    let lossy: Fault = |at, byte| (at % 9000 != 8999).then_some(byte);
+    let mut link = board(&pictures, 16 * 1024, [lossy, CLEAN]);
+    let values = signal.recording(3, 1);
+    let error = link.classify(&signal.pieces(&values, 6)[0]).unwrap_err();
+    assert!(matches!(error, Error::Refused { refusal: Refusal::BadSample, .. }), "{error}");
+
+    or_fail(link.push(&file, |_| ()));
+    let counts = Vec::from_iter(values.iter().map(|&value| value as i16));
+    for piece in signal.pieces(&counts, 6) {
+        compare(&mut link, &file, piece);
+    }
+    let recordings = vec![values, signal.recording(0, 2)];
+    let data =
+        or_fail(Dataset::from_signals(Cut::new(6, Some(50.0), 128, 64), recordings, &["a", "b"]));
+    let (comparison, time) =
+        or_fail(or_fail(Verifier::new(&file, &data)).on_board(&mut link, |_| ()));
+    assert_eq!((comparison.samples, comparison.mismatches), (5, 0));
+    // A window takes 12 messages, and a step of 1.28 s takes 6.
+    assert_eq!(time, Duration::from_micros(1200));
+    assert_eq!(comparison.busy_share, Some(0.0006 / 1.28));
+    assert!(link.resent() > 0);
+}
+
+/// The reply `Status` as the first release has it.
+type FirstStatus<'a> = (u32, u8, &'a str, u8, u32, u32, u32);
+
+#[test]
+fn a_board_of_the_first_release_is_understood_and_gets_no_model_that_it_cannot_read() {
+    let (host, mut stream) = UnixStream::pair().unwrap();
+    std::thread::spawn(move || {
+        let (mut receiver, mut byte) = (Receiver::default(), [0]);
+        let status: FirstStatus = (0, 1, "old", 1, 7, 32_000, 8000);
+        while stream.read_exact(&mut byte).is_ok() {
+            if let Some(number) = receiver.push(byte[0]) {
+                stream.write_all(&wire::encode(number, &status).unwrap()).ok();
+            }
+        }
+    });
+    host.set_read_timeout(Some(Duration::from_millis(20))).unwrap();
+    let mut link = or_fail(Link::over("the line", host));
+    assert_eq!((link.status().model_id, link.status().memory_bytes), (7, 8000));
+    let error = link.push(&RandomSignal::activities().file(), |_| ()).unwrap_err().to_string();
+    assert!(
+        error.contains("needs format version 2") && error.contains("plr-train flash"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_host_of_the_first_release_understands_the_status() {
+    let status = Status {
+        version: wire::VERSION,
+        board: "new",
+        order: 2,
+        model_id: 7,
+        slot_bytes: 8,
+        memory_bytes: 9,
+        sections: 14,
+    };
+    let mut receiver = Receiver::default();
+    for byte in wire::encode(1, &Reply::Status(status)).unwrap() {
+        receiver.push(byte);
+    }
+    assert_eq!(receiver.message::<FirstStatus>(), Some((0, 1, "new", 2, 7, 8, 9)));
 }

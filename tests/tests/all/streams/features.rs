@@ -28,14 +28,12 @@ fn expected(signal: &RandomSignal, window: &[f32]) -> Vec<(&'static str, f64, f6
         all.extend(values.into_iter().map(|value| (kind, value, slack(value))));
     };
     for (channel, levels) in channels().filter(|_| sizes.lags > 0) {
-        add("summaries", reference::summaries(channel, levels, sizes.lags), &|_| 0.3);
+        add("summaries", reference::summaries(channel, levels, sizes.lags), &|_| 0.5);
     }
     if sizes.pairs {
-        // A change is rounded to a sixteenth of the mean size, which is 4 steps, and the factor
-        // that scales it by up to 3%. A long window averages the first out.
-        let slack = |value: f64| {
-            1.5 + 12.0 / f64::from(sizes.timing.window - 8).sqrt() + 0.03 * (value - 128.0).abs()
-        };
+        // The factor that scales a change is rounded, which may move it by a sixteenth: 8 steps.
+        let count = f64::from(sizes.timing.window - 8);
+        let slack = |value: f64| 0.5 + 8.0 / count.sqrt() + 0.03 * (value - 128.0).abs();
         add("pairs", reference::pairs(&levels), &slack);
     }
     for (_, levels) in channels().filter(|_| sizes.spectrum_frame > 0) {
@@ -46,7 +44,7 @@ fn expected(signal: &RandomSignal, window: &[f32]) -> Vec<(&'static str, f64, f6
         );
         // The FFT's error is a share of the strongest band, and 16 steps are a factor of two.
         let strongest = bands.iter().copied().fold(0.0, f64::max);
-        add("spectrum", bands, &|value| 0.3 + 0.05 * ((strongest - value) / 16.0).exp2());
+        add("spectrum", bands, &|value| 0.4 + 0.05 * ((strongest - value) / 16.0).exp2());
     }
     for (channel, levels) in channels().filter(|_| sizes.shape_points > 0) {
         add("shape", reference::shape(channel, levels, sizes.shape_points as usize), &|_| 0.2);

@@ -57,7 +57,8 @@ pub fn pairs(levels: &[Vec<f64>]) -> Vec<f64> {
         let relative = |levels: &Vec<f64>| {
             let changes = changes(levels, lag);
             let size = mean(changes.iter().map(|change| change.abs())) + 0.5;
-            Vec::from_iter(changes.iter().map(|change| (change / size).clamp(-8.0, 8.0)))
+            let steps = |change: &f64| (16.0 * change / size).floor().clamp(-128.0, 127.0);
+            Vec::from_iter(changes.iter().map(|change| (steps(change) + 0.5) / 16.0))
         };
         let relative = Vec::from_iter(levels.iter().map(relative));
         for (at, first) in relative.iter().enumerate() {
