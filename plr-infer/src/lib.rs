@@ -86,6 +86,12 @@ pub mod format {
         };
         pub use crate::front_end::signal::layout::Signal;
     }
+
+    /// The section of the front end `sound`.
+    pub mod sound {
+        pub use crate::front_end::sound::bands::{FRAME, STEPS_TO_DOUBLE, bands};
+        pub use crate::front_end::sound::fields::{Analysis, SoundFields};
+    }
 }
 
 mod layers;

@@ -17,6 +17,17 @@ pub(crate) fn keep_rolled() {
     }
 }
 
+/// Keeps the compiler from moving loads and stores across it. It would else start a long body with
+/// all of its loads, and run out of registers.
+#[inline(always)]
+pub(crate) fn keep_order() {
+    // SAFETY: the assembly is empty.
+    #[cfg(microcontroller)]
+    unsafe {
+        core::arch::asm!("", options(nostack, preserves_flags));
+    }
+}
+
 /// Hides a value from the compiler, which would unroll a loop of known length in
 /// full and turn a loop that stores a known zero into a call of a large `memset`.
 #[inline(always)]

@@ -6,6 +6,7 @@ use crate::arch::operands::dense::Dense;
 use crate::arch::operands::edges::{Axis, Columns, EdgeRow};
 use crate::arch::operands::order::Order;
 use crate::arch::portable;
+use crate::arch::portable::fft::{Quarters, Twiddles};
 
 /// Every default is portable code, and every override must give exactly the same result.
 pub(crate) trait Loops {
@@ -65,6 +66,15 @@ pub(crate) trait Loops {
     #[inline(always)]
     fn agreement(first: &[u32], second: &[u32]) -> i32 {
         portable::changes::agreement(first, second)
+    }
+
+    /// Joins each four transforms of an FFT into one.
+    #[inline(always)]
+    fn fft_join<const LENGTH: usize>(
+        groups: &mut [Quarters<LENGTH>],
+        twiddles: &[Twiddles; LENGTH],
+    ) {
+        portable::fft::join(groups, twiddles);
     }
 
     /// Adds a source row's pixels, from `left` on, to the sums of a resized row. A pixel has

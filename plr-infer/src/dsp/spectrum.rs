@@ -3,9 +3,12 @@
 //! Even and odd values become the two parts of a complex FFT of half the length. Each frame is
 //! scaled to fill that FFT's range, so a quiet one is as precise as a loud one.
 
+use core::ops::Range;
+
 use crate::arch::bugs::{OrBug, holds};
-use crate::arch::hints::keep_rolled;
-use crate::dsp::fft::{Complex, RANGE, sum_and_difference, transform, turn, turned};
+use crate::arch::hints::{keep_order, keep_rolled};
+use crate::arch::portable::fft::{Complex, sum_and_difference, turned};
+use crate::dsp::fft::{RANGE, transform, turn};
 
 const WINDOW_BITS: u32 = 14;
 /// The bits of the twiddle factors that part the even values' transform from the odd ones'.
@@ -25,7 +28,13 @@ impl<'w> Spectrum<'w> {
     /// The powers from bin 0 up. Each is below 2³⁰.
     #[inline(always)]
     pub fn powers(&self) -> impl Iterator<Item = u32> + use<'w> {
-        self.bins.iter().map(|bin| bin[0] as u32)
+        self.powers_in(0..self.bins.len())
+    }
+
+    /// The powers of some `bins`, which must all exist.
+    #[inline(always)]
+    pub fn powers_in(&self, bins: Range<usize>) -> impl Iterator<Item = u32> + use<'w> {
+        self.bins.get(bins).or_bug().iter().map(|bin| bin[0] as u32)
     }
 }
 
@@ -42,17 +51,16 @@ pub(crate) fn spectrum<'w, const N: usize>(
     Spectrum { bins, exponent: 2 * ((shift + RANGE - BIN_BITS) as i32 - WINDOW_BITS as i32) }
 }
 
-/// What frames of 4·`QUARTER` values need. Each table serves a half, and its mirror image too.
+/// What frames of 4·`QUARTER` values need. Each table serves both halves.
 struct Tables<const QUARTER: usize> {
-    window: [[i16; 2]; QUARTER],
-    /// Where each pair of values goes for the FFT.
-    places: [u8; QUARTER],
+    /// The weights of a pair of values, and half of the place where it goes for the FFT.
+    window: [[i16; 3]; QUARTER],
     parting: [[i16; 2]; QUARTER],
 }
 
 impl<const QUARTER: usize> Tables<QUARTER> {
     const ALL: &Self = &{
-        let mut tables = Self { window: [[0; 2]; _], places: [0; _], parting: [[0; 2]; _] };
+        let mut tables = Self { window: [[0; 3]; _], parting: [[0; 2]; _] };
         let mut at = 0;
         while at < 2 * QUARTER {
             let [cos, _] = turn(2 * at + 1, 8 * QUARTER, WINDOW_BITS - 1);
@@ -61,7 +69,7 @@ impl<const QUARTER: usize> Tables<QUARTER> {
         }
         at = 0;
         while at < QUARTER {
-            tables.places[at] = (at as u8).reverse_bits() >> (7 - QUARTER.ilog2());
+            tables.window[at][2] = (at.reverse_bits() >> (usize::BITS - QUARTER.ilog2())) as i16;
             tables.parting[at] = turn(at + 1, 4 * QUARTER, PARTING_BITS);
             at += 1;
         }
@@ -75,18 +83,24 @@ fn powers<const QUARTER: usize>(frame: &[i16], bins: &mut [Complex]) -> u32 {
     if !holds(frame.len() == 4 * QUARTER && bins.len() == 2 * QUARTER) {
         return 0;
     }
-    let magnitudes = apply_window::<QUARTER>(frame, bins);
+    // A known address would be built anew in every turn of a loop.
+    let tables = core::hint::black_box(Tables::<QUARTER>::ALL);
+    let magnitudes = apply_window(frame, tables, bins);
     // A 64th is left for what the FFT's rounding adds.
     let bound = magnitudes + (magnitudes >> 6) + 4 * QUARTER as u32;
     let shift = (u32::BITS + 8 - bound.leading_zeros()).saturating_sub(RANGE);
     transform(bins, shift);
-    part_and_square::<QUARTER>(bins);
+    part_and_square(tables, bins);
     shift
 }
 
-/// Returns the sum of the windowed values' magnitudes, each over 256 and rounded down.
+/// Also takes the FFT's first step. Returns the sum of the windowed values' magnitudes, each over 256 and rounded down.
 #[inline(always)]
-fn apply_window<const QUARTER: usize>(frame: &[i16], bins: &mut [Complex]) -> u32 {
+fn apply_window<const QUARTER: usize>(
+    frame: &[i16],
+    tables: &Tables<QUARTER>,
+    bins: &mut [Complex],
+) -> u32 {
     let mut total = 2 * QUARTER as i32;
     for group in frame.as_chunks::<8>().0 {
         total += group.iter().map(|&value| i32::from(value)).sum::<i32>();
@@ -95,17 +109,23 @@ fn apply_window<const QUARTER: usize>(frame: &[i16], bins: &mut [Complex]) -> u3
     let mean = total >> (2 + QUARTER.ilog2());
 
     let mut magnitudes = 0;
-    let mut weigh = |value: i16, weight: i16| {
-        let product = (i32::from(value) - mean) * i32::from(weight);
+    let mut weigh = |value: i16, weight: i32| {
+        let product = (i32::from(value) - mean) * weight;
         magnitudes += (product ^ (product >> 31)) as u32 >> 8;
         product
     };
-    let Tables { window, places, .. } = Tables::<QUARTER>::ALL;
-    let (pairs, last) = (frame.as_chunks::<2>().0, 2 * QUARTER - 1);
+    let pairs = frame.as_chunks::<2>().0;
     for at in 0..QUARTER {
-        let ([outer, inner], place) = (window[at], usize::from(places[at]) & last);
-        bins[place] = [weigh(pairs[at][0], outer), weigh(pairs[at][1], inner)];
-        bins[last - place] = [weigh(pairs[last - at][0], inner), weigh(pairs[last - at][1], outer)];
+        let [first, second, place] = &tables.window[at];
+        let out = &mut bins[*place as usize % QUARTER * 2..];
+        for (part, weight) in [first, second].into_iter().enumerate() {
+            // Half a frame on, the window is what it lacks of 1 here.
+            let early = weigh(pairs[at][part], i32::from(*weight));
+            let late = weigh(pairs[at + QUARTER][part], (1 << WINDOW_BITS) - i32::from(*weight));
+            out[0][part] = early + late;
+            out[1][part] = early - late;
+            keep_order();
+        }
         keep_rolled();
     }
     magnitudes
@@ -113,7 +133,7 @@ fn apply_window<const QUARTER: usize>(frame: &[i16], bins: &mut [Complex]) -> u3
 
 /// Turns the complex transform into the real one's powers, two mirrored bins at a time.
 #[inline(always)]
-fn part_and_square<const QUARTER: usize>(bins: &mut [Complex]) {
+fn part_and_square<const QUARTER: usize>(tables: &Tables<QUARTER>, bins: &mut [Complex]) {
     let power = |[re, im]: Complex| {
         let (re, im) = (re >> (31 - BIN_BITS), im >> (31 - BIN_BITS));
         re * re + im * im
@@ -123,7 +143,7 @@ fn part_and_square<const QUARTER: usize>(bins: &mut [Complex]) {
         let (low, high) = (at + 1, 2 * QUARTER - 1 - at);
         let ([low_re, low_im], [high_re, high_im]) = (bins[low], bins[high]);
         let even = [(low_re + high_re) << PARTING_BITS, (low_im - high_im) << PARTING_BITS];
-        let odd = turned([low_im + high_im, high_re - low_re], Tables::<QUARTER>::ALL.parting[at]);
+        let odd = turned([low_im + high_im, high_re - low_re], tables.parting[at]);
         let (sum, difference) = sum_and_difference(even, odd);
         bins[high][0] = power(difference);
         bins[low][0] = power(sum);

@@ -11,6 +11,7 @@ pub(crate) mod readings;
 pub(crate) mod row;
 pub(crate) mod run;
 pub(crate) mod signal;
+pub(crate) mod sound;
 mod stretch;
 
 use crate::dsp::workspace::Workspace;
@@ -27,6 +28,8 @@ use crate::front_end::row::Row;
 use crate::front_end::run::Run;
 use crate::front_end::signal::layout::Signal;
 use crate::front_end::signal::run::SignalRun;
+use crate::front_end::sound::layout::Sound;
+use crate::front_end::sound::run::SoundRun;
 
 /// A model's checked description of how its samples become features.
 ///
@@ -39,6 +42,8 @@ pub enum FrontEnd<'a> {
     Picture(Picture),
     /// Describes a window of readings.
     Signal(Signal<'a>),
+    /// Runs filters on the bands of a window of sound.
+    Sound(Sound<'a>),
 }
 
 /// Calls the function that every front end has under this name.
@@ -48,6 +53,7 @@ macro_rules! each {
             FrontEnd::Row(row) => row.$function(),
             FrontEnd::Picture(picture) => picture.$function(),
             FrontEnd::Signal(signal) => signal.$function(),
+            FrontEnd::Sound(sound) => sound.$function(),
         }
     };
 }
@@ -69,6 +75,9 @@ impl<'a> FrontEnd<'a> {
             [] => Self::Picture(attempt!(Picture::check(fields))),
             [tag::SIGNAL, ..] if PARTS & parts::SIGNAL != 0 => {
                 Self::Signal(attempt!(Signal::check(fields)))
+            }
+            [tag::SOUND, ..] if PARTS & parts::SOUND != 0 => {
+                Self::Sound(attempt!(Sound::check(fields)))
             }
             &[tag, ..] => return Err(LoadError::UnknownFrontEnd { tag }),
         })
@@ -163,6 +172,7 @@ impl<'a> FrontEnd<'a> {
     pub const fn stream(&self) -> Option<(Timing, usize, &Filters<'a>)> {
         match self {
             Self::Signal(signal) => Some((signal.timing(), signal.channels(), signal.filters())),
+            Self::Sound(sound) => Some((sound.timing, 1, &sound.filters)),
             _ => None,
         }
     }
@@ -180,6 +190,9 @@ impl<'a> FrontEnd<'a> {
         let run = match self {
             Self::Signal(signal) if PARTS & parts::SIGNAL != 0 => {
                 Run::Signal(SignalRun::start(signal, &mut work, single))
+            }
+            Self::Sound(sound) if PARTS & parts::SOUND != 0 => {
+                Run::Sound(SoundRun::start(sound, &mut work, single))
             }
             _ => return Err(self.wrong_kind()),
         };

@@ -4,11 +4,13 @@ use crate::error::InputError;
 use crate::front_end::parts::{self, Parts};
 use crate::front_end::readings::Readings;
 use crate::front_end::signal::run::SignalRun;
+use crate::front_end::sound::run::SoundRun;
 
 /// What a front end keeps of the readings so far. Its owner counts them, and says when a window
 /// ends.
 pub(crate) enum Run<'w> {
     Signal(SignalRun<'w>),
+    Sound(SoundRun<'w>),
 }
 
 impl Run<'_> {
@@ -18,6 +20,7 @@ impl Run<'_> {
     pub fn take<const PARTS: Parts>(&mut self, values: Readings<'_>) -> Option<usize> {
         match self {
             Self::Signal(run) if PARTS & parts::SIGNAL != 0 => run.take::<PARTS>(values),
+            Self::Sound(run) if PARTS & parts::SOUND != 0 => run.take::<PARTS>(values),
             _ => None,
         }
     }
@@ -27,6 +30,7 @@ impl Run<'_> {
     pub fn finish<const PARTS: Parts>(&mut self, features: &mut [u8]) {
         match self {
             Self::Signal(run) if PARTS & parts::SIGNAL != 0 => run.finish::<PARTS>(features),
+            Self::Sound(run) if PARTS & parts::SOUND != 0 => run.finish::<PARTS>(features),
             _ => {}
         }
     }
@@ -36,6 +40,7 @@ impl Run<'_> {
     pub fn reset(&mut self) {
         match self {
             Self::Signal(run) => run.reset(),
+            Self::Sound(run) => run.reset(),
         }
     }
 
@@ -44,6 +49,7 @@ impl Run<'_> {
     pub fn set_scale(&mut self, scales: &[f32]) -> Result<(), InputError> {
         match self {
             Self::Signal(run) => run.set_scale(scales),
+            Self::Sound(_) => Err(InputError::InvalidScale),
         }
     }
 }

@@ -4,5 +4,6 @@ pub(crate) mod changes;
 pub(crate) mod column;
 pub(crate) mod dense;
 pub(crate) mod edges;
+pub(crate) mod fft;
 pub(crate) mod resize;
 pub(crate) mod roots;

@@ -3,6 +3,7 @@
 
 mod dense;
 mod edges;
+mod fft;
 mod resize;
 
 use crate::arch::loops::Loops;
@@ -13,6 +14,7 @@ use crate::arch::operands::edges::EdgeRow;
 #[cfg(thumb = "mve")]
 use crate::arch::operands::edges::{Axis, Columns};
 use crate::arch::operands::order::Order;
+use crate::arch::portable::fft::{Quarters, Twiddles};
 
 /// One block, because the files share the macros of `common.s`.
 macro_rules! assemble {
@@ -22,6 +24,7 @@ macro_rules! assemble {
             include_str!("common.s"),
             $(include_str!($file),)*
             include_str!("edges/roots.s"),
+            include_str!("fft.s"),
             include_str!("resize.s"),
             options(raw)
         );
@@ -77,6 +80,14 @@ impl Loops for Thumb {
     #[inline(always)]
     fn column<const BITS: usize>(dense: &Dense<'_>, features: &[u8], column: &mut [u8]) {
         dense::column::<BITS>(dense, features, column);
+    }
+
+    #[inline(always)]
+    fn fft_join<const LENGTH: usize>(
+        groups: &mut [Quarters<LENGTH>],
+        twiddles: &[Twiddles; LENGTH],
+    ) {
+        fft::join(groups, twiddles);
     }
 
     #[inline(always)]

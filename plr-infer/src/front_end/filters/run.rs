@@ -62,7 +62,6 @@ impl<'w> FilterRun<'w> {
     }
 
     /// Takes in one frame.
-    #[allow(dead_code)]
     #[inline(always)]
     pub fn push<const PARTS: Parts>(&mut self, frame: &[u8]) {
         for (place, &byte) in self.room().iter_mut().zip(frame) {

@@ -1,0 +1,117 @@
+//! Takes samples as they arrive, and makes a window's features.
+
+use crate::arch::bugs::OrBug;
+use crate::arch::hints::keep_rolled;
+use crate::dsp::workspace::Workspace;
+use crate::error::InputError;
+use crate::front_end::filters::run::FilterRun;
+use crate::front_end::parts::{self, Parts};
+use crate::front_end::readings::Readings;
+use crate::front_end::readings::sealed::Sealed;
+use crate::front_end::sound::framer::Framer;
+use crate::front_end::sound::layout::Sound;
+use crate::front_end::stretch::stretching;
+
+/// The frame under way, and the state of the filters.
+pub(crate) struct SoundRun<'w> {
+    framer: Framer<'w>,
+    filters: FilterRun<'w>,
+    bands: usize,
+}
+
+impl<'w> SoundRun<'w> {
+    /// With `single`, no window follows the first.
+    #[inline(always)]
+    pub fn start(sound: &'w Sound<'w>, work: &mut Workspace<'w>, single: bool) -> Self {
+        Self {
+            framer: Framer::start(&sound.analysis, work),
+            filters: FilterRun::start(&sound.filters, work, single),
+            bands: sound.analysis.bands(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn reset(&mut self) {
+        self.framer.reset();
+        self.filters.reset();
+    }
+
+    /// Only what is no number strays: a microphone may clip.
+    #[inline(always)]
+    pub fn take<const PARTS: Parts>(&mut self, values: Readings<'_>) -> Option<usize> {
+        match values {
+            Readings::Integers(samples) => {
+                self.take_as::<PARTS, _>(samples, |sample| sample);
+                None
+            }
+            Readings::Floats(values) => {
+                self.take_as::<PARTS, _>(values, sample_of);
+                values.iter().rposition(|value| {
+                    keep_rolled();
+                    !value.is_number()
+                })
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn take_as<const PARTS: Parts, T: Copy>(
+        &mut self,
+        mut values: &[T],
+        sample_of: impl Fn(T) -> i16,
+    ) {
+        while self.framer.take(&mut values, &sample_of) {
+            self.framer.finish(self.filters.room().get_mut(..self.bands).or_bug());
+            self.filters.advance::<PARTS>(self.bands);
+        }
+    }
+
+    /// Writes the features of the window that has just ended.
+    #[inline(always)]
+    pub fn finish<const PARTS: Parts>(&mut self, features: &mut [u8]) {
+        self.filters.pool::<PARTS>(&mut stretching(features, &[]));
+    }
+}
+
+impl Sound<'_> {
+    /// Writes the features of a window from its [`spectrogram`](super::fields::Analysis::spectrogram).
+    pub fn of_bands(
+        &self,
+        bands: &[u8],
+        work: &mut [u32],
+        features: &mut [u8],
+    ) -> Result<(), InputError> {
+        let expected = self.analysis.frames(self.inputs()) * self.analysis.bands();
+        if bands.len() != expected {
+            return Err(InputError::WrongLength { expected, found: bands.len() });
+        }
+        let mut work = Workspace::new(work, self.filters.words())?;
+        let mut filters = FilterRun::start(&self.filters, &mut work, true);
+        for frame in bands.chunks(self.analysis.bands().max(1)) {
+            filters.push::<{ parts::ALL }>(frame);
+        }
+        filters.pool::<{ parts::ALL }>(&mut stretching(features, &[]));
+        Ok(())
+    }
+}
+
+/// 32,768 times `value`, rounded and saturated. Taking it apart links no floating-point code.
+#[inline(always)]
+fn sample_of(value: f32) -> i16 {
+    let bits = value.to_bits();
+    let mantissa = (bits << 8 | 1 << 31) >> 8;
+    let shift = 134_u32.saturating_sub(bits << 1 >> 24).min(31);
+    let size = ((mantissa >> shift).min(1 << 16) as i32 + 1) >> 1;
+    if value.is_sign_negative() { (-size) as i16 } else { size.min(i16::MAX.into()) as i16 }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn floats_become_the_nearest_sample() {
+        let steps = (-140_000..140_000).map(|quarters| quarters as f32 / 131_072.0);
+        for value in steps.chain([1e-30, -0.0, 3e38, -3e38]) {
+            assert_eq!(super::sample_of(value), libm::roundf(value * 32_768.0) as i16, "{value}");
+        }
+    }
+}
