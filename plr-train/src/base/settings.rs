@@ -28,6 +28,8 @@ pub enum FrontEnd {
     Features,
     /// Features of a window of a sensor's readings.
     Signal,
+    /// Learned filters on the mel bands of a window of sound.
+    Sound,
 }
 
 /// How the projection is learned.

@@ -8,6 +8,7 @@ mod row;
 pub(crate) mod sample;
 pub(crate) mod seam;
 mod signal;
+mod sound;
 
 use plr_infer::format::Fields;
 
@@ -17,12 +18,17 @@ use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::Samples;
 use seam::{Kind, Section, SharedPlan};
 
-const KINDS: &[&dyn Kind] = &[&row::Rows, &picture::Pictures, &signal::Signals];
+const KINDS: &[&dyn Kind] = &[&row::Rows, &picture::Pictures, &signal::Signals, &sound::Sounds];
 
 /// The plan that `settings` ask for on `data`, with defaults for what they leave open.
 pub(crate) fn plan(data: &Dataset, settings: &Settings) -> Result<SharedPlan, Error> {
     let wants_signal = settings.front_end == Some(FrontEnd::Signal);
+    let is_sound = matches!(data.samples(), Samples::Sounds(_));
+    if settings.front_end == Some(FrontEnd::Sound) && !is_sound {
+        return Err(Error::setting("--front-end sound", "is for WAV, FLAC, Ogg and MP3 files"));
+    }
     if (wants_signal || settings.features.is_some())
+        && !is_sound
         && !matches!(data.samples(), Samples::Signals(_))
     {
         return Err(Error::setting(

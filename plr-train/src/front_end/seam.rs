@@ -136,6 +136,11 @@ pub(crate) trait Plan: Debug + Send + Sync {
         &[]
     }
 
+    /// The samples for each row of synthetic junk, in a large set.
+    fn samples_to_junk(&self) -> usize {
+        25
+    }
+
     /// Whether synthetic junk can be trained beside these samples. If a class rules that out, a
     /// warning says so.
     fn allows_synthetic_junk(&self, _: &Dataset, _: &[usize], _: &mut Vec<String>) -> bool {

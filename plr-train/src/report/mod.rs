@@ -21,7 +21,8 @@ use crate::model::evaluation::Evaluation;
 use crate::model::file::Model;
 use crate::train::trainer::Trained;
 
-const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+const POLICY: &str =
+    "default-src 'none'; img-src data:; media-src data:; style-src 'unsafe-inline'";
 
 /// A page that shows how well a model does, where it fails, and what it costs.
 ///

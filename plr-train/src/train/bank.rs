@@ -77,7 +77,7 @@ impl<'a> Bank<'a> {
             let (augmenter, rng) = tools.augmenter();
             augmenter.jitter(sample(row), recipe.jitter, rng, out);
         });
-        let mix = task.junk.mix(samples.len());
+        let mix = task.junk.mix(samples.len(), recipe.plan.samples_to_junk());
         let junk = maker.rows(versions * mix.len(), 2, |row, tools, out| match mix.example(row) {
             Some(example) => tools.extractor.extract(example, out),
             None => {

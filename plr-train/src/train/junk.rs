@@ -22,9 +22,12 @@ impl<'a> Junk<'a> {
     }
 
     /// A few examples are repeated so that they count, and very many are thinned.
-    pub(super) fn mix(&self, real: usize) -> Mix<'a> {
-        let synthetic =
-            if self.synthetic { (real / 25).max((real / 2).min(120)).max(8) } else { 0 };
+    pub(super) fn mix(&self, real: usize, samples_to_junk: usize) -> Mix<'a> {
+        let synthetic = if self.synthetic {
+            (real / samples_to_junk).max((real / 2).min(120)).max(8)
+        } else {
+            0
+        };
         let given = self.examples.map_or(0, |examples| examples.len().clamp(real / 25, real));
         Mix { synthetic, given, examples: self.examples }
     }

@@ -8,17 +8,18 @@ use crate::cli::flags::values::{one_of, parse_size};
 #[command(next_help_heading = "Its input")]
 pub struct FrontEndFlags {
     /// What turns a sample into features [default: edges for pictures, features for tables, signal
-    /// for recordings]
+    /// for recordings, sound for sound files]
     #[arg(long, value_parser = one_of(&[
         ("pixels", FrontEnd::Pixels),
         ("edges", FrontEnd::Edges),
         ("features", FrontEnd::Features),
         ("signal", FrontEnd::Signal),
+        ("sound", FrontEnd::Sound),
     ]))]
     front_end: Option<FrontEnd>,
 
     /// What `signal` makes of a window: any of summaries, pairs, spectrum:BANDS, shape:POINTS and
-    /// filters:AxB, with commas between [default: chosen from the data]
+    /// filters:AxB, with commas between. `sound` takes only the last [default: chosen from the data]
     #[arg(long, value_name = "LIST")]
     features: Option<SignalFeatures>,
 
@@ -58,7 +59,7 @@ pub struct FrontEndFlags {
     colour: Option<bool>,
 
     /// Also trains on shifted, turned, stretched, stronger and weaker copies. The strength is 1
-    /// unless given [default: 1 for motion, and else 0]
+    /// unless given [default: 1 for motion and sound, and else 0]
     #[arg(
         long,
         value_name = "STRENGTH",

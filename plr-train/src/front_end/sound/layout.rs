@@ -1,0 +1,106 @@
+//! The frames, the bands and the filters that suit a rate, a window and a step.
+
+use plr_infer::format::Timing;
+use plr_infer::format::sound::{Analysis, FRAME, SoundFields};
+
+use crate::base::error::Error;
+use crate::data::set::windows::Cut;
+use crate::front_end::filters::design::{Design, LayerShape, Pooling};
+
+const BANDS: usize = 20;
+/// The rate is halved until it is at most this.
+const HIGHEST_RATE: f64 = 16_000.0;
+/// The bands lie between these frequencies, as far as the rate reaches.
+const FREQUENCIES: [f64; 2] = [100.0, 7000.0];
+const HOP_SECONDS: f64 = 0.016;
+/// The length, the stride and the bits of each layer. Together they hear a quarter of a second.
+const LAYERS: [(usize, usize, u8); 3] = [(3, 1, 4), (5, 2, 2), (5, 2, 2)];
+/// The product of those strides.
+const STRIDES: usize = 4;
+
+#[derive(Clone, Debug)]
+pub(super) struct Layout {
+    timing: Timing,
+    halvings: u8,
+    hop: u16,
+    edges: Vec<u8>,
+}
+
+impl Layout {
+    pub fn new(cut: Cut) -> Result<Self, Error> {
+        let rate = cut.rate.expect("sound has a rate");
+        let lowered = |halvings: u8| f64::from(rate) / f64::from(1 << halvings);
+        let halvings = (0..=Analysis::MAX_HALVINGS).find(|&count| lowered(count) <= HIGHEST_RATE);
+        let halvings =
+            halvings.ok_or(Error::setting("--rate", "must be at most 128000 for sound"))?;
+        let (hop, frames) = hop_and_frames(cut.step, halvings, lowered(halvings));
+        let timing = Timing::new(rate, cut.window as u32, ((hop * frames) << halvings) as u32);
+        let layout = Self { timing, halvings, hop: hop as u16, edges: edges(lowered(halvings)) };
+        let span = layout.analysis().span();
+        if cut.window < span {
+            let problem = format!("must be at least {span} samples for sound at {rate} Hz");
+            return Err(Error::setting("--window", problem));
+        }
+        Ok(layout)
+    }
+
+    pub fn analysis(&self) -> Analysis<'_> {
+        Analysis { halvings: self.halvings, hop: self.hop, edges: &self.edges }
+    }
+
+    /// Filters with these units in the first and the last layer, and their mean between. They are
+    /// shorter where the window is, and take smaller strides where the step does.
+    pub fn design(&self, [first, last]: [usize; 2]) -> Design {
+        let analysis = self.analysis();
+        let frames = analysis.frames(self.timing.window as usize);
+        let mut columns = frames;
+        let mut step = self.timing.step as usize / analysis.stride();
+        let mut layers = Vec::new();
+        for (units, (length, stride, bits)) in
+            [first, (first + last) / 16 * 8, last].into_iter().zip(LAYERS)
+        {
+            let length = length.min(columns);
+            let stride = if stride <= length && step.is_multiple_of(stride) { stride } else { 1 };
+            layers.push(LayerShape { units, length, stride, bits });
+            columns = (columns - length) / stride + 1;
+            step /= stride;
+        }
+        Design { channels: BANDS, frames, layers, pooling: Pooling::Max }
+    }
+
+    /// The whole section, which ends with `filters`.
+    pub fn section(&self, filters: &[u8]) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        SoundFields { timing: self.timing, analysis: self.analysis(), filters }.write(&mut bytes);
+        bytes
+    }
+}
+
+/// The hop, and the frames in a step. The hop gives way a little if that makes the step exact, and
+/// else the step does.
+fn hop_and_frames(step: usize, halvings: u8, lowered_rate: f64) -> (usize, usize) {
+    let hops = usize::from(Analysis::MIN_HOP)..=FRAME;
+    let usual = ((lowered_rate * HOP_SECONDS).round() as usize).clamp(*hops.start(), *hops.end());
+    let frames = (step >> halvings) as f64 / usual as f64;
+    let multiple = [STRIDES, 2].into_iter().find(|&part| frames > 0.7 * part as f64).unwrap_or(1);
+    let is_exact = |hop: &usize| step.is_multiple_of((hop * multiple) << halvings);
+    let near = hops.filter(|hop| 4 * hop.abs_diff(usual) <= usual);
+    match near.filter(is_exact).min_by_key(|hop| hop.abs_diff(usual)) {
+        Some(hop) => (hop, (step >> halvings) / hop),
+        None => (usual, ((frames / multiple as f64).round() as usize).max(1) * multiple),
+    }
+}
+
+/// Bins at even distances on the mel scale. An offset reaches only the bins below 2.
+fn edges(rate: f64) -> Vec<u8> {
+    let highest = FREQUENCIES[1].min(0.4875 * rate);
+    let [low, high] = [FREQUENCIES[0].min(highest / 32.0), highest].map(|hz| (700.0 + hz).ln());
+    let mut least = 2;
+    let edge = |at: usize| {
+        let hz = (low + (high - low) * at as f64 / (BANDS + 1) as f64).exp() - 700.0;
+        let bin = ((hz * FRAME as f64 / rate).round() as u8).max(least);
+        least = bin + 1;
+        bin
+    };
+    (0..BANDS + 2).map(edge).collect()
+}

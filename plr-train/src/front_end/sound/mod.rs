@@ -1,0 +1,36 @@
+//! The front end `sound`: learned filters on the logarithms of a window's mel bands.
+
+mod drawing;
+mod fit;
+mod jitter;
+mod layout;
+mod library;
+mod plan;
+mod section;
+mod spectrogram;
+
+use plr_infer::format::{Fields, tag};
+
+use super::seam::{Kind, Section, SharedPlan};
+use crate::base::error::Error;
+use crate::base::settings::Settings;
+use crate::data::set::dataset::Dataset;
+use crate::data::set::samples::Samples;
+use plan::SoundPlan;
+use section::SoundSection;
+
+pub(super) struct Sounds;
+
+impl Kind for Sounds {
+    fn plan(&self, data: &Dataset, settings: &Settings) -> Option<Result<SharedPlan, Error>> {
+        let Samples::Sounds(windows) = data.samples() else {
+            return None;
+        };
+        Some(SoundPlan::new(data, windows, settings).map(SharedPlan::new))
+    }
+
+    fn section(&self, fields: &Fields<'_>) -> Option<Box<dyn Section>> {
+        let is_sound = fields.section.first() == Some(&tag::SOUND);
+        is_sound.then(|| Box::new(SoundSection::new(fields.section.to_vec(), None)) as _)
+    }
+}
