@@ -1,8 +1,9 @@
 //! How users' text, and counts of things, appear in messages.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
-/// Escapes control characters, so that a label or a file name cannot steer a terminal.
+/// Escapes control characters and direction overrides, so that a label or a file name cannot steer a terminal.
 ///
 /// ```
 /// assert_eq!(plr_train::data::printable("a\u{1b}[2J"), "a\\u{1b}[2J");
@@ -10,7 +11,8 @@ use std::path::Path;
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_control() {
+        let turns_text = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || turns_text {
             safe.extend(character.escape_default());
         } else {
             safe.push(character);
@@ -20,7 +22,17 @@ pub fn printable(text: &str) -> String {
 }
 
 pub(crate) fn shown(path: &Path) -> String {
-    printable(&path.to_string_lossy())
+    printable(&spelled(path.as_os_str()))
+}
+
+pub(crate) fn file_name(path: &Path) -> String {
+    spelled(path.file_name().unwrap_or_default())
+}
+
+/// A name as text. Bytes that are not UTF-8 become escapes, so that two names stay two.
+pub(crate) fn spelled(name: &OsStr) -> String {
+    let chunks = name.as_encoded_bytes().utf8_chunks();
+    chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }
 
 /// Users' text in a message: quoted, escaped and kept short.

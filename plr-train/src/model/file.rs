@@ -110,7 +110,7 @@ impl Model {
 
     /// What [`read_like`](crate::data::read_like) needs to read data for this model.
     pub fn expected(&self) -> Expected {
-        self.section().expected(self.schema.clone())
+        Expected { classes: self.labels(), ..self.section().expected(self.schema.clone()) }
     }
 
     /// Judges answers with another threshold for `unsure`. The file keeps its own.

@@ -32,6 +32,10 @@ pub struct Summary {
     pub picture: Option<(usize, usize, usize)>,
     /// The names of a sensor row's columns, in order, if they are known.
     pub columns: Option<Vec<String>>,
+    /// The values that were black and white in the training data, if it was scaled.
+    pub range: Option<(f32, f32)>,
+    /// The left, top, width and height of the part of each picture that was used.
+    pub crop: Option<[usize; 4]>,
     /// The size to which pictures are resized.
     pub resize: Option<(u32, u32)>,
     /// `pixels`, `edges` or `features`.
@@ -60,6 +64,8 @@ pub struct Summary {
     pub workspace_bytes: usize,
     #[serde(skip)]
     description: Description,
+    #[serde(skip)]
+    view_lines: Vec<(&'static str, String)>,
 }
 
 impl Model {
@@ -77,6 +83,9 @@ impl Model {
             inputs: info.inputs(),
             picture: info.picture_size(),
             columns: description.columns.clone(),
+            range: self.schema().range(),
+            crop: self.schema().crop(),
+            view_lines: self.schema().view_lines(),
             resize: description.resize,
             front_end: description.name,
             grid: description.grid,
@@ -108,6 +117,7 @@ impl fmt::Display for Summary {
         let classes = self.labels.len();
         writeln!(f, "size       {bytes} bytes (format {version}, id {id})")?;
         writeln!(f, "input      {}", self.description.input)?;
+        self.view_lines.iter().try_for_each(|(name, text)| writeln!(f, "{name:11}{text}"))?;
         writeln!(f, "front end  {}", self.description.method)?;
         writeln!(
             f,

@@ -7,7 +7,7 @@ use plr_train::device::Link;
 
 /// Prints to stderr. Nothing can be done if that is closed, and `eprintln!` would panic.
 pub fn tell(line: &str) {
-    writeln!(io::stderr(), "{line}").ok();
+    line.lines().try_for_each(|line| writeln!(io::stderr(), "{}", printable(line))).ok();
 }
 
 /// Prints each line after its `kind`, such as `note` or `warning`.

@@ -104,6 +104,11 @@ fn label_position(columns: usize, context: &Context) -> Option<usize> {
         _ if widths.contains(&columns) => None,
         Some(LabelColumn::First) => Some(0),
         Some(LabelColumn::Last) => Some(columns - 1),
+        Some(LabelColumn::Named(ref name))
+            if name.parse().is_ok_and(|number| (1..=columns).contains(&number)) =>
+        {
+            name.parse::<usize>().ok().map(|number| number - 1)
+        }
         _ if widths.contains(&(columns - 1)) => {
             context.schema()?.label_position.filter(|&position| position < columns)
         }

@@ -1,5 +1,6 @@
 //! What is known while the paths of one call are read.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
@@ -7,6 +8,20 @@ use crate::base::text::shown;
 use crate::data::assemble::options::{Labels, ReadOptions};
 use crate::data::set::expected::{Expected, Form};
 use crate::data::set::schema::Schema;
+
+/// Whether a table's labels are kept apart from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Apart {
+    No,
+    /// Its folder or name has one, in case it has none.
+    Perhaps,
+    /// A file of labels lies beside it, so no column of numbers is guessed to hold them.
+    Beside,
+    /// Its folder, name or a list has one, so only a column that is named so overrules that.
+    Found,
+    /// The caller says where they are.
+    Stated,
+}
 
 /// The state of one call to a `read` function.
 pub(super) struct Context<'a> {
@@ -19,7 +34,17 @@ pub(super) struct Context<'a> {
     pub label_files: Vec<PathBuf>,
     /// The files that were read for their samples.
     pub files: Vec<PathBuf>,
+    /// The tables in a folder that list its files, and are yet to be used.
+    pub lists: Vec<PathBuf>,
+    /// Whether the file of `--labels` has turned out to list files by name.
+    pub has_stated_list: bool,
+    pub has_tables: bool,
+    /// The folders of the training set that should each give a class.
+    pub class_folders: Vec<PathBuf>,
+    /// Says where the labels came from, once a file has taken one from there.
+    pub pending_note: Option<String>,
     pub notes: Vec<String>,
+    said: HashSet<String>,
     /// What may spoil the recordings that are being joined.
     pub warnings: Vec<String>,
     /// The samples of sound that are in memory already.
@@ -35,7 +60,13 @@ impl<'a> Context<'a> {
             first_table: None,
             label_files: Vec::new(),
             files: Vec::new(),
+            lists: Vec::new(),
+            has_stated_list: false,
+            has_tables: false,
+            class_folders: Vec::new(),
+            pending_note: None,
             notes: Vec::new(),
+            said: HashSet::new(),
             warnings: Vec::new(),
             sound_samples: 0,
         }
@@ -43,6 +74,34 @@ impl<'a> Context<'a> {
 
     pub fn note(&mut self, path: &Path, text: impl Display) {
         self.notes.push(format!("{}: {text}", shown(path)));
+    }
+
+    /// A note that many files would repeat is given for the first alone.
+    pub fn note_once(&mut self, path: &Path, text: impl Display) {
+        if self.said.insert(text.to_string()) {
+            self.note(path, text);
+        }
+    }
+
+    /// The same call, going on to samples that must be like those that it has read.
+    pub fn expecting<'b>(self, expected: &'b Expected) -> Context<'b>
+    where
+        'a: 'b,
+    {
+        Context { expected: Some(expected), ..self }
+    }
+
+    pub fn needs_labels(&self) -> bool {
+        self.labels == Labels::Required
+    }
+
+    /// Whether the samples are for a model to answer, so that one without a label counts too.
+    pub fn keeps_unlabelled(&self) -> bool {
+        self.expected.is_some() && !self.needs_labels()
+    }
+
+    pub fn skips_bad_rows(&self) -> bool {
+        self.options.skip_bad_rows || self.schema().is_some_and(|schema| schema.skips_bad_rows)
     }
 
     /// Whether tables and arrays are recordings, as the model or a flag says.
@@ -61,7 +120,7 @@ impl<'a> Context<'a> {
     /// The file with one label a sample, unless its labels are those of the training data.
     pub fn labels_file(&self) -> Option<&Path> {
         let spent = self.expected.and_then(|expected| expected.labels_file.as_deref());
-        self.options.labels.as_deref().filter(|&file| Some(file) != spent)
+        self.options.labels.as_deref().filter(|&file| Some(file) != spent && !self.has_stated_list)
     }
 
     /// The width and the height of the pictures that flat rows hold, if they are pictures.
@@ -69,7 +128,8 @@ impl<'a> Context<'a> {
         match self.expected.map(|expected| expected.form) {
             Some(Form::Table { .. } | Form::Signals(_) | Form::Sounds(_)) => None,
             Some(Form::Pictures { source, .. }) => {
-                self.options.shape.or(Some((source.width, source.height)))
+                let uncropped = self.schema().and_then(|schema| schema.uncropped);
+                self.options.shape.or(uncropped).or(Some((source.width, source.height)))
             }
             None => self.options.shape,
         }

@@ -4,28 +4,33 @@ use std::path::Path;
 
 use crate::base::data_error::{DataError, InFile};
 use crate::data::assemble::arrange::{Stacking, arrange};
-use crate::data::assemble::context::Context;
-use crate::data::assemble::options::Labels;
+use crate::data::assemble::context::{Apart, Context};
 use crate::data::assemble::part::{Content, Part};
-use crate::data::assemble::{bundle, folder, label_file, recording_file, table};
+use crate::data::assemble::sources::entry::Entry;
+use crate::data::assemble::table::Lines;
+use crate::data::assemble::{bundle, label_file, recording_file, table};
 use crate::data::formats::detect::Format;
 use crate::data::formats::file::OpenFile;
 use crate::data::formats::libsvm::SparseRows;
 use crate::data::formats::table::text;
 use crate::data::formats::{array_file, json, libsvm};
 
-pub(super) fn read_file(path: &Path, context: &mut Context) -> Result<Vec<Part>, DataError> {
-    if context.label_files.iter().any(|file| file == path) {
-        return Ok(Vec::new());
-    }
+/// `apart` says how far the entry's label overrules the file's own.
+pub(super) fn read_file(
+    entry: &Entry,
+    apart: Apart,
+    context: &mut Context,
+) -> Result<Vec<Part>, DataError> {
+    let path = &entry.path;
+    let apart = if entry.label.is_some() || context.keeps_unlabelled() { apart } else { Apart::No };
     let opened = OpenFile::open(path)?;
     context.files.push(path.to_owned());
-    let parts = match opened.format {
-        Format::Picture => vec![folder::labelled(path, vec![path.to_owned()], false, context)?],
+    let mut parts = match opened.format {
+        Format::Picture => vec![Part::new(path, Content::Files(vec![path.clone()]), None)],
         format if format == Format::Sound || recording_file::has_sound_ending(path) => {
             vec![Part::new(path, Content::Sound, None)]
         }
-        Format::Text => vec![read_text(path, opened, context)?],
+        Format::Text | Format::Workbook => vec![read_text(path, opened, apart, context)?],
         Format::Zip => bundle::read(
             path,
             array_file::variables(path, opened)?,
@@ -39,18 +44,30 @@ pub(super) fn read_file(path: &Path, context: &mut Context) -> Result<Vec<Part>,
             context,
         )?,
         format => {
-            let array = array_file::lone_array(opened).in_file(path)?;
+            let mut array = array_file::lone_array(opened).in_file(path)?;
             let labels = label_file::in_order(path, &array.ends(), context)?;
+            if entry.label.is_some() && labels.is_none() && is_lone_sample(&array.sizes, context) {
+                array.sizes.insert(0, 1);
+            }
             let part =
                 arrange(path, array, labels, Stacking::SamplesFirst, context).in_file(path)?;
             vec![Part { is_idx: format == Format::Idx, ..part }]
         }
     };
-    if context.labels == Labels::Required && parts.iter().any(|part| part.labels.is_none()) {
+    for part in &mut parts {
+        let each = |name: &String| vec![name.clone(); part.content.len()];
+        if entry.label.is_some() && (part.labels.is_none() || apart == Apart::Stated) {
+            part.labels = entry.label.as_ref().map(each);
+            context.pending_note.take().inspect(|note| context.note(&entry.root, note));
+        }
+        part.groups = part.groups.take().or(entry.group.as_ref().map(each));
+        part.is_test |= entry.is_test;
+    }
+    if context.needs_labels() && parts.iter().any(|part| part.labels.is_none()) {
         return Err(DataError::file(
             path,
-            "the samples have no labels; pass --labels FILE, or --label-column first|last if a \
-             column holds them",
+            "the samples have no labels; pass --labels FILE, --label-column if a column holds them, \
+             or --label-pattern '^[^.]+' if the file is named after its class",
         ));
     }
     if let Content::Rows(columns, _) = parts[0].content {
@@ -59,8 +76,19 @@ pub(super) fn read_file(path: &Path, context: &mut Context) -> Result<Vec<Part>,
     Ok(parts)
 }
 
-fn read_text(path: &Path, opened: OpenFile, context: &mut Context) -> Result<Part, DataError> {
-    let text = text::decode(opened.into_bytes(path)?).in_file(path)?;
+/// In a file that stands for one class, a vector is a row, and three channels make a picture.
+fn is_lone_sample(sizes: &[usize], context: &Context) -> bool {
+    matches!(sizes, [_] | [4..=usize::MAX, 4..=usize::MAX, 3]) && !context.reads_recordings()
+}
+
+fn read_text(
+    path: &Path,
+    opened: OpenFile,
+    apart: Apart,
+    context: &mut Context,
+) -> Result<Part, DataError> {
+    let (text, note) = opened.into_text(path)?;
+    note.inspect(|note| context.note(path, note));
     if json::is_json(&text) {
         return recording_file::from_json(path, &text, context).in_file(path);
     }
@@ -70,9 +98,13 @@ fn read_text(path: &Path, opened: OpenFile, context: &mut Context) -> Result<Par
     let mut part = if libsvm::is_libsvm(&records) {
         sparse_part(path, libsvm::read(records).in_file(path)?, context)
     } else {
-        table::read(path, records, has_labels_apart, context).in_file(path)?
+        let apart = if has_labels_apart && apart != Apart::Stated { Apart::Beside } else { apart };
+        let is_ended = text.ends_with(['\n', '\r']);
+        table::read(path, Lines { records, is_ended, apart }, context).in_file(path)?
     };
-    if part.labels.is_none() || context.labels_file().is_some() {
+    if part.labels.is_none() && (has_labels_apart || apart == Apart::No)
+        || context.labels_file().is_some()
+    {
         part.labels = label_file::in_order(path, &[part.content.len()], context)?;
     }
     Ok(part)

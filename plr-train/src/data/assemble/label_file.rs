@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::data_error::{DataError, InFile, Parsed};
-use crate::base::text::{counted, shown};
+use crate::base::text::{counted, file_name, shown};
 use crate::data::assemble::context::Context;
-use crate::data::assemble::listing::file_name;
 use crate::data::assemble::options::{LabelColumn, Labels};
+use crate::data::assemble::table::one_hot::hot;
 use crate::data::assemble::variables::label_array;
 use crate::data::formats::array_file;
 use crate::data::formats::detect::Format;
 use crate::data::formats::file::OpenFile;
-use crate::data::formats::table::names::{is_index_name, is_label_name, same_name};
+use crate::data::formats::table::names::{is_index_name, is_label_name, same_name, suggests_label};
 use crate::data::formats::table::text_rows::{TextRow, missing_label, text_rows};
 use crate::data::set::labels;
 
@@ -100,16 +100,20 @@ fn read_in_order(
     context: &Context,
 ) -> Result<Vec<String>, DataError> {
     let opened = OpenFile::open(file)?;
-    if opened.format != Format::Text {
+    if !matches!(opened.format, Format::Text | Format::Workbook) {
         return label_array(array_file::variables(file, opened)?)
             .and_then(|array| array.labels(counts))
             .in_file(file);
     }
-    let rows = text_rows(opened.into_bytes(file)?).in_file(file)?;
+    let rows = text_rows(&opened.into_text(file)?.0);
     match &rows[..] {
         [row] => Ok(row.cells.iter().map(|cell| labels::canonical(cell)).collect()),
         [first, body @ ..] => {
-            let column = label_column(&rows, None, context).in_file(file)?;
+            let cells = label_cells(&rows, None, context).in_file(file)?;
+            let column = match &cells {
+                LabelCells::Column(column) => *column,
+                LabelCells::OneHot(classes) => classes[0].0,
+            };
             let is_header = first.cells.get(column).is_some_and(|name| is_label_name(name))
                 || !counts.contains(&rows.len())
                     && counts.contains(&body.len())
@@ -118,23 +122,42 @@ fn read_in_order(
                             && body.iter().all(|row| row.cells.get(column) != Some(name))
                     });
             let rows = if is_header { body } else { &rows };
-            rows.iter().map(|row| label_in(row, column)).collect::<Parsed<_>>().in_file(file)
+            let label =
+                |row: &TextRow| cells.label_in(row).ok_or_else(|| missing_label(row.line, column));
+            rows.iter().map(label).collect::<Parsed<_>>().in_file(file)
         }
         [] => Ok(Vec::new()),
     }
 }
 
-pub(super) fn label_in(row: &TextRow, column: usize) -> Parsed<String> {
-    let label = row.cells.get(column).map(|cell| labels::canonical(cell));
-    label.filter(|label| !label.is_empty()).ok_or_else(|| missing_label(row.line, column))
+/// Where the rows of a list have their labels.
+pub(super) enum LabelCells {
+    Column(usize),
+    /// Each class's column and name.
+    OneHot(Vec<(usize, String)>),
 }
 
-/// The column that holds the labels, which is not that of the file names.
-pub(super) fn label_column(
-    rows: &[TextRow],
+impl LabelCells {
+    /// Nothing, if the row has no label or several.
+    pub fn label_in(&self, row: &TextRow) -> Option<String> {
+        let cell = |column: usize| row.cells.get(column).map_or("", String::as_str);
+        match self {
+            Self::Column(column) => {
+                Some(labels::canonical(cell(*column))).filter(|label| !label.is_empty())
+            }
+            Self::OneHot(classes) => {
+                hot(classes.iter().map(|class| cell(class.0))).map(|class| classes[class].1.clone())
+            }
+        }
+    }
+}
+
+/// The labels are not in the column of the file `names`.
+pub(super) fn label_cells<'a>(
+    rows: &'a [TextRow],
     names: Option<usize>,
     context: &Context,
-) -> Parsed<usize> {
+) -> Parsed<LabelCells> {
     let header = &rows[0].cells;
     let mut columns: Vec<usize> =
         (0..header.len()).filter(|&column| Some(column) != names).collect();
@@ -144,15 +167,32 @@ pub(super) fn label_column(
     let named =
         |test: &dyn Fn(&str) -> bool| columns.iter().copied().find(|&column| test(&header[column]));
     let found = match (&context.options.label_column, &columns[..]) {
-        (Some(LabelColumn::Named(name)), _) => named(&|cell| same_name(cell, name)),
+        (Some(LabelColumn::Named(name)), _) => named(&|cell| same_name(cell, name)).or(name
+            .parse::<usize>()
+            .ok()
+            .and_then(|number| number.checked_sub(1))
+            .filter(|&column| column < header.len())),
         (Some(LabelColumn::First), _) | (None, [_]) => columns.first().copied(),
         (Some(LabelColumn::Last), _) => columns.last().copied(),
-        (None, _) => named(&is_label_name),
+        (None, _) => named(&is_label_name).or_else(|| named(&suggests_label)),
     };
-    found.ok_or_else(|| {
+    let one_hot = || {
+        let cells = |row: &'a TextRow| {
+            columns.iter().map(|&column| row.cells.get(column).map_or("", String::as_str))
+        };
+        let has_names = hot(cells(&rows[0])).is_none();
+        let name = |(class, &column): (usize, &usize)| {
+            (column, if has_names { labels::canonical(&header[column]) } else { class.to_string() })
+        };
+        let count = rows.iter().filter(|row| hot(cells(row)).is_some()).count();
+        (columns.len() > 1 && 2 * count >= rows.len())
+            .then(|| LabelCells::OneHot(columns.iter().enumerate().map(name).collect()))
+    };
+    let is_stated = context.options.label_column.is_some();
+    (one_hot().filter(|_| !is_stated).or(found.map(LabelCells::Column))).ok_or_else(|| {
         format!(
-            "cannot tell which of its {} holds the label; pass --label-column first, last or a \
-             name from the header",
+            "cannot tell which of its {} holds the label; pass --label-column with its name \
+             or number",
             counted(header.len(), "column")
         )
     })

@@ -8,6 +8,7 @@ use regex_lite::Regex;
 
 use crate::base::data_error::DataError;
 use crate::data::assemble::timing::{Length, Timing};
+use crate::data::set::view::Crop;
 
 /// Settles what the files leave open. The default suits most of them.
 ///
@@ -27,6 +28,13 @@ pub struct ReadOptions {
     pub(super) resize: Option<(usize, usize)>,
     pub(super) colour: bool,
     pub(super) timing: Timing,
+    pub(super) columns: Option<Vec<String>>,
+    pub(super) ignored_columns: Vec<String>,
+    pub(super) group_column: Option<String>,
+    pub(super) group_pattern: Option<LabelPattern>,
+    pub(super) skip_bad_rows: bool,
+    pub(super) range: Option<(f32, f32)>,
+    pub(super) crop: Option<Crop>,
 }
 
 impl ReadOptions {
@@ -42,9 +50,51 @@ impl ReadOptions {
         self
     }
 
-    /// Takes each picture's label from its file name.
+    /// Takes each file's label from its name.
     pub fn label_pattern(mut self, pattern: LabelPattern) -> Self {
         self.label_pattern = Some(pattern);
+        self
+    }
+
+    /// Lists a table's inputs in the model's order: by name, by number from 1, or as in `2-7`.
+    pub fn columns(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.columns = Some(columns.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// Leaves out one more column of a table, by name or by number from 1.
+    pub fn ignore_column(mut self, column: impl Into<String>) -> Self {
+        self.ignored_columns.push(column.into());
+        self
+    }
+
+    /// Says which column holds the person, device or day, by name or by number from 1.
+    pub fn group_column(mut self, column: impl Into<String>) -> Self {
+        self.group_column = Some(column.into());
+        self
+    }
+
+    /// Takes each file's person, device or day from its name, or else from its path.
+    pub fn group_pattern(mut self, pattern: LabelPattern) -> Self {
+        self.group_pattern = Some(pattern);
+        self
+    }
+
+    /// Leaves out the rows with a missing or unreadable value, which are otherwise an error.
+    pub fn skip_bad_rows(mut self, skip: bool) -> Self {
+        self.skip_bad_rows = skip;
+        self
+    }
+
+    /// Gives the values that are black and white in pictures.
+    pub fn range(mut self, black: f32, white: f32) -> Self {
+        self.range = Some((black, white));
+        self
+    }
+
+    /// Uses only this part of each picture, as [`plr_infer::Frame::with_crop`] does.
+    pub fn crop(mut self, left: usize, top: usize, width: usize, height: usize) -> Self {
+        self.crop = Some(Crop { left, top, width, height });
         self
     }
 
@@ -103,15 +153,15 @@ impl ReadOptions {
     }
 }
 
-/// The column that holds the label. It parses from `first`, `last` or a name.
+/// The column that holds the label. It parses from `first`, `last`, a name or a number.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LabelColumn {
-    /// The first column that is not an index.
+    /// The first column that is not an index or a clock.
     First,
-    /// The last column that is not an index.
+    /// The last column that is not an index or a clock.
     Last,
-    /// The column with this name in the header, in any letter case.
+    /// The column with this name in the header, in any letter case, or else with this number from 1.
     Named(String),
 }
 
@@ -137,6 +187,10 @@ impl FromStr for LabelColumn {
 pub struct LabelPattern(Regex);
 
 impl LabelPattern {
+    pub(super) fn text(&self) -> &str {
+        self.0.as_str()
+    }
+
     pub(super) fn find<'a>(&self, name: &'a str) -> Option<&'a str> {
         let groups = self.0.captures(name)?;
         let found = groups.iter().skip(1).flatten().next().or(groups.get(0))?;

@@ -1,19 +1,24 @@
 //! The way in: sends each path to the reader for its format.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::PathBuf;
 
 use crate::base::data_error::DataError;
-use crate::base::text::{listed, shown};
-use crate::data::assemble::context::Context;
+use crate::base::text::{file_name, listed, shown};
+use crate::data::assemble::context::{Apart, Context};
 use crate::data::assemble::file::read_file;
 use crate::data::assemble::join::join;
-use crate::data::assemble::listing::{Listing, file_name, has_picture_ending};
 use crate::data::assemble::options::{Labels, ReadOptions};
-use crate::data::assemble::part::Part;
-use crate::data::assemble::{folder, label_file};
-use crate::data::formats::picture;
+use crate::data::assemble::part::{Content, Part};
+use crate::data::assemble::sources::entry::Entry;
+use crate::data::assemble::sources::{folder, labelling};
+use crate::data::assemble::table::restated;
+use crate::data::assemble::{applicable, label_file};
+use crate::data::formats::table::sheet::NO_ROWS;
+use crate::data::formats::table::text::UNKNOWN_FORMAT;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::expected::Expected;
+use crate::data::set::labels;
 
 /// What a `read` function found.
 #[derive(Debug)]
@@ -82,16 +87,15 @@ fn load(
     labels: Labels,
 ) -> Result<Loaded, DataError> {
     let mut context = Context::new(options, expected, labels);
-    if let Some((width, height)) = context.flat_size() {
-        picture::check_size(width, height).map_err(DataError::Samples)?;
-    }
-    let mut parts = Vec::new();
-    for path in label_files_last(paths.to_vec(), options) {
-        if path.is_dir() {
-            parts.extend(read_folder(&path, paths.len() > 1, &mut context)?);
-        } else {
-            parts.extend(read_file(&path, &mut context)?);
-        }
+    applicable::check_values(&context)?;
+    let mut entries = folder::entries(paths, &mut context)?;
+    let (apart, label_source) = labelling::label(&mut entries, &mut context)?;
+    let mut parts = read_entries(entries, apart, &mut context)?;
+    restated::leave_out(&mut parts, &mut context);
+    for part in &mut parts {
+        part.schema.label_source.clone_from(&label_source);
+        part.schema.skips_bad_rows = options.skip_bad_rows;
+        part.schema.group_pattern = options.group_pattern.as_ref().map(|it| it.text().to_owned());
     }
     let (for_testing, for_training): (Vec<_>, Vec<_>) =
         parts.into_iter().partition(|part| part.is_test);
@@ -99,73 +103,79 @@ fn load(
         return Err(DataError::Samples("no file or folder with samples was given".into()));
     }
     let mut data = join(for_training, &mut context)?;
+    applicable::check(&data, &context)?;
     data.labels_file.clone_from(&options.labels);
+    data.provenance.losses.extend(lost_classes(&data, &context));
     let like_data = Expected::of(&data);
-    let mut context = Context { expected: Some(&like_data), ..context };
+    let mut context = context.expecting(&like_data);
     let test = (!for_testing.is_empty()).then(|| join(for_testing, &mut context)).transpose()?;
     let files = [context.files, context.label_files, Vec::from_iter(options.labels.clone())];
     Ok(Loaded { data, test, notes: context.notes, files: files.concat() })
 }
 
-/// Moves back the files that may only hold another's labels, until that is known.
-fn label_files_last(mut paths: Vec<PathBuf>, options: &ReadOptions) -> Vec<PathBuf> {
-    let beside = paths
-        .iter()
-        .filter(|path| !has_picture_ending(path))
-        .filter_map(|path| label_file::beside(path));
-    let labels: Vec<PathBuf> = beside.chain(options.labels.clone()).collect();
-    paths.sort_by_key(|path| labels.contains(path));
-    paths
-}
-
-fn read_folder(
-    root: &Path,
-    is_one_of_many: bool,
+fn read_entries(
+    mut entries: Vec<Entry>,
+    apart: Apart,
     context: &mut Context,
 ) -> Result<Vec<Part>, DataError> {
-    let listing = Listing::of(root)?;
-    if !listing.pictures.is_empty() {
-        context.files.extend(listing.pictures.iter().cloned());
-        return folder::read(root, listing, is_one_of_many, context);
-    }
-    let mut files = listing.others.clone();
-    files.retain(|file| {
-        let is_packed_twin = file.extension().is_some_and(|ending| ending == "gz")
-            && listing.others.contains(&file.with_extension(""));
-        file.parent() == Some(root) && file.is_file() && !is_packed_twin && !has_word(file, &PROSE)
-    });
-    let mut files = label_files_last(files, context.options);
-    if files.is_empty() {
-        return Err(DataError::file(
-            root,
-            "the folder holds no PNG, JPEG, Netpbm or BMP pictures and no data files of its own; \
-             pass the files themselves",
-        ));
-    }
-    let is_split = files.iter().any(|file| has_word(file, &TRAINING) && !has_word(file, &TESTING));
-    let is_test = |file: &PathBuf| is_split && has_word(file, &TESTING);
-    files.sort_by_key(is_test);
+    // A file that may only hold another's labels waits until that is known.
+    let others = entries.iter().filter(|entry| !entry.is_picture);
+    let beside = others.filter_map(|entry| label_file::beside(&entry.path));
+    let label_files: HashSet<PathBuf> = beside.chain(context.options.labels.clone()).collect();
+    entries.sort_by_key(|entry| (label_files.contains(&entry.path), entry.is_test));
     let mut parts = Vec::new();
     let mut names = Vec::new();
-    for file in &files {
-        let found = read_file(file, context)?;
-        if !found.is_empty() {
-            let role = if is_test(file) { " (the test set)" } else { "" };
-            names.push(format!("{}{role}", shown(file.strip_prefix(root).unwrap_or(file))));
+    let mut first_refusal = None;
+    let are_together = |a: &Entry, b: &Entry| {
+        a.is_picture && b.is_picture && (&a.root, a.is_test) == (&b.root, b.is_test)
+    };
+    for entries in entries.chunk_by(are_together) {
+        let entry = &entries[0];
+        if entry.is_picture {
+            parts.push(pictures(entries, context));
+        } else if !context.label_files.contains(&entry.path) {
+            match read_file(entry, apart, context) {
+                Ok(found) => parts.extend(found),
+                Err(error) if !entry.is_named() && holds_no_samples(&error) => {
+                    context.notes.push(format!("left out {error}"));
+                    first_refusal.get_or_insert(error);
+                    continue;
+                }
+                Err(error) => return Err(error),
+            }
+            let role = if entry.is_test { " (the test set)" } else { "" };
+            names.extend(
+                (entry.label.is_none() && !entry.is_named()).then(|| shown(&entry.path) + role),
+            );
         }
-        parts.extend(
-            found.into_iter().map(|part| Part { is_test: part.is_test || is_test(file), ..part }),
-        );
     }
-    context.note(root, format!("read the samples in {}", listed(names)));
-    Ok(parts)
+    if !names.is_empty() {
+        context.notes.push(format!("read the samples in {}", listed(names)));
+    }
+    first_refusal.filter(|_| parts.is_empty()).map_or(Ok(parts), Err)
 }
 
-const TRAINING: [&str; 4] = ["train", "training", "tra", "trn"];
-const TESTING: [&str; 5] = ["test", "testing", "tes", "tst", "t10k"];
-const PROSE: [&str; 10] = ["md", "names", "pdf", "html", "json", "py", "ipynb", "plr", "sh", "rst"];
+/// Whether a file is notes or the like, and not damaged data.
+fn holds_no_samples(error: &DataError) -> bool {
+    matches!(error, DataError::File { problem, .. } if problem.starts_with(NO_ROWS) || problem == UNKNOWN_FORMAT)
+}
 
-fn has_word(file: &Path, words: &[&str]) -> bool {
-    let name = file_name(file).to_lowercase();
-    name.split(|c: char| !c.is_alphanumeric()).any(|word| words.contains(&word))
+/// The pictures of one folder make one part, so that they are decoded in parallel.
+fn pictures(entries: &[Entry], context: &mut Context) -> Part {
+    let Entry { root, is_test, .. } = &entries[0];
+    let files: Vec<PathBuf> = entries.iter().map(|entry| entry.path.clone()).collect();
+    context.files.extend_from_slice(&files);
+    context.pending_note.take().inspect(|note| context.note(root, note));
+    let labels = entries.iter().map(|entry| entry.label.clone()).collect();
+    let groups = entries.iter().map(|entry| entry.group.clone()).collect();
+    Part { is_test: *is_test, groups, ..Part::new(root, Content::Files(files), labels) }
+}
+
+fn lost_classes(data: &Dataset, context: &Context) -> Option<String> {
+    let is_class = |folder: &&PathBuf| data.classes().contains(&labels::tidy(&file_name(folder)));
+    let (found, lost): (Vec<_>, Vec<_>) = context.class_folders.iter().partition(is_class);
+    (!found.is_empty() && !lost.is_empty()).then(|| {
+        let lost = listed(lost.into_iter().map(|folder| shown(folder)));
+        format!("no sample could be read in these class folders, so they are no classes: {lost}")
+    })
 }

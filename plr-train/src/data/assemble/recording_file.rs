@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::base::data_error::Parsed;
 use crate::data::assemble::context::Context;
 use crate::data::assemble::part::{Content, Part};
-use crate::data::assemble::table::find_trained;
+use crate::data::assemble::table::trained::find_trained;
 use crate::data::formats::json;
 use crate::data::set::schema::Columns;
 

@@ -9,6 +9,7 @@ pub(crate) enum Format {
     Idx,
     Npy,
     Zip,
+    Workbook,
     Matlab,
     Picture,
     Sound,
@@ -18,15 +19,14 @@ pub(crate) enum Format {
 }
 
 /// Formats that people may well try, by their first bytes.
-const FOREIGN: [(&[u8], &str); 9] = [
+const FOREIGN: [(&[u8], &str); 8] = [
     (b"\x89HDF", "this is an HDF5 file; save its arrays with numpy.savez"),
     (b"PAR1", "this is a Parquet file; save the table as CSV"),
-    (b"\xd0\xcf\x11\xe0", "this is an Excel workbook; save the sheet as CSV"),
+    (b"\xd0\xcf\x11\xe0", "this is an old or a locked Excel workbook; save it as .xlsx or CSV"),
     (b"\x80\x02", PICKLE),
     (b"\x80\x03", PICKLE),
     (b"\x80\x04", PICKLE),
     (b"\x80\x05", PICKLE),
-    (b"BZh9", "this is a bzip2 file; unpack it first"),
     (b"\xfd7zXZ", "this is an xz file; unpack it first"),
 ];
 const PICKLE: &str = "this is a Python pickle; save its arrays with numpy.savez";
@@ -50,6 +50,8 @@ impl Format {
             Self::Sound
         } else if let Some((_, advice)) = foreign {
             Self::Foreign(advice)
+        } else if matches!(head, [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, 0x41 | 0x72, ..]) {
+            Self::Foreign("this is a bzip2 file; unpack it first")
         } else if head.get(257..262) == Some(b"ustar") {
             Self::Foreign("this is a tar archive; unpack it and pass the folder")
         } else if is_matlab_4(head) {
@@ -75,6 +77,8 @@ pub(crate) fn picture_format(head: &[u8]) -> Option<ImageFormat> {
     match head {
         [0x89, b'P', b'N', b'G', ..] => Some(ImageFormat::Png),
         [0xff, 0xd8, 0xff, ..] => Some(ImageFormat::Jpeg),
+        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Some(ImageFormat::Tiff),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some(ImageFormat::WebP),
         // A table can start with "BM" too, but has no small binary header size after it.
         [b'B', b'M', rest @ ..] if rest.get(13..16) == Some(&[0; 3]) => Some(ImageFormat::Bmp),
         [b'P', b'1'..=b'7', space, rest @ ..] if space.is_ascii_whitespace() => {

@@ -8,6 +8,8 @@ use flate2::bufread::MultiGzDecoder;
 
 use crate::base::data_error::{DataError, InFile};
 use crate::data::formats::detect::Format;
+use crate::data::formats::spreadsheet;
+use crate::data::formats::table::text;
 use crate::data::set::limits;
 
 /// An open file, already unpacked if it is gzip.
@@ -21,6 +23,11 @@ pub(crate) struct OpenFile {
 
 impl OpenFile {
     pub fn open(path: &Path) -> Result<Self, DataError> {
+        Self::glance(path)?.with_zip_told(path)
+    }
+
+    /// Like [`open`](Self::open), but reads only the start, so a workbook is a zip archive.
+    pub fn glance(path: &Path) -> Result<Self, DataError> {
         let open = || {
             let file = File::open(path)?;
             let metadata = file.metadata()?;
@@ -36,6 +43,26 @@ impl OpenFile {
             Ok(Self { format: Format::of(&head), reader, most_bytes, likely_bytes: metadata.len() })
         };
         open().map_err(|cause| DataError::io(path, cause))
+    }
+
+    /// Tells a workbook from other zip archives, whose list of contents is at their end.
+    fn with_zip_told(self, path: &Path) -> Result<Self, DataError> {
+        if self.format != Format::Zip {
+            return Ok(self);
+        }
+        let Self { most_bytes, likely_bytes, .. } = self;
+        let bytes = self.into_bytes(path)?;
+        let format = if spreadsheet::is_workbook(&bytes) { Format::Workbook } else { Format::Zip };
+        Ok(Self { format, reader: Box::new(Cursor::new(bytes)), most_bytes, likely_bytes })
+    }
+
+    /// The text of a text file or of a workbook, and a note on the sheets that it leaves out.
+    pub fn into_text(self, path: &Path) -> Result<(String, Option<String>), DataError> {
+        match self.format {
+            Format::Workbook => spreadsheet::text(&self.into_bytes(path)?),
+            _ => text::decode(self.into_bytes(path)?).map(|text| (text, None)),
+        }
+        .in_file(path)
     }
 
     pub fn into_bytes(self, path: &Path) -> Result<Vec<u8>, DataError> {

@@ -3,9 +3,11 @@
 
 pub(crate) mod array;
 pub(crate) mod array_file;
+pub(crate) mod capture;
 pub(crate) mod detect;
 pub(crate) mod file;
 mod idx;
+pub(crate) mod info_labels;
 pub(crate) mod json;
 pub(crate) mod libsvm;
 mod matlab;
@@ -13,6 +15,7 @@ mod npy;
 pub(crate) mod picture;
 mod resampler;
 pub(crate) mod sound;
+mod spreadsheet;
 mod stream;
 pub(crate) mod table;
 pub(crate) mod values;

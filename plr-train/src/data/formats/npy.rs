@@ -83,9 +83,16 @@ pub(crate) fn read_archive(bytes: Vec<u8>) -> Parsed<Vec<Variable>> {
         |cause| format!("the zip archive cannot be read ({cause}); copy or save it again");
     let mut room = limits::unpacked(bytes.len() as u64);
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-    if archive.file_names().flatten().any(|name| name == "xl/workbook.xml" || name == "content.xml")
+    if archive.file_names().flatten().any(|name| name == "xl/workbook.bin" || name == "content.xml")
     {
-        return Err("this is a spreadsheet; save the sheet as CSV".into());
+        return Err("this kind of spreadsheet is not read; save it as .xlsx or CSV".into());
+    } else if ["format.npy", "shape.npy", "data.npy"]
+        .iter()
+        .all(|name| archive.index_for_name(name).is_some())
+    {
+        return Err("this is a sparse matrix of SciPy's; save it with \
+                    numpy.savez(file, X=matrix.toarray(), y=labels)"
+            .into());
     } else if !archive.file_names().flatten().any(|name| name.ends_with(".npy")) {
         return Err("this zip archive holds no NumPy arrays; unpack it and pass the folder".into());
     }

@@ -14,6 +14,8 @@ pub struct Expected {
     pub(crate) schema: Schema,
     /// The file that labelled the training data, and so cannot label other rows in order.
     pub(crate) labels_file: Option<PathBuf>,
+    /// The classes, if they are known. They show whether a folder or a file is named after one.
+    pub(crate) classes: Vec<String>,
 }
 
 /// The kind and the size of a sample.
@@ -35,13 +37,13 @@ impl Expected {
             Samples::Signals(ref windows) => Self::signals(windows.cut, schema),
             Samples::Sounds(ref windows) => Self::sounds(windows.cut, schema),
         };
-        Self { labels_file: data.labels_file.clone(), ..expected }
+        Self { labels_file: data.labels_file.clone(), classes: data.classes.clone(), ..expected }
     }
 
     /// Pictures, resized to `shape`. Flat rows have the size `source`.
     pub fn pictures(shape: Shape, source: Shape, schema: Schema) -> Self {
         let form = Form::Pictures { shape, source };
-        Self { form, schema, labels_file: None }
+        Self { form, schema, labels_file: None, classes: Vec::new() }
     }
 
     /// Windows of a sensor's readings.
@@ -57,6 +59,6 @@ impl Expected {
     /// Rows of `columns` measurements.
     pub fn table(columns: usize, schema: Schema) -> Self {
         let form = Form::Table { columns };
-        Self { form, schema, labels_file: None }
+        Self { form, schema, labels_file: None, classes: Vec::new() }
     }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::base::data_error::{DataError, InFile, Parsed};
 use crate::base::text::shown;
 use crate::data::set::samples::Shape;
+use crate::data::set::view::View;
 
 /// A file that gave one or more samples.
 #[derive(Debug, Default)]
@@ -19,7 +20,7 @@ pub(crate) struct Source {
 }
 
 /// Gives the shape and the pixels of a picture file. The set itself knows no format.
-type Decode = fn(&Path) -> Parsed<(Shape, Vec<u8>)>;
+type Decode = fn(&Path, View) -> Parsed<(Shape, Vec<u8>)>;
 
 /// Where a sample can be had as it was before resizing.
 #[derive(Debug, Default)]
@@ -28,7 +29,7 @@ pub(crate) enum FullSize {
     #[default]
     Held,
     /// The source is one picture, which this function can decode again.
-    PictureFile(Decode),
+    PictureFile(Decode, View),
     /// The source is an array or a table, whose pictures are kept here.
     Kept(Shape, Vec<u8>),
 }
@@ -62,7 +63,7 @@ impl Origin {
         let path = &self.source.path;
         match &self.source.full_size {
             FullSize::Held => None,
-            FullSize::PictureFile(decode) => Some(decode(path).in_file(path)),
+            FullSize::PictureFile(decode, view) => Some(decode(path, *view).in_file(path)),
             FullSize::Kept(shape, pixels) => {
                 let picture = &pixels[self.index * shape.values()..][..shape.values()];
                 Some(Ok((*shape, picture.to_vec())))
@@ -75,7 +76,7 @@ impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let path = shown(&self.source.path);
         match (&self.source.full_size, self.source.lines.get(self.index)) {
-            (FullSize::PictureFile(_), _) => write!(f, "{path}"),
+            (FullSize::PictureFile(..), _) => write!(f, "{path}"),
             (_, Some(line)) => write!(f, "{path}:{line}"),
             _ if path.is_empty() => write!(f, "sample {}", self.index + 1),
             _ => write!(f, "{path}#{}", self.index + 1),

@@ -23,6 +23,8 @@ pub(crate) struct Provenance {
     pub places: Vec<Place>,
     /// Whether rows came with a clock, which marks them as a log.
     pub has_clock: bool,
+    /// The warnings about class folders that gave no sample.
+    pub losses: Vec<String>,
 }
 
 impl Provenance {
@@ -34,6 +36,7 @@ impl Provenance {
             groups: pick(&self.groups, indices),
             places: pick(&self.places, indices),
             has_clock: self.has_clock,
+            losses: self.losses.clone(),
         }
     }
 

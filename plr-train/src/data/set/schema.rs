@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use crate::base::data_error::DataError;
+use crate::data::set::layout::{LabelSource, Layout};
+use crate::data::set::view::{Crop, Reach};
 
 /// What it takes to read a later file as the training file was read: the scale of its values,
 /// their order, the place of the label and the names of the columns.
@@ -28,6 +30,18 @@ pub struct Schema {
     pub(crate) first_index: Option<u8>,
     pub(crate) label_name: Option<String>,
     pub(crate) columns: Columns,
+    /// Only for a table that was more than its inputs in their order, and its label.
+    pub(crate) layout: Option<Layout>,
+    pub(crate) label_source: LabelSource,
+    pub(crate) reach: Reach,
+    pub(crate) crop: Option<Crop>,
+    /// The size of the pictures in flat rows, before the crop.
+    pub(crate) uncropped: Option<(usize, usize)>,
+    pub(crate) skips_bad_rows: bool,
+    /// Whether the lines had to be rewritten, as those of a serial monitor do.
+    pub(crate) is_capture: bool,
+    pub(crate) group_name: Option<String>,
+    pub(crate) group_pattern: Option<String>,
     /// If rest was left out between gestures: the [`short_hash`] of each class that kept all.
     pub(crate) steady_classes: Option<Vec<[u8; 2]>>,
     /// The readings in a row, if each row was a recording of one channel.
@@ -57,6 +71,15 @@ const NAMES: u8 = 7;
 const HASHES: u8 = 8;
 const DIGEST: u8 = 9;
 const NUMBERED: u8 = 10;
+const LAYOUT: u8 = 11;
+const LABEL_SOURCE: u8 = 12;
+const REACH: u8 = 13;
+const CROP: u8 = 14;
+const UNCROPPED: u8 = 15;
+const SKIPS_BAD_ROWS: u8 = 16;
+const CAPTURE: u8 = 17;
+const GROUP_NAME: u8 = 18;
+const GROUP_PATTERN: u8 = 19;
 const STEADY_CLASSES: u8 = 20;
 const ROW_LENGTH: u8 = 21;
 
@@ -72,8 +95,47 @@ impl Schema {
         }
     }
 
+    /// The values that were black and white, unless they were the ends of a picture file's scale.
+    pub fn range(&self) -> Option<(f32, f32)> {
+        self.range
+    }
+
+    /// The part of each picture that was used: its left, top, width and height, as
+    /// [`plr_infer::Frame::with_crop`] takes them.
+    pub fn crop(&self) -> Option<[usize; 4]> {
+        self.crop.map(|crop| [crop.left, crop.top, crop.width, crop.height])
+    }
+
+    /// A line for each thing that firmware must do to a picture as the reader did.
+    pub(crate) fn view_lines(&self) -> Vec<(&'static str, String)> {
+        let range = self.range.filter(|&range| range != (0.0, 255.0));
+        let range =
+            range.map(|(black, white)| ("range", format!("{black} is black and {white} is white")));
+        range.into_iter().chain(self.crop.map(|crop| ("crop", crop.to_string()))).collect()
+    }
+
+    /// Where the `inputs` stood in the training file.
+    pub(crate) fn layout(&self, inputs: usize) -> Layout {
+        self.layout.clone().unwrap_or_else(|| Layout::plain(inputs, self.label_position))
+    }
+
+    /// Forgets the inputs that are not kept.
+    pub(crate) fn keep_inputs(&mut self, is_kept: &[bool]) {
+        fn keep<T>(items: &mut Vec<T>, is_kept: &[bool]) {
+            let mut is_kept = is_kept.iter();
+            items.retain(|_| is_kept.next() == Some(&true));
+        }
+        let mut layout = self.layout(is_kept.len());
+        keep(&mut layout.inputs, is_kept);
+        if let Columns::Names(names) = &mut self.columns {
+            keep(names, is_kept);
+        }
+        self.label_position = layout.label_position();
+        self.layout = Some(layout);
+    }
+
     /// The bytes to store in a model. To stay within `most_bytes`, column names give way to short
-    /// hashes, and those to nothing. The rest, at most 20 bytes, is always stored.
+    /// hashes, and those to nothing. What no later file can be read without is always stored.
     #[doc(hidden)]
     pub fn to_bytes(&self, most_bytes: usize) -> Vec<u8> {
         let most_bytes = self.range.map_or(most_bytes, |_| most_bytes.min(MOST_BYTES_FOR_PICTURES));
@@ -88,6 +150,14 @@ impl Schema {
             self.column_major.then(|| entry(COLUMN_MAJOR, ())),
             self.label_position.map(|position| entry(LABEL_POSITION, position)),
             self.first_index.map(|index| entry(FIRST_INDEX, index)),
+            self.layout.as_ref().map(|layout| entry(LAYOUT, layout.stored())),
+            (self.label_source != LabelSource::Within)
+                .then(|| entry(LABEL_SOURCE, &self.label_source)),
+            (self.reach != Reach::Numbers).then(|| entry(REACH, self.reach)),
+            self.crop.map(|crop| entry(CROP, crop)),
+            self.uncropped.map(|size| entry(UNCROPPED, size)),
+            self.skips_bad_rows.then(|| entry(SKIPS_BAD_ROWS, ())),
+            self.is_capture.then(|| entry(CAPTURE, ())),
             self.steady_classes.as_ref().map(|classes| entry(STEADY_CLASSES, classes)),
             self.row_length.map(|length| entry(ROW_LENGTH, length)),
         ];
@@ -104,7 +174,9 @@ impl Schema {
             Columns::Digest(digest) => vec![Some(entry(DIGEST, digest))],
         };
         let label = vec![self.label_name.as_ref().map(|name| entry(LABEL_NAME, name))];
-        for forms in [columns, label] {
+        let group = vec![self.group_name.as_ref().map(|name| entry(GROUP_NAME, name))];
+        let pattern = vec![self.group_pattern.as_ref().map(|text| entry(GROUP_PATTERN, text))];
+        for forms in [columns, label, group, pattern] {
             let room = most_bytes.saturating_sub(bytes.len());
             let best = forms.into_iter().flatten().find(|form| form.len() <= room);
             bytes.extend(best.unwrap_or_default());
@@ -137,6 +209,18 @@ impl Schema {
                 COLUMN_MAJOR => schema.column_major = true,
                 LABEL_POSITION => schema.label_position = Some(value(body)?),
                 FIRST_INDEX => schema.first_index = Some(value(body)?),
+                LAYOUT => {
+                    let layout = Layout::from_stored(value(body)?);
+                    schema.layout = Some(layout.ok_or(postcard::Error::DeserializeBadEncoding)?);
+                }
+                LABEL_SOURCE => schema.label_source = value(body)?,
+                REACH => schema.reach = value(body)?,
+                CROP => schema.crop = Some(value(body)?),
+                UNCROPPED => schema.uncropped = Some(value(body)?),
+                SKIPS_BAD_ROWS => schema.skips_bad_rows = true,
+                CAPTURE => schema.is_capture = true,
+                GROUP_NAME => schema.group_name = Some(value(body)?),
+                GROUP_PATTERN => schema.group_pattern = Some(value(body)?),
                 STEADY_CLASSES => schema.steady_classes = Some(value(body)?),
                 ROW_LENGTH => schema.row_length = Some(value(body)?),
                 LABEL_NAME => schema.label_name = Some(value(body)?),

@@ -105,6 +105,9 @@ impl fmt::Display for Dataset {
         if let Some(names) = self.schema().column_names() {
             writeln!(f, "columns  {}", listed(names.iter().map(|name| quoted(name))))?;
         }
+        for (name, text) in self.schema().view_lines() {
+            writeln!(f, "{name:9}{text}")?;
+        }
         if let Some((low, high)) = self.value_range() {
             writeln!(f, "values   {low} to {high}")?;
         }

@@ -34,7 +34,14 @@ pub fn warnings(train: &Dataset, test: Option<&Dataset>) -> Vec<String> {
         found.extend(leaks(train, test).map(Some));
     }
     let of_recordings = [train].into_iter().chain(test).flat_map(|data| data.samples.warnings());
-    of_recordings.cloned().chain(found.into_iter().flatten()).collect()
+    train
+        .provenance
+        .losses
+        .iter()
+        .chain(of_recordings)
+        .cloned()
+        .chain(found.into_iter().flatten())
+        .collect()
 }
 
 fn small_classes(data: &Dataset) -> Option<String> {

@@ -13,6 +13,8 @@ use crate::data::set::schema::Schema;
 pub(super) struct Joined {
     pub labels: Vec<String>,
     pub origins: Vec<Origin>,
+    pub groups: Vec<String>,
+    pub has_clock: bool,
 }
 
 impl Joined {
@@ -29,13 +31,18 @@ impl Joined {
         schema: Schema,
         need: Labels,
     ) -> Result<Dataset, DataError> {
-        let Self { mut labels, origins } = self;
+        let Self { mut labels, origins, groups, has_clock } = self;
         if need == Labels::Ignored
             && (labels.len() != origins.len() || labels::index(&labels).is_err())
         {
             labels.clear();
         }
-        Dataset::new(samples, &labels, origins, schema)
+        let mut data = Dataset::new(samples, &labels, origins, schema)?;
+        if groups.len() == data.len() {
+            data.provenance.groups = groups.into_iter().map(Into::into).collect();
+        }
+        data.provenance.has_clock = has_clock;
+        Ok(data)
     }
 }
 

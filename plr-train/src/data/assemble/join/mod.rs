@@ -2,6 +2,7 @@
 
 mod joined;
 mod pictures;
+mod range;
 mod recordings;
 mod scale;
 mod sparse;
@@ -24,9 +25,13 @@ pub(super) fn join(mut parts: Vec<Part>, context: &mut Context) -> Result<Datase
     sparse::fill_in(&mut parts, &mut schema, context)?;
     let is_table = match context.expected.map(|expected| expected.form) {
         Some(form) => matches!(form, Form::Table { .. }),
+        None if context.options.range.is_some() => {
+            matches!(parts[0].content, Content::Rows(..)) && context.flat_size().is_none()
+        }
         None => context.flat_size().is_none() && holds_measurements(&parts[0].content),
     };
-    let mut joined = Joined::default();
+    let mut joined =
+        Joined { has_clock: parts.iter().any(|part| part.clock.is_some()), ..Joined::default() };
     let samples = if is_table {
         table::join(parts, &mut joined, context)?
     } else {

@@ -10,9 +10,9 @@ use crate::base::data_error::{DataError, InFile, Parsed};
 use crate::base::text::counted;
 use crate::data::assemble::context::Context;
 use crate::data::assemble::join::joined::{Joined, append};
-use crate::data::assemble::join::scale;
+use crate::data::assemble::join::{range, scale};
 use crate::data::assemble::part::{Content, Part};
-use crate::data::formats::picture;
+use crate::data::formats::picture::{self, Heading};
 use crate::data::formats::values::Values;
 use crate::data::set::expected::Form;
 use crate::data::set::limits;
@@ -20,6 +20,7 @@ use crate::data::set::origin::{FullSize, Source};
 use crate::data::set::resize::{resize, usual_size};
 use crate::data::set::samples::{Samples, Shape, check_held};
 use crate::data::set::schema::Schema;
+use crate::data::set::view::{Crop, View};
 
 /// A model takes raw pictures of the common original size up to this many pixels.
 const MOST_SOURCE_PIXELS: usize = 131_072;
@@ -48,21 +49,41 @@ pub(super) fn join(
         if !has_rows && (options.column_major || options.shape.is_some_and(is_other_size)) {
             context.note(&parts[0].path, NOT_FLAT_ROWS);
         }
-        schema.range = common_range(&parts, context);
     }
+    let crop = context.options.crop.or(schema.crop);
     for part in &mut parts {
+        part.is_idx &= matches!(part.content, Content::Pictures(_, Values::Bytes(_)));
         let content = std::mem::replace(&mut part.content, Content::Files(Vec::new()));
-        part.content = to_pixels(content, part.is_idx, schema, context).in_file(&part.path)?;
+        let content = to_pictures(content, schema, context).in_file(&part.path)?;
+        if let Content::Pictures(shape, _) = content
+            && expected.is_none()
+            && crop.is_some()
+        {
+            schema.uncropped = Some((shape.width, shape.height));
+        }
+        part.content = cropped(content, crop).in_file(&part.path)?;
     }
-    let (shape, source) = expected.unwrap_or_else(|| choose_shapes(&parts, context));
+    let headings = if expected.is_none() { headings(&parts) } else { Vec::new() };
+    let view = range::choose(&parts, &headings, crop, schema, context);
+    if expected.is_none() {
+        *schema = Schema { range: view.range, reach: view.reach, crop, ..std::mem::take(schema) };
+    }
+    parts.iter_mut().try_for_each(|part| range::apply(part, view, context))?;
+    let (shape, source) = match expected {
+        Some(shapes) => shapes,
+        None => choose_shapes(&parts, &headings, crop, context)?,
+    };
     check_held(shape)?;
     let mut pixels = Vec::new();
-    for Part { path, content, labels, lines, .. } in parts {
+    for Part { path, content, labels, lines, groups, .. } in parts {
         let count = content.len();
         limits::bytes_of([joined.origins.len() + count, shape.values()]).in_file(&path)?;
         if let Content::Files(files) = content {
-            append(&mut pixels, decode(&path, files, labels, shape, joined, context)?);
+            let pictures = Files { root: &path, files, labels, groups };
+            append(&mut pixels, decode(pictures, view, shape, joined, context)?);
         } else if let Content::Pictures(from, Values::Bytes(full)) = content {
+            note_lost_colour(from.channels > shape.channels, &path, context);
+            joined.groups.extend(groups.into_iter().flatten());
             let (held, full_size) = if from == shape {
                 (full, FullSize::Held)
             } else {
@@ -84,65 +105,64 @@ pub(super) fn join(
     Ok(Samples::Pictures { shape, source, pixels })
 }
 
-/// The scale of all the numbers that are not pixels already.
-fn common_range(parts: &[Part], context: &mut Context) -> Option<(f32, f32)> {
-    let numbers = parts.iter().filter_map(|part| match &part.content {
-        Content::Pictures(_, Values::Bytes(_)) if part.is_idx => None,
-        Content::Pictures(_, values) | Content::Rows(_, values) => Some(values),
-        _ => None,
-    });
-    numbers.clone().next()?;
-    let (black, white) = scale::usual_range(scale::extremes(numbers));
-    context.note(&parts[0].path, format!("took {black} as black and {white} as white"));
-    Some((black, white))
+/// Turns flat rows into pictures, row by row.
+fn to_pictures(content: Content, schema: &Schema, context: &Context) -> Parsed<Content> {
+    let Content::Rows(columns, mut values) = content else {
+        return Ok(content);
+    };
+    let (width, height) = (context.flat_size())
+        .ok_or("it holds flat rows, but the other files hold pictures; pass --shape WxH")?;
+    picture::check_size(width, height)?;
+    if !context.widths().contains(&columns) {
+        return Err(context.wrong_width(columns));
+    }
+    let shape = Shape { width, height, channels: columns / (width * height) };
+    match &mut values {
+        _ if !schema.column_major => {}
+        Values::Bytes(bytes) => scale::from_column_major(bytes, shape),
+        Values::Floats(floats) => scale::from_column_major(floats, shape),
+    }
+    Ok(Content::Pictures(shape, values))
 }
 
-/// Turns rows and arrays into pictures of bytes, row by row.
-fn to_pixels(
-    content: Content,
-    is_idx: bool,
-    schema: &Schema,
-    context: &Context,
-) -> Parsed<Content> {
-    let (shape, values, is_flat) = match content {
-        Content::Pictures(shape, values) => (shape, values, false),
-        Content::Rows(columns, values) => {
-            let (width, height) = (context.flat_size())
-                .ok_or("it holds flat rows, but the other files hold pictures; pass --shape WxH")?;
-            picture::check_size(width, height)?;
-            if !context.widths().contains(&columns) {
-                return Err(context.wrong_width(columns));
-            }
-            (Shape { width, height, channels: columns / (width * height) }, values, true)
+fn cropped(content: Content, crop: Option<Crop>) -> Parsed<Content> {
+    Ok(match (content, crop) {
+        (Content::Pictures(shape, Values::Bytes(bytes)), Some(crop)) => {
+            let (shape, bytes) = crop.cut(shape, bytes)?;
+            Content::Pictures(shape, Values::Bytes(bytes))
         }
-        files => return Ok(files),
-    };
-    let mut pixels = match (values, schema.range) {
-        (Values::Bytes(bytes), _) if is_idx && !is_flat => bytes,
-        (values, Some(range)) if context.expected.is_none() => scale::to_pixels(values, range),
-        (values, trained) => {
-            let range = scale::later_range(&values, trained)?;
-            scale::to_pixels(values, range)
+        (Content::Pictures(shape, Values::Floats(floats)), Some(crop)) => {
+            let (shape, floats) = crop.cut(shape, floats)?;
+            Content::Pictures(shape, Values::Floats(floats))
         }
-    };
-    if is_flat && schema.column_major {
-        scale::from_column_major(&mut pixels, shape);
-    }
-    Ok(Content::Pictures(shape, Values::Bytes(pixels)))
+        (content, _) => content,
+    })
+}
+
+/// The picture files whose headers can be read. The others are reported when they are decoded.
+fn headings(parts: &[Part]) -> Vec<(PathBuf, Heading)> {
+    let files = parts.par_iter().flat_map(|part| match &part.content {
+        Content::Files(files) => &files[..],
+        _ => &[],
+    });
+    files.filter_map(|file| Some((file.clone(), picture::heading(file).ok()?))).collect()
 }
 
 /// The shape to hold the pictures at, and the one that a model takes raw.
-fn choose_shapes(parts: &[Part], context: &mut Context) -> (Shape, Shape) {
+fn choose_shapes(
+    parts: &[Part],
+    headings: &[(PathBuf, Heading)],
+    crop: Option<Crop>,
+    context: &mut Context,
+) -> Result<(Shape, Shape), DataError> {
     let mut sizes = BTreeMap::new();
-    let mut may_have_colour = false;
+    let mut may_have_colour = !headings.is_empty();
+    for (file, Heading { size, .. }) in headings {
+        crop.map_or(Ok(()), |crop| crop.check(size.0, size.1)).in_file(file)?;
+        *sizes.entry(crop.map_or(*size, |crop| (crop.width, crop.height))).or_insert(0) += 1;
+    }
     for part in parts {
-        if let Content::Files(files) = &part.content {
-            // An unreadable file is reported when it is decoded.
-            let found: Vec<_> =
-                files.par_iter().filter_map(|file| picture::size(file).ok()).collect();
-            found.into_iter().for_each(|size| *sizes.entry(size).or_insert(0) += 1);
-            may_have_colour = true;
-        } else if let Content::Pictures(shape, _) = part.content {
+        if let Content::Pictures(shape, _) = part.content {
             *sizes.entry((shape.width, shape.height)).or_insert(0) += part.content.len();
             may_have_colour |= shape.channels == 3;
         }
@@ -166,7 +186,7 @@ fn choose_shapes(parts: &[Part], context: &mut Context) -> (Shape, Shape) {
     }
     let channels = if context.options.colour && may_have_colour { 3 } else { 1 };
     let shape = |(width, height)| Shape { width, height, channels };
-    (shape(held), shape(if is_common { (width, height) } else { held }))
+    Ok((shape(held), shape(if is_common { (width, height) } else { held })))
 }
 
 fn resize_all(from: Shape, pixels: &[u8], to: Shape) -> Parsed<Vec<u8>> {
@@ -176,36 +196,60 @@ fn resize_all(from: Shape, pixels: &[u8], to: Shape) -> Parsed<Vec<u8>> {
     Ok(held)
 }
 
-/// Decodes and shrinks the files in parallel, so that only one picture a thread is at full size.
-fn decode(
-    root: &Path,
+fn note_lost_colour(is_lost: bool, path: &Path, context: &mut Context) {
+    if is_lost && context.expected.is_none() {
+        context.note_once(
+            path,
+            "the pictures have colour, and were turned grey; train with --colour to keep it",
+        );
+    }
+}
+
+/// The picture files of one part.
+struct Files<'a> {
+    root: &'a Path,
     files: Vec<PathBuf>,
     labels: Option<Vec<String>>,
+    groups: Option<Vec<String>>,
+}
+
+/// Decodes and shrinks the files in parallel, so that only one picture a thread is at full size.
+fn decode(
+    Files { root, files, labels, groups }: Files,
+    view: View,
     shape: Shape,
     joined: &mut Joined,
     context: &mut Context,
 ) -> Result<Vec<u8>, DataError> {
     let size = shape.values();
     let mut pixels = limits::zeroed(files.len(), size).in_file(root)?;
-    let results: Vec<Parsed<()>> = (files.par_iter().zip(pixels.par_chunks_mut(size)))
+    let results: Vec<Parsed<usize>> = (files.par_iter().zip(pixels.par_chunks_mut(size)))
         .map(|(file, out)| {
-            let (from, full) = picture::decode(file)?;
-            resize(from, &full, shape, out)
+            let (from, full) = picture::decode(file, view)?;
+            resize(from, &full, shape, out).map(|()| from.channels)
         })
         .collect();
+    note_lost_colour(
+        results.iter().flatten().any(|&channels| channels > shape.channels),
+        root,
+        context,
+    );
+    let mut groups = groups.into_iter().flatten();
     let total = files.len();
     let mut kept = 0;
     let mut labels = labels.into_iter().flatten();
     for (index, (path, result)) in files.into_iter().zip(results).enumerate() {
         let label = labels.next();
+        let group = groups.next();
         match result {
             Err(problem) if path == root => return Err(DataError::file(root, problem)),
             Err(problem) => context.note(&path, problem),
-            Ok(()) => {
+            Ok(_) => {
                 pixels.copy_within(index * size..(index + 1) * size, kept * size);
                 kept += 1;
                 joined.labels.extend(label);
-                let full_size = FullSize::PictureFile(picture::decode);
+                joined.groups.extend(group);
+                let full_size = FullSize::PictureFile(picture::decode, view);
                 let source = Source { path, lines: Vec::new(), full_size };
                 joined.origins.extend(source.origins(1));
             }

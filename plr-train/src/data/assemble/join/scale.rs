@@ -3,6 +3,7 @@
 use crate::base::data_error::Parsed;
 use crate::data::formats::values::Values;
 use crate::data::set::samples::{Shape, extremes_of};
+use crate::data::set::view::shade;
 
 const BYTE: (f32, f32) = (0.0, 255.0);
 
@@ -41,30 +42,31 @@ pub(super) fn later_range(values: &Values, trained: Option<(f32, f32)>) -> Parse
     let slack = (white - black) / 2.0;
     let is_shrunk = white >= 16.0 && !is_whole && high <= 1.0 && high > 0.5;
     if low < black - slack || high > white + slack || is_shrunk {
-        return Err(format!(
-            "the values run from {low} to {high}, but those of the training file were on a scale \
-             of {black} to {white}; save them on that scale"
-        ));
+        return Err(off_scale((low, high), (black, white)));
     }
     Ok((black, white))
 }
 
-pub(super) fn to_pixels(values: Values, (black, white): (f32, f32)) -> Vec<u8> {
-    let black = f64::from(black);
-    let span = f64::from(white) - black;
-    // The cast saturates, so values beyond the scale become black or white.
-    let pixel = |value: f32| ((f64::from(value) - black) * 255.0 / span + 0.5) as u8;
+pub(super) fn off_scale((low, high): (f32, f32), (black, white): (f32, f32)) -> String {
+    format!(
+        "the values run from {low} to {high}, but those of the training file were on a scale \
+         of {black} to {white}; save them on that scale, or give theirs with --range LOW:HIGH"
+    )
+}
+
+pub(super) fn to_pixels(values: Values, range: (f32, f32)) -> Vec<u8> {
+    let pixel = shade(range);
     match values {
-        Values::Bytes(bytes) if (black, span) == (0.0, 255.0) => bytes,
+        Values::Bytes(bytes) if range == BYTE => bytes,
         Values::Bytes(bytes) => bytes.into_iter().map(|byte| pixel(byte.into())).collect(),
         Values::Floats(floats) => floats.iter().copied().map(pixel).collect(),
     }
 }
 
 /// Reorders pictures that run down their columns, one channel after another, as MATLAB's do.
-pub(super) fn from_column_major(pixels: &mut [u8], shape: Shape) {
+pub(super) fn from_column_major<T: Copy + Default>(pixels: &mut [T], shape: Shape) {
     let Shape { width, height, channels } = shape;
-    let mut columns = vec![0; shape.values()];
+    let mut columns = vec![T::default(); shape.values()];
     for picture in pixels.chunks_exact_mut(shape.values()) {
         columns.copy_from_slice(picture);
         for (at, &value) in columns.iter().enumerate() {

@@ -22,7 +22,7 @@ pub(super) fn join(
     }
     let mut wanted = context.widths().first().copied();
     let mut all = Vec::new();
-    for Part { path, content, labels, lines, .. } in parts {
+    for Part { path, content, labels, lines, groups, .. } in parts {
         let count = content.len();
         let (columns, values) = match content {
             Content::Rows(columns, values) => (columns, values),
@@ -40,6 +40,7 @@ pub(super) fn join(
         }
         limits::bytes_of([all.len() + values.len(), size_of::<f32>()]).in_file(&path)?;
         append(&mut all, values.into_floats());
+        joined.groups.extend(groups.into_iter().flatten());
         joined.add(Source { path, lines, ..Source::default() }, count, labels);
     }
     Ok(Samples::Table { columns: wanted.unwrap_or(1), values: all })

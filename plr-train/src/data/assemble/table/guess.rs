@@ -16,7 +16,7 @@ impl Tally {
     fn of<'a>(cells: impl Iterator<Item = &'a str>) -> Self {
         let mut counts = HashMap::new();
         let mut rows = 0;
-        for cell in cells {
+        for cell in cells.filter(|cell| !cell.is_empty()) {
             *counts.entry(labels::canonical(cell)).or_insert(0) += 1;
             rows += 1;
         }
@@ -67,13 +67,9 @@ pub(super) fn names_rows<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
     tally.distinct() >= 20 && 10 * tally.distinct() > 9 * tally.rows
 }
 
-pub(super) fn is_unique<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
-    let tally = Tally::of(cells);
-    tally.distinct() == tally.rows
-}
-
-pub(super) fn has_fractions<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
-    !Tally::of(cells).is_whole()
+/// Whether the cells are class numbers that recur.
+pub(super) fn is_classes<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    Tally::of(cells).is_classes()
 }
 
 /// Whether the last of the `numeric` columns is as likely to be the label as the `text` column
@@ -93,6 +89,7 @@ pub(super) fn guess_label(sheet: &Sheet, numeric: &[usize]) -> Option<usize> {
     let (&first, &last) = (numeric.first()?, numeric.last()?);
     if sheet.name(last).is_some_and(|name| name.eq_ignore_ascii_case("y"))
         && Tally::of(sheet.column(last)).is_whole()
+        && !names_rows(sheet.column(last))
     {
         return Some(last);
     }
@@ -102,7 +99,9 @@ pub(super) fn guess_label(sheet: &Sheet, numeric: &[usize]) -> Option<usize> {
         let is_corner = numeric.len() > 16
             && tally.commonest_share() > 0.8
             && neighbour.is_some_and(|&next| Tally::of(sheet.column(next)).commonest_share() > 0.5);
-        (tally.is_whole() && !is_corner && !names_rows(sheet.column(column))).then_some(tally)
+        let is_unique = tally.rows >= 6 && tally.distinct() == tally.rows && !tally.is_numbering();
+        let is_label = tally.is_whole() && !is_corner && !is_unique;
+        (is_label && !names_rows(sheet.column(column))).then_some(tally)
     };
     match (candidate(first, numeric.get(1)), candidate(last, numeric.iter().rev().nth(1))) {
         (None, None) => None,

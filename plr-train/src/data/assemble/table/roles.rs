@@ -1,300 +1,256 @@
-//! Decides which columns are measurements, and which one is the label.
+//! Gives each column its role: an input, the label, the group, or none.
+
+use std::ops::Range;
 
 use crate::base::data_error::Parsed;
-use crate::base::text::{listed, quoted};
-use crate::data::assemble::context::Context;
+use crate::data::assemble::context::{Apart, Context};
 use crate::data::assemble::options::{LabelColumn, Labels};
-use crate::data::assemble::table::guess::{
-    guess_label, has_fractions, is_unique, names_rows, repeats, rivals,
-};
-use crate::data::assemble::table::trained::{check_order, find_trained};
-use crate::data::formats::table::names::{
-    is_identifier_name, is_index_name, label_rank, same_name,
-};
-use crate::data::formats::table::number::{is_missing, is_number, is_quantity};
+use crate::data::assemble::table::asked::Asked;
+use crate::data::assemble::table::kind::Kind;
+use crate::data::assemble::table::label::Table;
+use crate::data::assemble::table::one_hot;
+use crate::data::assemble::table::trained::{check_order, find_trained, fit_width, laid_out};
+use crate::data::formats::table::names::is_label_name;
+use crate::data::formats::table::number::{hides_number, is_missing, is_number, is_quantity};
 use crate::data::formats::table::sheet::Sheet;
 use crate::data::set::schema::Columns;
-
-/// Fewer rows than this can count upwards by chance.
-const FEWEST_COUNTED_ROWS: usize = 10;
 
 const TAKEN_IN_ORDER: &str =
     "no column has a name from the training file, so they were taken in their order";
 
+#[derive(Default)]
 pub(super) struct Roles {
     /// The columns of the measurements, in the order in which the model takes them.
     pub inputs: Vec<usize>,
-    pub label: Option<usize>,
+    /// No column, one, or one for each class.
+    pub label: Range<usize>,
+    pub group: Option<usize>,
+    /// The rows that make one picture, if a row is only a row of its pixels.
+    pub picture_rows: Option<usize>,
     pub notes: Vec<String>,
 }
 
-struct Chooser<'a> {
-    sheet: &'a Sheet<'a>,
-    context: &'a Context<'a>,
-    /// The numbers of measurements that would fit, if that is known.
-    widths: Vec<usize>,
-    has_labels_apart: bool,
+impl Roles {
+    fn of(inputs: Vec<usize>, label: Option<usize>) -> Self {
+        Self { inputs, label: label.map_or(0..0, |label| label..label + 1), ..Self::default() }
+    }
+
+    /// The label's column, if it has just one.
+    pub fn label_column(&self) -> Option<usize> {
+        (self.label.len() == 1).then_some(self.label.start)
+    }
 }
 
-pub(super) fn choose(sheet: &Sheet, has_labels_apart: bool, context: &Context) -> Parsed<Roles> {
-    let chooser = Chooser { sheet, context, widths: context.widths(), has_labels_apart };
+pub(super) fn table<'a>(sheet: &'a Sheet<'a>, apart: Apart, context: &'a Context<'a>) -> Table<'a> {
+    let kinds = (0..sheet.width).map(|column| Kind::of(sheet, column)).collect();
+    // A later file with more columns than the training file may have brought its labels along.
+    let trained_width = context.expected.and_then(|expected| {
+        expected
+            .schema
+            .layout
+            .as_ref()
+            .map(|layout| layout.width)
+            .or(context.widths().first().copied())
+    });
+    let is_wider =
+        apart == Apart::Found && trained_width.is_some_and(|width| sheet.width == width + 1);
+    let apart = if is_wider { Apart::Perhaps } else { apart };
+    Table { sheet, context, kinds, widths: context.widths(), apart }
+}
+
+pub(super) fn choose(table: &Table) -> Parsed<(Roles, Asked)> {
+    let Table { sheet, context, .. } = table;
+    let may_lack = table.apart != Apart::No || context.keeps_unlabelled();
+    let asked = Asked::of(sheet, may_lack, context)?;
     let trained = context.schema().map_or(&Columns::Unnamed, |schema| &schema.columns);
-    let matched = sheet.header.as_ref().map(|header| find_trained(trained, header)).transpose()?;
-    let mut roles = match matched.flatten() {
-        Some(inputs) => chooser.by_name(inputs)?,
-        None => {
-            let mut roles = chooser.by_place()?;
-            if let Some(header) = &sheet.header {
-                let name = |&column: &usize| header[column].clone();
-                let names: Vec<String> = roles.inputs.iter().map(name).collect();
-                check_order(trained, &names)?;
-                if matches!(trained, Columns::Names(_) | Columns::Hashes(..)) {
-                    roles.notes.push(TAKEN_IN_ORDER.into());
-                }
-            }
-            roles
-        }
+    let known = match (&asked.inputs, &sheet.header) {
+        (Some(inputs), _) => Some(inputs.clone()),
+        (None, Some(header)) => find_trained(trained, header)?,
+        (None, None) => None,
     };
-    let unused =
-        chooser.all_but(&roles.inputs).into_iter().filter(|&column| Some(column) != roles.label);
-    let unused = listed(unused.map(|column| sheet.describe(column)));
-    roles
-        .notes
-        .extend(roles.label.map(|label| format!("took {} as the label", sheet.describe(label))));
-    if !unused.is_empty() {
-        roles
-            .notes
-            .push(format!("left out as an index, as text or as unknown to the model: {unused}"));
+    let is_by_name = known.is_some();
+    let mut roles = match (known, laid_out(table, &asked)) {
+        (Some(inputs), _) => around(table, inputs, &asked)?,
+        (None, Some((inputs, label))) => Roles::of(inputs, label),
+        (None, None) => by_place(table, &asked)?,
+    };
+    if let Some(header) = sheet.header.as_ref().filter(|_| !is_by_name) {
+        let names: Vec<String> =
+            roles.inputs.iter().map(|&column| header[column].clone()).collect();
+        check_order(trained, &names)?;
+        if matches!(trained, Columns::Names(_) | Columns::Hashes(..)) {
+            roles.notes.push(TAKEN_IN_ORDER.into());
+        }
+    }
+    if let Some(&column) = asked.ignored.iter().find(|column| roles.inputs.contains(column)) {
+        let column = sheet.describe(column);
+        return Err(format!(
+            "{column} is an input of the model; do not pass it to --ignore-column"
+        ));
+    }
+    roles.group = asked.group;
+    Ok((roles, asked))
+}
+
+/// The columns that neither the caller nor `taken` has a use for.
+fn free(table: &Table, asked: &Asked, taken: &[usize]) -> Vec<usize> {
+    let mut is_free = vec![true; table.sheet.width];
+    let spoken_for = taken.iter().chain(&asked.ignored).chain(&asked.group).chain(&asked.label);
+    spoken_for.for_each(|&column| is_free[column] = false);
+    (0..table.sheet.width).filter(|&column| is_free[column]).collect()
+}
+
+/// Finds the label among the columns that are not `inputs`.
+fn around(table: &Table, inputs: Vec<usize>, asked: &Asked) -> Parsed<Roles> {
+    let context = table.context;
+    let mut rest = free(table, asked, &inputs);
+    let is_open = |column| table.sheet.name(column).is_some_and(is_label_name);
+    rest.retain(|&column| !table.kinds[column].is_never_label() || is_open(column));
+    let named = asked.label.or_else(|| table.named_label(&rest));
+    if table.apart == Apart::Stated || named.is_some() {
+        return Ok(Roles::of(inputs, named.filter(|_| table.apart != Apart::Stated)));
+    }
+    // If the training file's label had a name, a column of another name is not plainly one.
+    let is_renamed = context.schema().is_some_and(|schema| schema.label_name.is_some());
+    if matches!(table.apart, Apart::Found | Apart::Beside)
+        || is_renamed && context.keeps_unlabelled()
+    {
+        return Ok(Roles::of(inputs, None));
+    }
+    let texts: Vec<usize> = rest.iter().copied().filter(|&column| table.is_text(column)).collect();
+    let run = rest.first().map_or(0..0, |&first| first..first + rest.len());
+    let is_run = rest.iter().copied().eq(run.clone()) && one_hot::fits(table.sheet, &run);
+    if let Some(label) = is_run.then_some(run).or_else(|| one_hot::find(table.sheet, &rest)) {
+        return Ok(Roles { inputs, label, ..Roles::default() });
+    }
+    // A column that the training file had beside its label is not the label now.
+    let is_left_over =
+        context.schema().and_then(|schema| schema.layout.as_ref()).is_some_and(|layout| {
+            is_renamed
+                && layout.label.is_some()
+                && layout.width == table.sheet.width + 1
+                && layout.width > inputs.len() + 1
+        });
+    let label = match (&rest[..], &texts[..]) {
+        ([], _) => None,
+        _ if is_left_over => table.suggested(&rest),
+        _ if table.apart == Apart::Perhaps && texts.len() != 1 => table.suggested(&rest),
+        (&[only], _) | (_, &[only]) => Some(only),
+        _ if context.labels == Labels::Ignored => table.settle(&rest).unwrap_or_default(),
+        _ => table.settle(if texts.is_empty() { &rest } else { &texts })?,
+    };
+    Ok(Roles::of(inputs, label))
+}
+
+/// Tells inputs and label apart when no name says which are the inputs.
+fn by_place(table: &Table, asked: &Asked) -> Parsed<Roles> {
+    let Table { sheet, widths, context, .. } = table;
+    let free = free(table, asked, &[]);
+    let mut columns = match widths[..] {
+        [] => without_clocks(table, &free),
+        _ => fit_width(table, free.clone(), asked.label.is_some()),
+    };
+    let numeric = columns.iter().filter(|&&column| !table.is_text(column)).count();
+    let is_bare = numeric == columns.len();
+    if let Some((width, height)) = context.flat_size()
+        && is_bare
+        && numeric == width
+        && height > 1
+        && sheet.rows.len().is_multiple_of(height)
+    {
+        return Ok(Roles { inputs: columns, picture_rows: Some(height), ..Roles::default() });
+    }
+    let is_complete = is_bare && widths.contains(&numeric);
+    let named = table.named_label(&columns);
+    let named = named.filter(|&label| !is_complete || sheet.name(label).is_some_and(is_label_name));
+    let has_none = is_complete
+        || matches!(table.apart, Apart::Found | Apart::Stated)
+        || table.apart == Apart::Beside && is_bare;
+    let mut roles = Roles::of(Vec::new(), asked.label.or(named));
+    if roles.label.is_empty() && !has_none {
+        roles = match hot_columns(table, &columns, is_bare) {
+            Some(label) => Roles { label, ..roles },
+            None => {
+                let mut notes = Vec::new();
+                let label = table.guessed_label(&columns, &mut notes)?;
+                Roles { notes, ..Roles::of(Vec::new(), label) }
+            }
+        };
+    }
+    columns.retain(|column| !roles.label.contains(column));
+    roles.inputs = match widths[..] {
+        [] => readings(table, &free, &columns, &roles.label),
+        _ => columns
+            .into_iter()
+            .filter(|&column| !table.is_text(column) || is_quantities(sheet, column))
+            .collect(),
+    };
+    if roles.inputs.is_empty() {
+        return Err(
+            "there is no column of readings beside the label, the clocks and the indices; \
+                    list the inputs in --columns"
+                .into(),
+        );
+    }
+    if table.apart == Apart::Stated {
+        roles.label = 0..0;
     }
     Ok(roles)
 }
 
-impl Chooser<'_> {
-    /// The columns that are not `taken` and have a name or a value.
-    fn all_but(&self, taken: &[usize]) -> Vec<usize> {
-        let mut is_free = vec![true; self.sheet.width];
-        taken.iter().for_each(|&column| is_free[column] = false);
-        let is_blank = |column| {
-            self.sheet.name(column).is_none_or(str::is_empty)
-                && self.sheet.column(column).all(str::is_empty)
-        };
-        // Only a margin may be blank; a gap between columns is missing data.
-        let first = (0..self.sheet.width).find(|&column| !is_blank(column)).unwrap_or(0);
-        (first..self.sheet.width).filter(|&column| is_free[column]).collect()
-    }
+/// The columns that may be inputs or the label.
+fn without_clocks(table: &Table, free: &[usize]) -> Vec<usize> {
+    let stated = match table.context.options.label_column {
+        Some(LabelColumn::First) => free.first(),
+        Some(LabelColumn::Last) => free.last(),
+        _ => None,
+    };
+    let may_be_label = |column: &usize| {
+        !table.kinds[*column].is_never_label()
+            || Some(column) == stated
+                && matches!(table.kinds[*column], Kind::Counter(_))
+                && table.sheet.header.is_none()
+            || table.sheet.name(*column).is_some_and(is_label_name)
+    };
+    free.iter().copied().filter(may_be_label).collect()
+}
 
-    fn is_index(&self, column: usize) -> bool {
-        let cells = self.sheet.column(column);
-        match self.sheet.name(column) {
-            None => false,
-            // A last column without a name is a label that the header forgot.
-            Some("") => column + 1 < self.sheet.width,
-            Some(name) if is_index_name(name) => !has_fractions(cells),
-            Some(name) => {
-                is_identifier_name(name)
-                    && label_rank(name).is_none()
-                    && !has_fractions(cells.clone())
-                    && is_unique(cells)
-            }
-        }
-    }
+fn hot_columns(table: &Table, columns: &[usize], is_bare: bool) -> Option<Range<usize>> {
+    let Some(&width) = table.widths.first() else {
+        let has_classes = |&column: &usize| table.is_text(column) && table.may_hold_classes(column);
+        return one_hot::find(table.sheet, columns).filter(|_| !columns.iter().any(has_classes));
+    };
+    let spare = columns.len().checked_sub(width).filter(|&spare| is_bare && spare > 1)?;
+    let runs = [columns[width]..columns[width] + spare, columns[0]..columns[0] + spare];
+    runs.into_iter().find(|run| one_hot::fits(table.sheet, run))
+}
 
-    fn is_text(&self, column: usize) -> bool {
-        let cells = self.sheet.column(column).filter(|cell| !is_missing(cell));
-        2 * cells.clone().filter(|cell| is_number(cell)).count() < cells.count()
-    }
+/// The inputs of a first table: its readings, among the `free` columns.
+fn readings(
+    table: &Table,
+    free: &[usize],
+    candidates: &[usize],
+    label: &Range<usize>,
+) -> Vec<usize> {
+    let sheet = table.sheet;
+    let varies = |column: usize| {
+        let first = sheet.column(column).next();
+        sheet.column(column).any(|cell| Some(cell) != first)
+    };
+    // With nothing else that changes, a steady rise is all that there is to learn from.
+    let has_others =
+        candidates.iter().any(|&column| table.kinds[column] == Kind::Readings && varies(column));
+    let is_input = |&column: &usize| match table.kinds[column] {
+        _ if label.contains(&column) => false,
+        Kind::Readings => true,
+        // It stays, so that its first cell is reported as no number.
+        Kind::Text => is_quantities(sheet, column) || sheet.column(column).all(hides_number),
+        Kind::Counter(_) if column == 0 && sheet.rows.len() >= 10 && free.len() > 2 => false,
+        kind => kind.is_only_steady() && !has_others,
+    };
+    free.iter().copied().filter(is_input).collect()
+}
 
-    /// Whether the column counts the rows from 0 or 1.
-    fn counts_rows(&self, column: usize) -> bool {
-        let Sheet { rows, separator, .. } = self.sheet;
-        let counts_from = |start: usize| {
-            rows.iter().zip(start..).all(|(row, number)| {
-                separator.cells(row.text).nth(column).is_some_and(|cell| cell.parse() == Ok(number))
-            })
-        };
-        counts_from(0) || counts_from(1)
-    }
-
-    fn named(&self, name: &str) -> Option<usize> {
-        self.sheet.header.as_ref()?.iter().position(|found| same_name(found, name))
-    }
-
-    /// The label column that the caller, the training file or its own name points out.
-    fn stated_label(&self, among: &[usize]) -> Parsed<Option<usize>> {
-        let may_lack = self.has_labels_apart
-            || self.context.labels == Labels::Ignored && self.context.expected.is_some();
-        match &self.context.options.label_column {
-            Some(LabelColumn::Named(name)) if self.named(name).is_some() => Ok(self.named(name)),
-            Some(LabelColumn::Named(name)) if !may_lack && self.context.schema().is_none() => {
-                let names = self.sheet.header.iter().flatten().map(|name| quoted(name));
-                let names = Some(listed(names)).filter(|names| !names.is_empty());
-                let found = names
-                    .map_or("there is no header".into(), |names| format!("the header has {names}"));
-                Err(format!("no column is named {}: {found}; correct --label-column", quoted(name)))
-            }
-            Some(LabelColumn::First | LabelColumn::Last)
-                if self.has_labels_apart && self.context.labels_file().is_some() =>
-            {
-                Ok(None)
-            }
-            Some(LabelColumn::First) => Ok(among.first().copied()),
-            Some(LabelColumn::Last) => Ok(among.last().copied()),
-            _ => {
-                let trained = self
-                    .context
-                    .schema()
-                    .and_then(|schema| self.named(schema.label_name.as_ref()?));
-                let ranked = among
-                    .iter()
-                    .filter_map(|&column| Some((label_rank(self.sheet.name(column)?)?, column)));
-                Ok(trained.or(ranked.min().map(|(_, column)| column)))
-            }
-        }
-    }
-
-    fn by_name(&self, inputs: Vec<usize>) -> Parsed<Roles> {
-        let mut rest = self.all_but(&inputs);
-        rest.retain(|&column| !self.is_index(column));
-        let texts: Vec<usize> =
-            rest.iter().copied().filter(|&column| self.is_text(column)).collect();
-        // If the training file's label had a name, a column of another name is not plainly one.
-        let is_renamed = self.context.schema().is_some_and(|schema| schema.label_name.is_some());
-        let label = match (self.stated_label(&rest)?, &rest[..], &texts[..]) {
-            (Some(label), ..) => Some(label),
-            _ if self.has_labels_apart || is_renamed && self.context.labels == Labels::Ignored => {
-                None
-            }
-            (_, &[only], _) | (_, _, &[only]) => Some(only),
-            (_, [_, ..], _) if self.context.labels == Labels::Required => {
-                return Err(self.ambiguous(&rest));
-            }
-            _ => None,
-        };
-        Ok(Roles { inputs, label, notes: Vec::new() })
-    }
-
-    fn by_place(&self) -> Parsed<Roles> {
-        let mut columns = self.all_but(&[]);
-        columns.retain(|&column| !self.is_index(column));
-        let numeric =
-            |columns: &[usize]| columns.iter().filter(|&&column| !self.is_text(column)).count();
-        if self.has_unnamed_index(&columns, numeric(&columns)) {
-            columns.remove(0);
-        }
-        let mut notes = Vec::new();
-        let is_complete =
-            numeric(&columns) == columns.len() && self.widths.contains(&columns.len());
-        let label = match self.stated_label(&columns)? {
-            Some(label)
-                if !is_complete || self.sheet.name(label).and_then(label_rank).is_some() =>
-            {
-                Some(label)
-            }
-            _ if is_complete || self.has_labels_apart && numeric(&columns) == columns.len() => None,
-            _ => self.unstated_label(&columns, &mut notes)?,
-        };
-        // A column of quantities stays, so that its first cell is reported as no number.
-        columns.retain(|&column| {
-            Some(column) != label
-                && (!self.is_text(column)
-                    || self
-                        .sheet
-                        .column(column)
-                        .all(|cell| is_quantity(cell) || is_number(cell) || is_missing(cell)))
-        });
-        if columns.is_empty() {
-            return Err("there is no column of numbers beside the label; a row needs both".into());
-        }
-        Ok(Roles { inputs: columns, label, notes })
-    }
-
-    /// Whether the first column numbers the rows although no name says so.
-    fn has_unnamed_index(&self, columns: &[usize], numeric: usize) -> bool {
-        let label = usize::from(numeric == columns.len() && !self.has_labels_apart);
-        let is_long = self.sheet.rows.len() >= FEWEST_COUNTED_ROWS;
-        let is_spare = if self.widths.is_empty() {
-            self.sheet.header.is_none()
-                && is_long
-                && numeric > 1 + label
-                && self.context.options.label_column != Some(LabelColumn::First)
-        } else {
-            // Rows to be predicted may have an index and no label.
-            let position = self.context.schema().and_then(|schema| schema.label_position);
-            let may_be_bare =
-                is_long && self.context.labels == Labels::Ignored && position != Some(0);
-            self.widths
-                .iter()
-                .any(|width| numeric == width + 1 + label || may_be_bare && numeric == width + 1)
-        };
-        is_spare && self.counts_rows(columns[0])
-    }
-
-    fn unstated_label(&self, columns: &[usize], notes: &mut Vec<String>) -> Parsed<Option<usize>> {
-        let texts: Vec<usize> =
-            columns.iter().copied().filter(|&column| self.is_text(column)).collect();
-        let is_spare = |count: usize| self.widths.is_empty() || self.widths.contains(&(count - 1));
-        let numeric: Vec<usize> =
-            columns.iter().copied().filter(|column| texts.binary_search(column).is_err()).collect();
-        // Times, file names and remarks do not repeat as classes do.
-        let has_classes = |&&column: &&usize| repeats(self.sheet.column(column));
-        let classes: Vec<usize> = texts.iter().filter(has_classes).copied().collect();
-        let numbers_hold_it =
-            !numeric.is_empty() && !self.widths.is_empty() && is_spare(numeric.len());
-        let is_lone_text = texts.len() == 1 && !names_rows(self.sheet.column(texts[0]));
-        match classes[..] {
-            _ if numbers_hold_it => {}
-            [only] if self.widths.is_empty() && rivals(self.sheet, &numeric, only) => {
-                return Err(self.ambiguous(&[only, numeric[numeric.len() - 1]]));
-            }
-            [only] => return Ok(Some(only)),
-            [] if is_lone_text => return Ok(Some(texts[0])),
-            [] => {}
-            _ if self.context.labels == Labels::Ignored && self.context.expected.is_some() => {
-                return Ok(None);
-            }
-            _ => return Err(self.ambiguous(&classes)),
-        }
-        let (Some(&first), Some(&last)) = (numeric.first(), numeric.last()) else {
-            return Ok(None);
-        };
-        if !is_spare(numeric.len()) {
-            return if texts.is_empty() {
-                Err(format!(
-                    "{} (one more column may hold the label)",
-                    self.context.wrong_width(numeric.len())
-                ))
-            } else {
-                Ok(None)
-            };
-        }
-        // Rows to be predicted often have a mark such as "?" in place of the label.
-        let is_open = |&column: &usize| self.sheet.column(column).all(is_missing);
-        if let Some(open) = [last, first].into_iter().find(is_open)
-            && !self.widths.is_empty()
-        {
-            return Ok(Some(open));
-        }
-        let guess = guess_label(self.sheet, &numeric);
-        let position = self.context.schema().and_then(|schema| schema.label_position);
-        let trained = position.and_then(|position| numeric.get(position).copied());
-        if let (Some(trained), Some(guess)) = (trained, guess)
-            && trained != guess
-            && self.sheet.rows.len() >= FEWEST_COUNTED_ROWS
-        {
-            notes.push(format!(
-                "{} looks like a label, but the training file had it elsewhere; pass \
-                 --label-column if it has moved",
-                self.sheet.describe(guess)
-            ));
-        }
-        trained.or(guess).map(Some).ok_or_else(|| self.ambiguous(&[first, last]))
-    }
-
-    fn ambiguous(&self, candidates: &[usize]) -> String {
-        format!(
-            "cannot tell which column holds the label, among {}; pass --label-column first, last \
-             or a name from the header, or --labels FILE if they are kept apart",
-            listed(candidates.iter().map(|&column| self.sheet.describe(column)))
-        )
-    }
+fn is_quantities(sheet: &Sheet, column: usize) -> bool {
+    sheet.column(column).all(|cell| is_quantity(cell) || is_number(cell) || is_missing(cell))
 }

@@ -6,9 +6,9 @@ use crate::data::formats::table::number::Decimal;
 const DAY: f64 = 86_400.0;
 
 /// When each row of a table was taken.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Clock {
-    /// One for each row, counted from the first.
+    /// One for each row, counted from the first. Only recordings need them, so others have none.
     pub ticks: Vec<f64>,
     /// Known if the clock's spelling or its name tells.
     pub seconds_per_tick: Option<f64>,

@@ -1,5 +1,6 @@
 //! Text tables, in whatever dialect they were saved.
 
+pub(crate) mod body;
 pub(crate) mod cells;
 pub(crate) mod clock;
 pub(crate) mod names;

@@ -60,6 +60,65 @@ pub(crate) fn is_identifier_name(name: &str) -> bool {
         || last_word.is_some_and(|word| WORDS.contains(&&*word.to_lowercase()))
 }
 
+/// Whether one of the name's [`words`] is in a list that spaces part.
+pub(crate) fn has_word(name: &str, list: &str) -> bool {
+    words(name).iter().any(|word| is_in(word, list))
+}
+
+pub(crate) fn is_in(word: &str, list: &str) -> bool {
+    list.split(' ').any(|known| known == word)
+}
+
+/// Whether the name is a word of the list, perhaps with `id` or `name` behind it.
+fn is_named(name: &str, list: &str) -> bool {
+    match &words(name)[..] {
+        [word] => is_in(word.strip_suffix("id").unwrap_or(word), list) || is_in(word, list),
+        [word, kind] => is_in(word, list) && is_in(kind, "id name no nr num number code type"),
+        _ => false,
+    }
+}
+
+/// Whether labels often have this name, though other columns may too.
+pub(crate) fn suggests_label(name: &str) -> bool {
+    let nouns = "activity gesture action motion movement pose posture state condition fault kind \
+        type outcome result diagnosis annotation truth tag klasse classe clase";
+    is_named(name, nouns) || has_word(name, "label class")
+}
+
+/// Whether the column says who or what made a row, and is no measurement.
+pub(crate) fn is_group_name(name: &str) -> bool {
+    let nouns = "subject user person participant patient speaker volunteer operator device board \
+        node session take trial run rep repetition recording batch experiment group fold series";
+    is_named(name, nouns)
+}
+
+/// Whether the name is a clock's, whatever the order of the rows.
+pub(crate) fn is_sure_clock_name(name: &str) -> bool {
+    let name = plain(name);
+    let stems = ["timestamp", "datetime", "unixtime", "zeitstempel", "horodatage"];
+    stems.iter().any(|stem| name.contains(stem))
+        || is_in(&name, "date datum epoch uptime millis micros millis() micros()")
+}
+
+/// Whether the name suits a clock or a counter, if the values rise too.
+pub(crate) fn suggests_clock(name: &str) -> bool {
+    let times = "time t ts tick ticks clock elapsed epoch uptime date day hour minute min s sec secs \
+        second seconds ms msec millis milliseconds us usec micros microseconds ns nanos zeit temps \
+        tiempo tempo tijd tid czas";
+    let counts = "n i seq sequence counter frame packet sample step row line no nr num number";
+    has_word(name, times) || has_word(name, counts)
+}
+
+/// Whether the name is that of something measured, however steadily it changes.
+pub(crate) fn suggests_sensor(name: &str) -> bool {
+    let stems = "temp press baro humid volt batt vbat curr resist alti dist weight light gas angle \
+        pos level flow speed sensor adc drift moist";
+    let starts = |word: &String| stems.split(' ').any(|stem| word.starts_with(stem));
+    let is_foreign_time = is_named(name, "temps tempo");
+    words(name).iter().any(starts) && !is_foreign_time
+        || has_word(name, "x y z c v mv ma rh hpa pa lux co ppm ppb ohm kg mm cm deg raw ph")
+}
+
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
     tidy(a).to_lowercase() == tidy(b).to_lowercase()
 }

@@ -70,7 +70,7 @@ impl Decimal {
         match cell {
             "true" | "True" | "TRUE" => Some(1.0),
             "false" | "False" | "FALSE" => Some(0.0),
-            _ => self.to_plain(cell)?.parse().ok(),
+            _ => hexadecimal(cell).or_else(|| self.to_plain(cell)?.parse().ok()),
         }
     }
 
@@ -121,7 +121,7 @@ pub(crate) fn is_number(cell: &str) -> bool {
 
 /// Whether the cell is what programs write in place of a number that they lack.
 pub(crate) fn is_missing(cell: &str) -> bool {
-    const MARKS: [&str; 12] = [
+    const MARKS: [&str; 13] = [
         "",
         "?",
         "na",
@@ -134,6 +134,7 @@ pub(crate) fn is_missing(cell: &str) -> bool {
         "infinity",
         "-infinity",
         "#n/a",
+        "ovf",
     ];
     MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(cell))
         || cell.starts_with('#') && cell.ends_with(['!', '?'])
@@ -143,5 +144,24 @@ pub(crate) fn is_missing(cell: &str) -> bool {
 pub(crate) fn is_quantity(cell: &str) -> bool {
     let bare = cell.trim_start_matches(['$', '€', '£', '¥']);
     let bare = bare.trim_end_matches(|c: char| c.is_alphabetic() || "%°€/ ".contains(c));
+    bare.len() < cell.len() && is_number(bare)
+}
+
+/// The value of a cell such as `0x03E8`, which has no sign.
+pub(crate) fn hexadecimal(cell: &str) -> Option<f32> {
+    let digits = cell.strip_prefix("0x").or(cell.strip_prefix("0X"))?;
+    u32::from_str_radix(digits, 16).ok().map(|value| value as f32)
+}
+
+/// The cell's finite value, under whichever decimal mark gives it one.
+pub(crate) fn any_number(cell: &str) -> Option<f64> {
+    let wide = Decimal::Point.parse_wide(cell).or_else(|| Decimal::Comma.parse_wide(cell));
+    wide.or_else(|| Decimal::Point.parse(cell).filter(|value| value.is_finite()).map(f64::from))
+}
+
+/// Whether the cell is a number with something stuck to it, such as `(1.5` or `x=2`.
+pub(crate) fn hides_number(cell: &str) -> bool {
+    let last = cell.rsplit([':', '=', '(', '[', '{', '>']).next().unwrap_or(cell);
+    let bare = last.trim_end_matches([')', ']', '}', ';']).trim();
     bare.len() < cell.len() && is_number(bare)
 }

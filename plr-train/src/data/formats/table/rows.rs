@@ -10,13 +10,28 @@ use crate::data::formats::table::sheet::Sheet;
 use crate::data::formats::table::text::Record;
 use crate::data::set::{labels, limits};
 
-/// The values of the `inputs`, row by row, and each row's label, which is empty if it has none.
+/// The values of the `inputs`, and what came of each row.
+pub(crate) struct Rows {
+    /// Row by row, with room for the bad rows too.
+    pub values: Vec<f32>,
+    /// Each row's label, which is empty if it has none, or what is wrong with the row.
+    pub labels: Vec<Result<String, Fault>>,
+    pub decimal: Decimal,
+}
+
+/// What is wrong with a row.
+pub(crate) struct Fault {
+    /// The column of the bad cell, unless the row has too many cells or too few.
+    pub column: Option<usize>,
+    pub text: String,
+}
+
 pub(crate) fn parse(
     sheet: &Sheet,
     inputs: &[usize],
     label: Option<usize>,
     notes: &mut Vec<String>,
-) -> Parsed<(Vec<f32>, Vec<String>)> {
+) -> Parsed<Rows> {
     Parser::new(sheet, inputs, label, decimal_mark(sheet, inputs, notes)?).parse_all()
 }
 
@@ -86,20 +101,25 @@ impl<'a> Parser<'a> {
         Self { sheet, roles, inputs: inputs.len(), decimal }
     }
 
-    fn parse_all(&self) -> Parsed<(Vec<f32>, Vec<String>)> {
+    fn parse_all(&self) -> Parsed<Rows> {
         let rows = &self.sheet.rows;
-        // A row too short for its values is an error, so no memory is set aside for later ones.
-        let short = rows.iter().position(|row| row.text.len() < self.inputs);
-        let rows = &rows[..short.map_or(rows.len(), |row| row + 1)];
+        // Rows far too short for their values must not make a small file take much memory.
+        let bytes: usize = rows.iter().map(|row| row.text.len() + 1).sum();
+        if let Some(short) = rows.iter().find(|row| row.text.len() < self.inputs)
+            && rows.len() * self.inputs > 8 * bytes
+        {
+            self.parse_row(short, &mut vec![0.0; self.inputs])
+                .map_err(|fault| fault.text + "; correct it or remove the row")?;
+        }
         let mut values = limits::zeroed(rows.len(), self.inputs)?;
-        let labels: Vec<Parsed<String>> = (rows.par_iter().zip(values.par_chunks_mut(self.inputs)))
+        let labels = (rows.par_iter().zip(values.par_chunks_mut(self.inputs)))
             .map(|(row, values)| self.parse_row(row, values))
             .collect();
-        Ok((values, labels.into_iter().collect::<Parsed<_>>()?))
+        Ok(Rows { values, labels, decimal: self.decimal })
     }
 
     /// Fills in the row's values and returns its label, which is empty if it has none.
-    fn parse_row(&self, row: &Record, values: &mut [f32]) -> Parsed<String> {
+    fn parse_row(&self, row: &Record, values: &mut [f32]) -> Result<String, Fault> {
         let mut cells = self.sheet.separator.cells(row.text);
         let mut label = String::new();
         // Between commas, a decimal comma stands only inside quotes.
@@ -124,7 +144,8 @@ impl<'a> Parser<'a> {
             }
         }
         let has_more = cells.any(|cell| !cell.is_empty());
-        has_more.then(|| self.sheet.overflow(row)).flatten().map_or(Ok(label), Err)
+        let overflow = has_more.then(|| self.sheet.overflow(row)).flatten();
+        overflow.map_or(Ok(label), |text| Err(Fault { column: None, text }))
     }
 
     fn label(&self, cell: &str) -> String {
@@ -139,7 +160,7 @@ impl<'a> Parser<'a> {
     }
 
     #[cold]
-    fn bad_cell(&self, row: &Record, column: usize, cell: &str) -> String {
+    fn bad_cell(&self, row: &Record, column: usize, cell: &str) -> Fault {
         let count = self.sheet.separator.cells(row.text).count();
         let problem = if count < self.sheet.width {
             format!(
@@ -156,10 +177,7 @@ impl<'a> Parser<'a> {
         } else {
             format!("{} is not a number", quoted(cell))
         };
-        format!(
-            "line {}, {}: {problem}; correct it or remove the row",
-            row.line,
-            self.sheet.describe(column)
-        )
+        let text = format!("line {}, {}: {problem}", row.line, self.sheet.describe(column));
+        Fault { column: (count >= self.sheet.width).then_some(column), text }
     }
 }

@@ -1,12 +1,10 @@
 //! Tells the titles, the header and the rows of a table apart.
 
-use std::collections::{BTreeMap, HashSet};
-
 use crate::base::data_error::Parsed;
-use crate::base::text::{counted, quoted};
+use crate::base::text::{counted, listed, quoted};
+use crate::data::formats::table::body::{Body, Known};
 use crate::data::formats::table::cells::{Separator, unescaped};
-use crate::data::formats::table::names::{is_label_name, same_name};
-use crate::data::formats::table::number::{is_missing, is_number};
+use crate::data::formats::table::names::same_name;
 use crate::data::formats::table::text::Record;
 use crate::data::set::labels::tidy;
 use crate::data::set::limits;
@@ -15,6 +13,12 @@ use crate::data::set::limits;
 const SAMPLE_CELLS: usize = 200_000;
 /// The header must be among this many records.
 const MOST_TITLES: usize = 1000;
+/// How the refusal of a text without numbers starts.
+pub(crate) const NO_ROWS: &str = "there are no rows";
+/// A board that restarts as its port opens sends at most this many rows before its header.
+const MOST_STALE_ROWS: usize = 100;
+/// The rows in one of the [`Sheet::stretches`].
+const STRETCH: usize = 300;
 
 pub(crate) struct Sheet<'a> {
     pub separator: Separator,
@@ -24,6 +28,8 @@ pub(crate) struct Sheet<'a> {
     pub rows: Vec<Record<'a>>,
     /// The cells of some of the rows, in order.
     pub sample: Vec<Vec<&'a str>>,
+    /// The cells of neighbouring rows, from the start and from the middle.
+    pub stretches: Vec<Vec<Vec<&'a str>>>,
     /// The lines that are neither header nor rows.
     pub skipped: Vec<usize>,
 }
@@ -45,9 +51,46 @@ fn sample<'a>(records: &[Record<'a>], separator: Separator) -> Vec<Vec<&'a str>>
     spread(records, count).iter().map(|record| separator.split(record.text)).collect()
 }
 
+fn stretches<'a>(
+    rows: &[Record<'a>],
+    separator: Separator,
+    width: usize,
+) -> Vec<Vec<Vec<&'a str>>> {
+    let length = (SAMPLE_CELLS / 4 / width).clamp(12, STRETCH);
+    let chunks: Vec<&[Record]> = match rows.len() / length {
+        0 | 1 => vec![rows],
+        _ => vec![&rows[..length], &rows[rows.len() / 2..][..length]],
+    };
+    chunks.iter().map(|rows| rows.iter().map(|row| separator.split(row.text)).collect()).collect()
+}
+
+/// The header that follows a few rows from before a restart.
+fn late_header(records: &[Record], separator: Separator, body: &Body) -> Option<usize> {
+    records.iter().take(MOST_STALE_ROWS.min(records.len() / 2)).position(|record| {
+        let cells = separator.split(record.text);
+        let is_varied = cells.windows(2).all(|pair| pair[0] != pair[1]);
+        separator.0 != b' ' && cells.len() == body.width && is_varied && body.is_message(&cells)
+    })
+}
+
+fn names(header: &str, separator: Separator, width: usize) -> Vec<String> {
+    let cells = separator.split(uncommented(header));
+    // R leaves out the name of the column that numbers the rows.
+    let is_short = cells.len() < width && separator.cells(header).count() < width;
+    let names = is_short.then_some(&"").into_iter().chain(&cells);
+    let mut names: Vec<String> = names.map(|name| tidy(&unescaped(name))).collect();
+    names.resize(names.len().max(width), String::new());
+    names
+}
+
+/// Whether the cells hold some of the header's names, but are not just that header again.
+fn shares_names(header: &[String], cells: &[&str]) -> bool {
+    let is_same = header.iter().zip(cells).all(|(name, cell)| same_name(name, cell));
+    !is_same && cells.iter().any(|cell| header.iter().take(64).any(|name| same_name(name, cell)))
+}
+
 impl<'a> Sheet<'a> {
-    /// `known` are names that mark a row as the header.
-    pub fn of(mut records: Vec<Record<'a>>, known: &[&str]) -> Parsed<Self> {
+    pub fn of(mut records: Vec<Record<'a>>, known: Known) -> Parsed<Self> {
         records.retain(|record| !record.text.starts_with("```"));
         let separator = Separator::of_numbers(&spread(&records, 100));
         let is_too_wide = |record: &&Record| {
@@ -64,11 +107,9 @@ impl<'a> Sheet<'a> {
         let body =
             Body::of(sample(&records, separator), known).ok_or_else(|| match records.first() {
                 None => "the file is empty".to_owned(),
-                Some(first) => format!(
-                    "there are no rows of numbers; line {} is {}",
-                    first.line,
-                    quoted(first.text)
-                ),
+                Some(first) => {
+                    format!("{NO_ROWS} of numbers; line {} is {}", first.line, quoted(first.text))
+                }
             })?;
         let top: Vec<Vec<&str>> = (records.iter().take(MOST_TITLES))
             .map(|record| separator.split(uncommented(record.text)))
@@ -78,33 +119,69 @@ impl<'a> Sheet<'a> {
             })
             .collect();
         let (header, start) = body.find_start(&top);
+        let header = header.or_else(|| late_header(&records, separator, &body));
         let mut skipped: Vec<usize> =
             (0..start).filter(|&row| Some(row) != header).map(|row| records[row].line).collect();
-        let mut rows = records.split_off(start);
         let header_text = header.map(|row| records[row].text);
+        let header = header_text.map(|text| names(text, separator, body.width));
+        let mut rows = records.split_off(start);
         rows.retain(|row| {
-            let is_comment =
-                row.text.starts_with(['#', '%']) && separator.split(row.text).len() != body.width;
-            // Files that were joined end to end repeat their header.
+            // Nearly every row starts with a number, and need not be split for this.
+            let first = separator.cells(row.text).next().unwrap_or_default();
+            let is_header = Some(row.text) == header_text;
+            if !is_header && (first.parse::<f32>().is_ok() || body.starts_rows(first)) {
+                return true;
+            }
+            let cells = separator.split(row.text);
+            let is_comment = row.text.starts_with(['#', '%']) && cells.len() != body.width;
+            // Another header with some of the same names may have moved the columns.
+            let is_other_header = cells.len() == body.width
+                && header.as_ref().is_some_and(|header| shares_names(header, &cells));
             let is_skipped = is_comment
-                || Some(row.text) == header_text && !body.is_clean(&separator.split(row.text));
+                || is_header && (body.is_header(&cells) || !body.is_clean(&cells))
+                || body.is_message(&cells) && !is_other_header;
             skipped.extend(is_skipped.then_some(row.line));
             !is_skipped
         });
         if rows.is_empty() {
             return Err("there is a header, but no rows below it".into());
         }
-        let header = header.map(|row| {
-            // R leaves out the name of the column that numbers the rows.
-            let is_short = top[row].len() < body.width
-                && separator.cells(records[row].text).count() < body.width;
-            let names = is_short.then_some(&"").into_iter().chain(&top[row]);
-            let mut names: Vec<String> = names.map(|name| tidy(&unescaped(name))).collect();
-            names.resize(names.len().max(body.width), String::new());
-            names
-        });
+        skipped.sort_unstable();
         let width = header.as_ref().map_or(body.width, Vec::len);
-        Ok(Self { separator, width, header, sample: sample(&rows, separator), rows, skipped })
+        // A torn line at either end would mislead the guesses.
+        let is_torn =
+            |row: &Record| rows.len() > 2 && separator.cells(row.text).count() < body.width;
+        let whole = usize::from(is_torn(&rows[0]))
+            ..rows.len() - usize::from(is_torn(&rows[rows.len() - 1]));
+        let sample = sample(&rows[whole.clone()], separator);
+        let stretches = stretches(&rows[whole], separator, width);
+        Ok(Self { separator, width, header, sample, stretches, rows, skipped })
+    }
+
+    /// The column with this name, or else with this number, counted from 1.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        let names = self.header.as_deref().unwrap_or_default();
+        let exact = names.iter().position(|found| found == name);
+        let numbered =
+            name.parse::<usize>().ok().filter(|number| (1..=self.width).contains(number));
+        (exact.or_else(|| names.iter().position(|found| same_name(found, name))))
+            .or(numbered.map(|number| number - 1))
+    }
+
+    /// Says that `flag` names a column that is not there.
+    pub fn lacks(&self, name: &str, flag: &str) -> String {
+        let found = match &self.header {
+            Some(names) => {
+                format!("the header has {}", listed(names.iter().map(|name| quoted(name))))
+            }
+            None => "there is no header".into(),
+        };
+        format!(
+            "no column is named {}: {found}; give {flag} a name from the header, or a number from \
+             1 to {}",
+            quoted(name),
+            self.width
+        )
     }
 
     /// The sampled cells of a column.
@@ -121,8 +198,8 @@ impl<'a> Sheet<'a> {
         let count = self.separator.split(row.text).len();
         (count > self.width).then(|| {
             format!(
-                "line {}: the row has {count} cells, but the table has {}; look for a separator \
-                 inside a value",
+                "line {}: the row has {count} cells, but the table has {}, as if a value \
+                 held a separator",
                 row.line,
                 counted(self.width, "column")
             )
@@ -141,116 +218,4 @@ impl<'a> Sheet<'a> {
 /// NumPy writes its header as a comment.
 fn uncommented(text: &str) -> &str {
     text.strip_prefix("# ").unwrap_or(text)
-}
-
-/// What most rows look like.
-struct Body<'a> {
-    width: usize,
-    rows: Vec<Vec<&'a str>>,
-    /// The columns that mostly hold numbers.
-    numeric: Vec<usize>,
-    known: &'a [&'a str],
-}
-
-impl<'a> Body<'a> {
-    fn of(mut rows: Vec<Vec<&'a str>>, known: &'a [&'a str]) -> Option<Self> {
-        rows.retain(|cells| cells.iter().any(|cell| is_number(cell)));
-        // Weighing by width keeps many short lines of export details from outvoting a few rows.
-        let mut votes = BTreeMap::new();
-        rows.iter().for_each(|cells| *votes.entry(cells.len()).or_insert(0) += cells.len());
-        let (width, _) = votes.into_iter().max_by_key(|&(_, votes)| votes)?;
-        rows.retain(|cells| cells.len() == width);
-        let is_numeric = |&column: &usize| {
-            2 * rows.iter().filter(|cells| is_number(cells[column])).count() >= rows.len()
-        };
-        let numeric = (0..width).filter(is_numeric).collect();
-        Some(Self { width, rows, numeric, known })
-    }
-
-    fn numbers(&self, cells: &[&str]) -> usize {
-        self.numeric
-            .iter()
-            .filter(|&&column| cells.get(column).is_some_and(|cell| is_number(cell)))
-            .count()
-    }
-
-    fn is_clean(&self, cells: &[&str]) -> bool {
-        cells.len() == self.width && self.numbers(cells) == self.numeric.len()
-    }
-
-    /// Whether the cell's text is also found in another row's cell of that column.
-    fn recurs(&self, cells: &[&str], column: usize) -> bool {
-        self.rows.iter().any(|row| row.get(column) == Some(&cells[column]) && row != cells)
-    }
-
-    fn has_recurring_text(&self, cells: &[&str]) -> bool {
-        let is_text = |cell: &str| !cell.is_empty() && !is_number(cell);
-        (0..cells.len()).any(|column| is_text(cells[column]) && self.recurs(cells, column))
-    }
-
-    fn has_known_name(&self, cells: &[&str]) -> bool {
-        cells.iter().any(|cell| {
-            !is_number(cell)
-                && (is_label_name(cell) || self.known.iter().any(|name| same_name(cell, name)))
-        })
-    }
-
-    /// Whether the row is words, where the rows below have numbers.
-    fn is_words(&self, cells: &[&str]) -> bool {
-        let is_word = |&column: &usize| {
-            cells.get(column).is_some_and(|cell| !is_missing(cell) && !is_number(cell))
-        };
-        let words = self.numeric.iter().filter(|column| is_word(column)).count();
-        words > self.numbers(cells) && !self.has_recurring_text(cells)
-    }
-
-    fn is_header(&self, cells: &[&str]) -> bool {
-        if cells.len() + 1 < self.width || cells.len() < 2 && self.width > 1 {
-            return false;
-        }
-        self.is_words(cells)
-            || (self.has_known_name(cells) || self.counts_columns(cells))
-                && !self.has_recurring_text(cells)
-    }
-
-    /// pandas names columns 0, 1, 2 and so on when it has no other names.
-    fn counts_columns(&self, cells: &[&str]) -> bool {
-        let names = cells.strip_prefix(&[""]).unwrap_or(cells);
-        let count =
-            names.iter().zip(0..).take_while(|&(name, number)| name.parse() == Ok(number)).count();
-        let has_fractions = || {
-            let others = self.rows.iter().filter(|row| *row != cells);
-            self.rows.len() > 1
-                && others.clone().all(|row| row.iter().any(|cell| cell.contains('.')))
-        };
-        count >= 2
-            && count + 1 >= names.len()
-            && (count >= 5 || names.len() < cells.len() || has_fractions())
-    }
-
-    /// The header's row if there is one, and the first row of data.
-    fn find_start(&self, top: &[Vec<&str>]) -> (Option<usize>, usize) {
-        // Group names above the header and units below it have gaps and repeats.
-        let worth = |row: usize| {
-            let names =
-                top[row].iter().filter(|name| !name.is_empty() && !name.starts_with(['(', '[']));
-            (self.has_known_name(&top[row]), names.collect::<HashSet<_>>().len())
-        };
-        let headers = (0..top.len()).filter(|&row| self.is_header(&top[row]));
-        if let Some(header) = headers.rev().max_by_key(|&row| worth(row)) {
-            let is_units = |cells: &&Vec<&str>| self.is_words(cells);
-            return (
-                Some(header),
-                header + 1 + top[header + 1..].iter().take_while(is_units).count(),
-            );
-        }
-        // A row that might be damaged data is not a title: it must raise an error.
-        let is_title = |cells: &&Vec<&str>| {
-            let is_narrow =
-                cells.len() < self.width && cells.first().is_none_or(|cell| !is_number(cell));
-            let is_pair = cells.len() <= 2 || 2 * self.numbers(cells) < self.numeric.len();
-            is_narrow && is_pair && !self.has_recurring_text(cells)
-        };
-        (None, top.iter().take_while(is_title).count())
-    }
 }

@@ -4,6 +4,9 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::base::data_error::Parsed;
 
+pub(crate) const UNKNOWN_FORMAT: &str = "the format is not known; the known ones are pictures (PNG, JPEG, Netpbm, \
+    BMP, TIFF, WebP), text tables, .xlsx, LIBSVM, IDX, NumPy and MATLAB";
+
 /// Decodes UTF-8 and UTF-16, with or without a byte-order mark, and else Windows-1252.
 pub(crate) fn decode(mut bytes: Vec<u8>) -> Parsed<String> {
     let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or_else(|| (unmarked(&bytes), 0));
@@ -19,9 +22,7 @@ pub(crate) fn decode(mut bytes: Vec<u8>) -> Parsed<String> {
     let is_binary = |c: &char| c.is_control() && !c.is_whitespace() && *c != '\u{1b}';
     let head = || text.chars().take(1000);
     if head().filter(is_binary).count() > 2 + head().count() / 16 {
-        return Err("the format is not known; the known ones are pictures (PNG, JPEG, Netpbm, \
-                    BMP), text tables, LIBSVM, IDX, NumPy and MATLAB"
-            .into());
+        return Err(UNKNOWN_FORMAT.into());
     }
     Ok(text)
 }

@@ -1,6 +1,5 @@
 //! Tables that hold text, such as lists of labels.
 
-use crate::base::data_error::Parsed;
 use crate::data::formats::table::cells::{Separator, unescaped};
 use crate::data::formats::table::sheet::spread;
 use crate::data::formats::table::text;
@@ -12,9 +11,8 @@ pub(crate) struct TextRow {
     pub cells: Vec<String>,
 }
 
-pub(crate) fn text_rows(bytes: Vec<u8>) -> Parsed<Vec<TextRow>> {
-    let text = text::decode(bytes)?;
-    let mut records = text::records(&text);
+pub(crate) fn text_rows(text: &str) -> Vec<TextRow> {
+    let mut records = text::records(text);
     records.retain(|record| !record.text.starts_with("```") && !record.text.starts_with("sep="));
     let sample = spread(&records, 100);
     let mut separator = Separator::of_text(&sample);
@@ -27,7 +25,7 @@ pub(crate) fn text_rows(bytes: Vec<u8>) -> Parsed<Vec<TextRow>> {
         line: record.line,
         cells: separator.split(record.text).into_iter().map(unescaped).collect(),
     };
-    Ok(records.iter().map(row).collect())
+    records.iter().map(row).collect()
 }
 
 /// Says that a cell lacks its label. `column` counts from 0.

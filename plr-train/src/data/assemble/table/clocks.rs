@@ -1,0 +1,134 @@
+//! Tells clocks and counters from sensors, even from those that drift.
+
+use crate::data::formats::table::clock::unix_unit;
+use crate::data::formats::table::names::{
+    has_word, is_sure_clock_name, suggests_clock, suggests_sensor,
+};
+use crate::data::formats::table::number::any_number;
+use crate::data::formats::table::sheet::Sheet;
+
+/// How a column that is no measurement was recognized.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sign {
+    /// Its name, or the size of its values, says so.
+    Named,
+    /// It only rises too evenly for a sensor.
+    Steady,
+    /// It rises evenly and starts again, as classes that take turns also do.
+    Cyclic,
+}
+
+/// The differences between neighbouring rows.
+struct Steps {
+    /// Sorted.
+    rises: Vec<f64>,
+    falls: usize,
+    count: usize,
+}
+
+impl Steps {
+    fn of<'a>(runs: impl IntoIterator<Item = &'a [f64]>, direction: f64) -> Self {
+        let pairs = runs.into_iter().flat_map(|run| run.windows(2));
+        let mut rises: Vec<f64> = pairs.map(|pair| direction * (pair[1] - pair[0])).collect();
+        let count = rises.len();
+        let falls = rises.iter().filter(|&&step| step < 0.0).count();
+        rises.retain(|&step| step > 0.0);
+        rises.sort_by(f64::total_cmp);
+        Self { rises, falls, count }
+    }
+
+    fn usual(&self) -> f64 {
+        self.rises.get(self.rises.len() / 2).copied().unwrap_or_default()
+    }
+
+    /// The share of all steps that lie this close to the usual one.
+    fn near(&self, tolerance: f64) -> f64 {
+        let is_near = |&&step: &&f64| (step - self.usual()).abs() <= tolerance * self.usual();
+        self.rises.iter().filter(is_near).count() as f64 / self.count.max(1) as f64
+    }
+
+    /// Whether the column falls only now and then, as a clock does at a restart.
+    fn seldom_falls(&self) -> bool {
+        self.rises.len() > 3 * self.falls && 6 * self.falls <= self.count
+    }
+}
+
+fn runs(sheet: &Sheet, column: usize) -> Vec<Vec<f64>> {
+    let numbers = |rows: &Vec<Vec<&str>>| {
+        rows.iter().filter_map(|cells| any_number(cells.get(column)?)).collect()
+    };
+    sheet.stretches.iter().map(numbers).collect()
+}
+
+/// Whether the column goes up one by one.
+pub(super) fn counts(sheet: &Sheet, column: usize) -> bool {
+    let steps = Steps::of(runs(sheet, column).iter().map(Vec::as_slice), 1.0);
+    steps.usual() == 1.0
+        && !sheet.name(column).is_some_and(|name| has_word(name, TIMES) || is_sure_clock_name(name))
+}
+
+/// Names under which even a column that stands still for many rows is a clock.
+const TIMES: &str =
+    "time elapsed clock tick ticks ts sec secs second seconds minute hour day ms zeit";
+
+/// Whether a column of numbers, whose sample is `values`, is a clock or a counter.
+pub(super) fn sign(sheet: &Sheet, column: usize, values: &[f64]) -> Option<Sign> {
+    let name = sheet.name(column).unwrap_or_default();
+    if is_sure_clock_name(name) {
+        return Some(Sign::Named);
+    } else if suggests_sensor(name) && !has_word(name, "time") {
+        return None;
+    }
+    let runs = runs(sheet, column);
+    let is_unix = values.len() > 1 && values.iter().all(|&value| unix_unit(value).is_some());
+    let is_timed = is_unix || has_word(name, TIMES);
+    let is_named = |direction| {
+        let steps = Steps::of(runs.iter().map(Vec::as_slice), direction);
+        let is_slow = || Steps::of([values], direction).seldom_falls();
+        is_timed && steps.count > 1 && (steps.seldom_falls() || steps.falls == 0 && is_slow())
+            || suggests_clock(name) && steps.count > 2 && steps.near(0.5) > 0.7
+    };
+    // Some loggers put the newest row first.
+    if is_unix && !values.iter().all(|value| *value == values[0]) || is_named(1.0) || is_named(-1.0)
+    {
+        return Some(Sign::Named);
+    }
+    let steps = Steps::of(runs.iter().map(Vec::as_slice), 1.0);
+    let is_whole = values.iter().all(|value| value.fract() == 0.0);
+    let is_steady = match steps.count {
+        0..5 => false,
+        5..9 => is_whole && steps.near(0.05) == 1.0,
+        _ if !steps.seldom_falls() => false,
+        _ if is_whole => steps.near(0.25) >= 0.8 || is_uneven_clock(&steps),
+        _ => steps.near(0.1) >= 0.8,
+    };
+    match is_steady {
+        true if 20 * steps.falls > steps.count || is_repeated(values) => Some(Sign::Cyclic),
+        true => Some(Sign::Steady),
+        false => {
+            (values.len() == sheet.rows.len() && is_shuffled_grid(values)).then_some(Sign::Steady)
+        }
+    }
+}
+
+/// Events come at any time, but a fine clock never stands still or goes back between them.
+fn is_uneven_clock(steps: &Steps) -> bool {
+    steps.count >= 30 && steps.usual() >= 10.0 && 100 * steps.rises.len() >= 97 * steps.count
+}
+
+fn sorted_steps(values: &[f64]) -> Steps {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    Steps::of([&sorted[..]], 1.0)
+}
+
+fn is_repeated(values: &[f64]) -> bool {
+    let steps = sorted_steps(values);
+    3 * steps.rises.len() < 2 * steps.count
+}
+
+/// Rows that were shuffled still have each tick once.
+fn is_shuffled_grid(values: &[f64]) -> bool {
+    let steps = sorted_steps(values);
+    steps.count >= 20 && steps.rises.len() == steps.count && steps.near(0.05) > 0.9
+}

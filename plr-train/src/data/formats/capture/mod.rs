@@ -1,0 +1,125 @@
+//! Rewrites what serial monitors and programs print as a plain table, line for line.
+
+mod arff;
+mod pairs;
+mod prefix;
+
+use std::collections::HashMap;
+
+use crate::base::data_error::Parsed;
+use crate::data::formats::table::number::is_number;
+use crate::data::formats::table::sheet::spread;
+use crate::data::formats::table::text::Record;
+
+/// The form of a file is judged by this many lines.
+const JUDGED_LINES: usize = 60;
+
+/// A file's lines as those of a plain table.
+#[derive(Default)]
+pub(crate) struct Capture {
+    lines: Vec<(usize, String)>,
+    /// The seconds that stood before a line, by its number.
+    pub times: HashMap<usize, f64>,
+    pub notes: Vec<&'static str>,
+}
+
+impl Capture {
+    /// Nothing, if the lines are a plain table already.
+    pub fn of(records: &[Record]) -> Parsed<Option<Self>> {
+        if let Some(lines) = arff::table(records)? {
+            return Ok(Some(Self { lines, notes: vec!["read as ARFF"], ..Self::default() }));
+        }
+        // Trying a few lines first spares a large, plain table a copy.
+        let is_plain = Self::rewritten(&spread(records, JUDGED_LINES)).notes.is_empty();
+        Ok((!is_plain).then(|| Self::rewritten(records)))
+    }
+
+    pub fn records(&self) -> Vec<Record<'_>> {
+        let filled = self.lines.iter().filter(|(_, text)| !text.trim().is_empty());
+        filled.map(|(line, text)| Record { line: *line, text }).collect()
+    }
+
+    fn rewritten(records: &[Record]) -> Self {
+        let lines = records.iter().map(|record| (record.line, record.text.to_owned())).collect();
+        let mut capture = Self { lines, ..Self::default() };
+        if capture.mostly(|text| text.starts_with("\u{1b}[")) {
+            capture.change("left out the terminal's colour codes", without_colours);
+        }
+        if capture.mostly(prefix::is_surely_there) {
+            for (line, text) in &mut capture.lines {
+                if let Some((time, rest)) = prefix::split(text) {
+                    capture.times.extend(time.map(|time| (*line, time)));
+                    *text = rest.to_owned();
+                }
+            }
+            capture.notes.push("left out the time before each line, as a clock");
+        }
+        if capture.mostly(|text| python_bytes(text).is_some()) {
+            let inside = |text: &str| python_bytes(text).unwrap_or(text).replace("\\t", "\t");
+            capture.change("left out Python's b'' around each line", inside);
+        }
+        if capture.mostly(has_final_semicolon) {
+            let bare = |text: &str| text.trim_end().trim_end_matches([';', ',']).to_owned();
+            capture.change("left out the semicolon that ends each line", bare);
+        }
+        if capture.mostly(has_bracketed_list) {
+            capture.change("left out the brackets around the values", without_brackets);
+        }
+        if let Some(lines) = pairs::table(&capture.lines) {
+            capture.lines = lines;
+            capture.notes.push("read each line as pairs of a name and a value");
+        }
+        capture
+    }
+
+    fn mostly(&self, test: impl Fn(&str) -> bool) -> bool {
+        2 * self.lines.iter().filter(|(_, text)| test(text)).count() > self.lines.len()
+    }
+
+    fn change(&mut self, note: &'static str, change: impl Fn(&str) -> String) {
+        self.lines.iter_mut().for_each(|(_, text)| *text = change(text));
+        self.notes.push(note);
+    }
+}
+
+fn without_colours(text: &str) -> String {
+    let mut pieces = text.split("\u{1b}[");
+    let first = pieces.next().into_iter();
+    first.chain(pieces.map(|piece| piece.split_once('m').map_or(piece, |(_, rest)| rest))).collect()
+}
+
+/// What `print(port.readline())` wraps in `b'…\r\n'`.
+fn python_bytes(text: &str) -> Option<&str> {
+    let inside = text.trim().strip_prefix("b'")?.strip_suffix('\'')?;
+    Some(inside.trim_end_matches("\\n").trim_end_matches("\\r"))
+}
+
+fn has_final_semicolon(text: &str) -> bool {
+    let bare = text.trim_end().strip_suffix(';');
+    bare.is_some_and(|bare| !bare.contains(';') && bare.matches(',').count() > 1)
+}
+
+const OPENING: [char; 4] = ['(', '[', '{', '<'];
+const CLOSING: [char; 4] = [')', ']', '}', '>'];
+
+/// Whether brackets hold several values. `(2)` and `(2,5)` are negative numbers in a spreadsheet.
+fn has_bracketed_list(text: &str) -> bool {
+    let Some((before, rest)) = text.split_once(OPENING) else {
+        return false;
+    };
+    let Some((inside, _)) = rest.split_once(CLOSING) else {
+        return false;
+    };
+    let cells = inside.split([',', ';', ' ', '\t', '(', '[']);
+    let is_whole_line = before.trim().is_empty() && rest[inside.len() + 1..].trim().is_empty();
+    !before.contains('"')
+        && (is_whole_line || !is_number(inside))
+        && cells.filter(|cell| is_number(cell)).count() > usize::from(!is_whole_line)
+}
+
+fn without_brackets(text: &str) -> String {
+    // In "(1, 2, 3) idle", the bracket is all that ends the last value.
+    let text =
+        if text.contains(',') { text.replace(") ", ",").replace("] ", ",") } else { text.into() };
+    text.replace(OPENING, "").replace(CLOSING, "").replace('\'', "\"")
+}
