@@ -1,13 +1,17 @@
 //! The readers, on files that the tests write.
 
 mod arrays;
+mod captures;
+mod columns;
 mod damage;
 mod files;
 mod folders;
 mod later_files;
+mod outside_labels;
 mod pictures;
 mod sets;
 mod tables;
+mod views;
 
 use std::fs;
 use std::path::PathBuf;
@@ -42,6 +46,17 @@ impl Scratch {
 
 fn plain() -> ReadOptions {
     ReadOptions::default()
+}
+
+/// 60 lines.
+fn table(row: impl Fn(usize) -> String) -> String {
+    (0..60).map(|index| row(index) + "\n").collect()
+}
+
+/// A reading between -2 and 2, which prints exactly.
+fn noise(row: usize, column: usize) -> f32 {
+    let mixed = (row as u32 + 1000 * column as u32).wrapping_mul(0x9e37_79b9);
+    ((mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) >> 27) as f32 / 8.0 - 1.9375
 }
 
 /// The samples, label first, with a space between them.

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use crate::damage::seeded;
 use crate::files::gzip;
-use crate::{Scratch, assert_mentions, assert_refused, outcome, plain, rows};
+use crate::{Scratch, assert_mentions, assert_refused, outcome, plain, rows, table};
 
 const CLEAN: &str = "café,1.5,-2 tea,1234.5,4";
 
@@ -67,8 +67,7 @@ fn a_bad_value_is_named_with_its_line_and_column() {
         assert_refused(outcome(later, &plain()), "line 4, column 2 (\"y\"):");
     }
     for (text, cause) in [
-        ("1,2,3,a\n4,5,6,b\n7,8", "line 3, column 3: the row has 2 cells"),
-        ("1,2\n1,2,3,a\n4,5,6,b\n", "line 1, column 3"),
+        ("1,2,3,a\n7,8\n4,5,6,b\n", "line 2, column 3: the row has 2 cells"),
         ("1,2,a\n3,4,b\n5,6,7,a\n", "line 3: the row has 4 cells"),
         ("1,5;a\n2.5;b\n", "another decimal mark"),
         ("1,234\t2\ta\n5\t6\tb\n", "decimals or thousands"),
@@ -100,10 +99,6 @@ proptest! {
             prop_assert_eq!(&outcome(text, &plain()).unwrap(), &expected);
         }
     }
-}
-
-fn table(row: impl Fn(usize) -> String) -> String {
-    (0..60).map(|index| row(index) + "\n").collect()
 }
 
 #[test]

@@ -89,7 +89,14 @@ fn read_text(
 ) -> Result<Part, DataError> {
     let (text, note) = opened.into_text(path)?;
     note.inspect(|note| context.note(path, note));
-    if json::is_json(&text) {
+    // One flat object a line is a table of pairs.
+    let is_log = text
+        .lines()
+        .take(2)
+        .filter(|line| line.starts_with('{') && line.trim_end().ends_with('}'))
+        .count()
+        == 2;
+    if json::is_json(&text) && !is_log {
         return recording_file::from_json(path, &text, context).in_file(path);
     }
     let records = text::records(&text);

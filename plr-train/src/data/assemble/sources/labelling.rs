@@ -29,6 +29,13 @@ pub(crate) fn label(
     let has_pictures = entries.iter().any(|entry| entry.is_picture);
     let stated_list =
         options.labels.as_ref().filter(|file| has_pictures || list::lists(file, &paths));
+    if options.label_column.is_some()
+        && stated_list.is_none()
+        && let Some(first) = entries.first()
+        && entries.iter().all(|entry| entry.is_picture)
+    {
+        context.note(&first.root, "ignored --label-column, since pictures have no columns");
+    }
     let (apart, source, lack) = if let Some(pattern) = &options.label_pattern {
         let found = by_pattern(entries, pattern);
         assign(entries, found);

@@ -7,6 +7,7 @@ use crate::base::data_error::DataError;
 use crate::base::text::file_name;
 use crate::data::formats::detect::Format;
 use crate::data::formats::file::OpenFile;
+use crate::data::formats::json;
 use crate::data::formats::table::names::is_in;
 use crate::data::set::labels;
 
@@ -16,7 +17,7 @@ const PICTURE_ENDINGS: [&str; 16] = [
     "tif", "tiff", "webp",
 ];
 
-const SOUND_ENDINGS: &str = "wav flac ogg oga mp3";
+const SOUND_ENDINGS: &str = "wav flac wave ogg oga mp3";
 /// Notes, programs and models, which often lie beside data.
 const OTHER_ENDINGS: &str = "md names pdf html htm py ipynb plr sh rst yaml yml toml xml doc docx \
     ino c cpp h rs labels zip tar mp4 mov";
@@ -104,7 +105,12 @@ impl Sort {
         } else if is_in(ending, SOUND_ENDINGS) {
             Self::Sound
         } else if ending == "json" {
-            Self::Json
+            let text = OpenFile::open(path).and_then(|opened| opened.into_text(path));
+            if text.is_ok_and(|(text, _)| !json::has_recordings(&text)) {
+                Self::Other
+            } else {
+                Self::Json
+            }
         } else {
             Self::Numbers
         }

@@ -62,9 +62,13 @@ fn runs(sheet: &Sheet, column: usize) -> Vec<Vec<f64>> {
 
 /// Whether the column goes up one by one.
 pub(super) fn counts(sheet: &Sheet, column: usize) -> bool {
-    let steps = Steps::of(runs(sheet, column).iter().map(Vec::as_slice), 1.0);
+    let runs = runs(sheet, column);
+    let steps = Steps::of(runs.iter().map(Vec::as_slice), 1.0);
+    let is_time = |name| has_word(name, TIMES) || is_sure_clock_name(name);
+    let is_count = |&value: &f64| value.fract() == 0.0 && unix_unit(value).is_none();
     steps.usual() == 1.0
-        && !sheet.name(column).is_some_and(|name| has_word(name, TIMES) || is_sure_clock_name(name))
+        && runs.iter().flatten().all(is_count)
+        && !sheet.name(column).is_some_and(is_time)
 }
 
 /// Names under which even a column that stands still for many rows is a clock.

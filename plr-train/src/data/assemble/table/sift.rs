@@ -89,8 +89,12 @@ fn is_torn(sheet: &Sheet, row: usize, is_ended: bool) -> bool {
     let cells: Vec<&str> = sheet.separator.cells(record.text).collect();
     let stops_early = is_last && !is_ended && matches!(cells[..], [.., "" | "-"]);
     // The first line may also be the stale end of one line, run together with the next.
+    // A row of pairs has a cell for every name, also for those that were cut off.
+    let starts_late = row == 0
+        && sheet.separator.0 == b'\t'
+        && matches!(cells[..], ["", .., last] if !last.is_empty());
     let is_misshapen = cells.len() < sheet.width || row == 0 && sheet.overflow(&record).is_some();
-    (row == 0 || is_last || is_at_restart) && is_misshapen || stops_early
+    (row == 0 || is_last || is_at_restart) && is_misshapen || stops_early || starts_late
 }
 
 /// Whether the last label occurs nowhere else, and is the start of one that recurs.

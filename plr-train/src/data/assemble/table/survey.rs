@@ -20,7 +20,7 @@ const MOST_FILES: usize = 12;
 const MOST_ROWS: usize = 200;
 const MOST_INPUTS: usize = 64;
 /// A smaller share of the variance than this, beyond chance, shows nothing.
-const LEAST_SHARE: f64 = 0.05;
+const LEAST_SHARE: f64 = 0.1;
 
 /// The column that one table would take for its label, if it were alone.
 pub(crate) enum OwnLabel {

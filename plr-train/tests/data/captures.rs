@@ -1,0 +1,167 @@
+//! Serial captures and spreadsheets.
+
+use std::io::{Cursor, Write};
+
+use plr_train::data::{printable, read, read_any};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::files::{npy, npz};
+use crate::{Scratch, assert_mentions, assert_refused, noise, outcome, plain, rows, table};
+
+/// 60 lines of a form in which `X`, `Y` and `L` are the readings and the label, and `S` counts.
+fn lines(form: &str) -> String {
+    table(|i| {
+        let form =
+            form.replace('X', &noise(i, 1).to_string()).replace('Y', &noise(i, 2).to_string());
+        form.replace('S', &format!("{i:02}")).replace('L', ["still", "shake"][i % 2])
+    })
+}
+
+fn clean() -> String {
+    lines("L,X,Y").trim_end().replace('\n', " ")
+}
+
+#[test]
+fn every_way_to_print_a_line_gives_the_same_samples() {
+    for form in [
+        "10:15:S.007 -> X,Y,L",
+        "10:15:S.007 > X\tY\tL",
+        "10:15:S.007 X,Y,L",
+        "[2024-03-01 10:15:S] X Y L",
+        "[00:00:S.234,567] <inf> main: X, Y, L",
+        "\u{1b}[0;32mI (1S0) imu: X,Y,L\u{1b}[0m",
+        "ax:X,ay:Y,label:L",
+        "ax=X ay=Y label=L",
+        "ax: X\tay: Y\tlabel: L",
+        "ax X ay Y label L",
+        "Accel x: X, Accel y: Y, L",
+        "10:15:S.007 -> t:1S00, temp:XC, rh:Y%, label:L",
+        "(X, Y, 'L')",
+        "[X, Y] L",
+        "b'X,Y,L\\r\\n'",
+        "X,Y,L;",
+        r#"{"ax": X, "ay": Y, "label": "L"}"#,
+    ] {
+        assert_eq!(outcome(lines(form), &plain()), Ok(clean()), "{form}");
+    }
+    let arff = "% made\n@RELATION r\n@attribute 'a x' numeric\n@attribute y real\n@attribute class {still,shake}\n@data\n";
+    assert_eq!(outcome(arff.to_owned() + &lines("X,Y,'L'"), &plain()), Ok(clean()));
+    assert_eq!(outcome("a,b,label\n1,0x03E8,x\n2,0x0a,y\n", &plain()).unwrap(), "x,1,1000 y,2,10");
+    assert_refused(outcome(lines("q=X,Y,L"), &plain().columns(["z"])), "\"q\"");
+}
+
+#[test]
+fn banners_restarts_and_torn_lines_are_left_out_with_a_note() {
+    let body = lines("X,Y,L");
+    let (first, second) = body.split_at(body.match_indices('\n').nth(29).unwrap().0 + 1);
+    let boot = "ets Jun  8 2016 00:22:57\nrst:0x1 (POWERON_RESET),boot:0x13\nIMU ok\nx,y,label\n";
+    let scratch = Scratch::new();
+    for (text, note) in [
+        (format!("logging started\nx,y,label\n{body}logging stopped after 60 rows\n"), "2 lines"),
+        (format!("{boot}{first}{boot}{second}"), "7 lines"),
+        (format!("{first}{boot}{second}"), "4 lines"),
+        (format!("{boot}{first}0.4\n{boot}{second}"), "cut short: line 35"),
+        (format!("7,shake\n{body}"), "cut short: line 1"),
+        (format!("{body}0.25,-"), "cut short: line 61"),
+        (format!("{body}0.25,1,sha"), "cut short: line 61"),
+        (format!("{first}1,2,\n3,4,?\n{second}"), "2 rows with no label: line 31, line 32"),
+        (format!("y:3,label:still\nready\n{}ax:1.", lines("ax:X,ay:Y,label:L")), "cut short"),
+    ] {
+        let loaded = read_any(&scratch.write("log.txt", &text), &plain()).expect(&text);
+        assert_eq!(rows(&loaded.data), clean(), "{text}");
+        assert_mentions(&loaded.notes, note);
+    }
+    let moved = format!("x,y,label\n{first}y,x,label\n{second}");
+    assert_refused(outcome(moved, &plain()), "line 32");
+}
+
+#[test]
+fn a_failed_reading_names_the_flag_that_skips_it() {
+    let scratch = Scratch::new();
+    for bad in ["nan,1,still", "1,ovf,shake", "1,,still", "1,still", "1,2,3,4,shake"] {
+        let text = lines("X,Y,L").replacen("still\n", &format!("still\n{bad}\n"), 1);
+        assert_refused(outcome(&text, &plain()), "--skip-bad-rows to leave out 1 such row");
+        let loaded = read(&scratch.write("t.csv", text), &plain().skip_bad_rows(true)).unwrap();
+        assert_eq!(rows(&loaded.data), clean(), "{bad}");
+        assert_mentions(&loaded.notes, "1 row with a missing or unreadable value: line 2");
+    }
+}
+
+/// A workbook of sheets, each given as its `<row>` elements.
+fn workbook(sheets: &[&str]) -> Vec<u8> {
+    let mut files = Vec::new();
+    let mut listed = String::new();
+    let mut links = String::new();
+    for (rows, n) in sheets.iter().zip(1..) {
+        listed += &format!("<sheet name=\"S{n}\" sheetId=\"{n}\" r:id=\"r{n}\"/>");
+        links += &format!(
+            "<Relationship Id=\"r{n}\" Type=\"{RELATION}/worksheet\" Target=\"worksheets/{n}.xml\"/>"
+        );
+        files.push((
+            format!("xl/worksheets/{n}.xml"),
+            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+        ));
+    }
+    let main = format!(
+        "<Relationship Id=\"r\" Type=\"{RELATION}/officeDocument\" Target=\"xl/workbook.xml\"/>"
+    );
+    files.extend([
+        ("_rels/.rels".into(), format!("<Relationships>{main}</Relationships>")),
+        ("xl/_rels/workbook.xml.rels".into(), format!("<Relationships>{links}</Relationships>")),
+        (
+            "xl/workbook.xml".into(),
+            format!("<workbook xmlns:r=\"{RELATION}\"><sheets>{listed}</sheets></workbook>"),
+        ),
+    ]);
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in files {
+        archive.start_file(name, SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+const RELATION: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+
+fn row(number: usize, cells: &[&str]) -> String {
+    let cell = |(text, column): (&&str, char)| match text.parse::<f64>() {
+        Ok(_) => format!("<c r=\"{column}{number}\"><v>{text}</v></c>"),
+        _ => format!("<c r=\"{column}{number}\" t=\"inlineStr\"><is><t>{text}</t></is></c>"),
+    };
+    format!("<row r=\"{number}\">{}</row>", cells.iter().zip('B'..).map(cell).collect::<String>())
+}
+
+#[test]
+fn the_largest_sheet_of_a_workbook_is_a_table() {
+    let sheet = [
+        row(1, &["Trial 3"]),
+        row(3, &["a", "b", "kind"]),
+        row(4, &["1.234", "-2", "up, fast"]),
+        row(5, &["3", "4", "down"]),
+    ];
+    let scratch = Scratch::new();
+    let file = workbook(&[&row(1, &["Read me"]), &sheet.concat()]);
+    let loaded = read(&scratch.write("t.xlsx", file), &plain()).unwrap();
+    assert_eq!(rows(&loaded.data), "\"up, fast\",1.234,-2 down,3,4");
+    assert!(loaded.data.origin(1).ends_with("t.xlsx:5"));
+    assert_mentions(&loaded.notes, "left out \"S1\"");
+    let corners =
+        row(1, &["x"]) + "<row r=\"1048576\"><c r=\"XFD1048576\" t=\"b\"><v>1</v></c></row>";
+    assert!(outcome(workbook(&[&corners]), &plain()).is_err());
+}
+
+#[test]
+fn what_is_no_data_is_refused_by_name() {
+    let part = npy("<i4", false, "2,", &[1.0, 2.0]);
+    let sparse = ["indices", "indptr", "format", "shape", "data"].map(|name| (name, part.clone()));
+    assert_refused(outcome(npz(&sparse, true), &plain()), "sparse matrix of SciPy's");
+    for level in 1..=9 {
+        assert_refused(outcome(format!("BZh{level}1AY&SY"), &plain()), "bzip2");
+    }
+}
+
+#[test]
+fn direction_overrides_do_not_reach_the_terminal() {
+    assert_eq!(printable("a\u{202e}b\u{2066}"), "a\\u{202e}b\\u{2066}");
+}
