@@ -40,7 +40,7 @@ pub(crate) struct Ties {
 
 impl Ties {
     pub(super) fn of(evidence: &Evidence<'_>) -> Self {
-        let Provenance { groups, places, has_clock } = evidence.provenance;
+        let Provenance { groups, places, has_clock, .. } = evidence.provenance;
         let Evidence { samples, classes, origins, .. } = *evidence;
         let copies = evidence.copies();
         let files = if places.is_empty() {
