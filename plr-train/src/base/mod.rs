@@ -9,3 +9,4 @@ pub(crate) mod settings;
 pub(crate) mod signal_features;
 pub(crate) mod text;
 pub(crate) mod thinning;
+pub(crate) mod vectors;

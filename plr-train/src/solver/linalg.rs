@@ -7,16 +7,12 @@ use faer::linalg::solvers::{Llt, Solve};
 use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
 use rayon::prelude::*;
 
+pub(crate) use crate::base::vectors::vectorized;
+
 /// The samples that are handled at once. They fit the cache, and f32 sums over them stay accurate.
 pub(super) const BLOCK: usize = 256;
 /// Sums over samples are made in this many parts, and so by at most this many threads.
 const PARTS: usize = 16;
-
-/// Runs `work`, which must be inlined, with the widest vector instructions that the processor has.
-#[inline(always)]
-pub(crate) fn vectorized<R>(work: impl FnOnce() -> R) -> R {
-    pulp::Arch::new().dispatch(work)
-}
 
 /// `out = factor · left · right`, or `out += …` with [`Accum::Add`].
 pub(crate) fn multiply(

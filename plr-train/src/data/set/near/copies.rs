@@ -14,13 +14,19 @@ use crate::data::set::samples::Samples;
 
 /// The samples that are examined to learn whether a set is full of copies.
 const PROBES: usize = 200;
+/// From this many samples on, a set is searched whole only if more probes show that copies are
+/// not a negligible share of it. They could flatter the accuracy by that share at most.
+const LARGE: usize = 10_000;
+const MANY_PROBES: usize = 2000;
+const NEGLIGIBLE: f32 = 0.005;
+const BATCH: usize = 5000;
 /// Each search for larger clusters takes one in this many of the last one's candidates.
 const THINNING: usize = 6;
 /// Real rows fill fewer directions than they have columns.
 const MOST_DIMENSIONS: usize = 8;
 
 /// When the neighbours before a gap are copies.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Rule {
     /// The most that the last copy's distance may be.
     distance: f32,
@@ -61,14 +67,20 @@ pub(crate) fn join_near_copies(items: &[Item<'_>], copies: &mut Partition) {
             }
         }
     };
-    join(search.links(&all, &all, search.rule_for(&all, &all)));
+    let rule = search.rule_for(&all, &all);
+    let (links, unlinked) =
+        rule.map_or_else(Default::default, |rule| search.links_within(&all, rule));
+    // Under the strict rule, a few links inside a large cluster do not settle its members.
+    let open = if rule == Some(LENIENT) { &unlinked } else { &all };
+    join(links);
 
     // Where copies are more than the neighbours looked at, the gap shows among fewer candidates.
     let rule = Rule { ratio: search.metric.large_cluster_ratio(), ..TELLING };
     let mut candidates = &all[..all.len() / THINNING];
     while candidates.len() >= NEIGHBOURS {
-        if search.share_with_copies(&all, candidates, rule) > 0.5 {
-            join(search.links(&all, candidates, rule));
+        let probes = &open[..open.len().min(PROBES)];
+        if share_linked(&search.links(probes, candidates, rule), probes) > 0.5 {
+            join(search.links(open, candidates, rule));
         }
         candidates = &candidates[..candidates.len() / THINNING];
     }
@@ -83,10 +95,15 @@ pub(crate) fn near_copies_across(items: &[Item<'_>], first_query: usize) -> Vec<
     let candidates: Vec<usize> = (0..first_query).collect();
     let mut queries: Vec<usize> = (first_query..items.len()).collect();
     queries.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
-    let mut links = search.links(&queries, &candidates, search.rule_for(&queries, &candidates));
+    let rule = search.rule_for(&queries, &candidates);
+    let mut links = rule.map_or(Vec::new(), |rule| search.links(&queries, &candidates, rule));
     links.dedup_by_key(|link| link.0);
     links.sort_unstable();
     links
+}
+
+fn share_linked(links: &[(usize, usize)], queries: &[usize]) -> f32 {
+    links.chunk_by(|a, b| a.0 == b.0).count() as f32 / queries.len().max(1) as f32
 }
 
 struct Search<'a> {
@@ -115,25 +132,53 @@ impl<'a> Search<'a> {
         sizes
     }
 
-    fn rule_for(&self, queries: &[usize], candidates: &[usize]) -> Rule {
-        let is_full_of_copies = self.share_with_copies(queries, candidates, TELLING) > 1.0 / 3.0;
-        if is_full_of_copies { LENIENT } else { STRICT }
+    /// The rule that suits this set, or none if it is large and has too few copies to matter.
+    fn rule_for(&self, queries: &[usize], candidates: &[usize]) -> Option<Rule> {
+        let is_large = queries.len() >= LARGE;
+        let probes = &queries[..queries.len().min(if is_large { MANY_PROBES } else { PROBES })];
+        let neighbours = nearest(&self.sketches, probes, candidates);
+        let share =
+            |rule| share_linked(&self.links_to(probes, &neighbours, candidates, rule), probes);
+        if share(TELLING) > 1.0 / 3.0 {
+            return Some(LENIENT);
+        }
+        (!is_large || share(STRICT) >= NEGLIGIBLE).then_some(STRICT)
     }
 
-    /// An estimate from the first of `queries`, which must be shuffled.
-    fn share_with_copies(&self, queries: &[usize], candidates: &[usize], rule: Rule) -> f32 {
-        let probes = &queries[..queries.len().min(PROBES)];
-        let links = self.links(probes, candidates, rule);
-        links.chunk_by(|a, b| a.0 == b.0).count() as f32 / probes.len() as f32
+    /// Links between the copies among `all`, and the items that have none. What an earlier batch
+    /// found to be a copy is not examined again.
+    fn links_within(&self, all: &[usize], rule: Rule) -> (Vec<(usize, usize)>, Vec<usize>) {
+        let neighbours = nearest(&self.sketches, all, all);
+        let mut is_linked = vec![false; self.items.len()];
+        let mut links = Vec::new();
+        for (batch, neighbours) in all.chunks(BATCH).zip(neighbours.chunks(BATCH)) {
+            let open = batch.iter().zip(neighbours).filter(|(item, _)| !is_linked[**item]);
+            let (batch, neighbours): (Vec<usize>, Vec<Nearest>) = open.unzip();
+            for (a, b) in self.links_to(&batch, &neighbours, all, rule) {
+                is_linked[a] = true;
+                is_linked[b] = true;
+                links.push((a, b));
+            }
+        }
+        (links, all.iter().copied().filter(|&item| !is_linked[item]).collect())
     }
 
     /// Each of `queries` with each of its copies among `candidates`.
     fn links(&self, queries: &[usize], candidates: &[usize], rule: Rule) -> Vec<(usize, usize)> {
+        self.links_to(queries, &nearest(&self.sketches, queries, candidates), candidates, rule)
+    }
+
+    fn links_to(
+        &self,
+        queries: &[usize],
+        neighbours: &[Nearest],
+        candidates: &[usize],
+        rule: Rule,
+    ) -> Vec<(usize, usize)> {
         let class_sizes = self.class_sizes(candidates);
-        let neighbours = nearest(&self.sketches, queries, candidates);
         let links = queries.par_iter().zip(neighbours).flat_map_iter(|(&query, neighbours)| {
             let most = class_sizes[self.items[query].2] / 2;
-            self.copies(query, &neighbours, rule, most).into_iter().map(move |copy| (query, copy))
+            self.copies(query, neighbours, rule, most).into_iter().map(move |copy| (query, copy))
         });
         links.collect()
     }

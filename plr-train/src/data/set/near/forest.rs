@@ -6,7 +6,8 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::metric::Sketches;
+use super::metric::{Sketches, dot};
+use crate::base::vectors::vectorized;
 
 /// The neighbours that are found for each sample.
 pub(super) const NEIGHBOURS: usize = 12;
@@ -14,7 +15,7 @@ const TREES: u64 = 4;
 /// The most candidates that are compared with a sample in each tree.
 const LEAF: usize = 256;
 /// The candidates whose distances are computed side by side.
-const LANES: usize = 16;
+const LANES: usize = 32;
 
 /// The nearest candidates so far, nearest first, after their sketches' squared distances.
 #[derive(Clone, Copy)]
@@ -61,15 +62,16 @@ pub(super) fn nearest(
 }
 
 fn descend(sketches: &Sketches, queries: Vec<Query<'_>>, candidates: Vec<usize>, seed: u64) {
-    if candidates.len() <= LEAF || queries.is_empty() {
+    if queries.is_empty() {
+        return;
+    }
+    if candidates.len() <= LEAF {
         return compare_all(sketches, queries, &candidates);
     }
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let [a, b] = [(); 2].map(|()| sketches.of(*candidates.choose(&mut rng).unwrap_or(&0)));
     let direction: Vec<f32> = a.iter().zip(b).map(|(a, b)| a - b).collect();
-    let height = |sample: usize| -> f32 {
-        sketches.of(sample).iter().zip(&direction).map(|(value, step)| value * step).sum()
-    };
+    let height = |sample: usize| dot(sketches.of(sample), &direction);
     let order = |a: &(f32, usize), b: &(f32, usize)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
     let mut ranked: Vec<_> =
         candidates.into_iter().map(|sample| (height(sample), sample)).collect();
@@ -88,16 +90,24 @@ fn descend(sketches: &Sketches, queries: Vec<Query<'_>>, candidates: Vec<usize>,
 
 fn compare_all(sketches: &Sketches, queries: Vec<Query<'_>>, candidates: &[usize]) {
     // Each block holds one value of all its candidates, then the next value.
-    let transposed = |block: &[usize]| -> Vec<[f32; LANES]> {
-        let value = |lane, at| block.get(lane).map_or(0.0, |&sample| sketches.of(sample)[at]);
-        (0..sketches.width).map(|at| std::array::from_fn(|lane| value(lane, at))).collect()
+    let transposed = |block: &[usize]| {
+        let mut values = vec![[0.0; LANES]; sketches.width];
+        for (lane, &sample) in block.iter().enumerate() {
+            values
+                .iter_mut()
+                .zip(sketches.of(sample))
+                .for_each(|(lanes, &value)| lanes[lane] = value);
+        }
+        values
     };
     let blocks: Vec<_> = candidates.chunks(LANES).map(|block| (block, transposed(block))).collect();
     queries.into_par_iter().with_min_len(LEAF).for_each(|(query, nearest)| {
         for (samples, values) in &blocks {
-            for (distance, &sample) in
-                distances(sketches.of(query), values).into_iter().zip(*samples)
-            {
+            let distances = vectorized(
+                #[inline(always)]
+                || distances(sketches.of(query), values),
+            );
+            for (&distance, &sample) in distances.iter().zip(*samples) {
                 if distance < nearest.farthest() && sample != query {
                     nearest.offer(distance, sample as u32);
                 }
@@ -106,7 +116,7 @@ fn compare_all(sketches: &Sketches, queries: Vec<Query<'_>>, candidates: &[usize
     });
 }
 
-#[inline(never)]
+#[inline(always)]
 fn distances(sketch: &[f32], block: &[[f32; LANES]]) -> [f32; LANES] {
     let mut sums = [0.0; LANES];
     for (own, others) in sketch.iter().zip(block) {

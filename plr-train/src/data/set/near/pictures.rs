@@ -6,7 +6,8 @@ use std::f32::consts::TAU;
 
 use rayon::prelude::*;
 
-use super::metric::{Metric, Sketches};
+use super::metric::{Metric, Sketches, dot};
+use crate::base::vectors::vectorized;
 use crate::data::set::resize::resize;
 use crate::data::set::samples::Shape;
 
@@ -15,6 +16,10 @@ const SIDE: usize = 32;
 /// A sketch holds the strengths of the waves with up to this many periods across and down.
 const PERIODS: usize = 4;
 const SKETCH_WIDTH: usize = 2 * PERIODS * (PERIODS + 1);
+/// The longest shift that is tried, in pixels.
+const MOST_SHIFT: usize = 3;
+/// The values that vector instructions take in one turn of a loop, at most.
+const VECTOR: usize = 64;
 /// Distances below this are rounding.
 const FLOOR: f32 = 5e-4;
 
@@ -27,7 +32,7 @@ pub(super) struct Pictures<'a> {
 
 /// A picture with each pixel added to three of its neighbours. Rows keep their length, so the
 /// last row and the last column are of no use.
-type Blurred = [i16; SIDE * SIDE];
+type Blurred = [i16; SIDE * SIDE + VECTOR];
 
 impl<'a> Pictures<'a> {
     /// Gives `None` for pictures that are too small to be told apart by their structure.
@@ -45,10 +50,11 @@ impl<'a> Pictures<'a> {
         (width.min(height) >= 6).then_some(Self { greys, width, height })
     }
 
+    #[inline(always)]
     fn blurred(&self, sample: usize) -> Blurred {
         let (upper, lower) = (&self.greys[sample][..], &self.greys[sample][self.width..]);
         let corners = upper.iter().zip(&upper[1..]).zip(lower.iter().zip(&lower[1..]));
-        let mut blurred = [0; SIDE * SIDE];
+        let mut blurred = [0; SIDE * SIDE + VECTOR];
         for (out, ((&a, &b), (&c, &d))) in blurred.iter_mut().zip(corners) {
             *out = [a, b, c, d].into_iter().map(i16::from).fold(0, i16::wrapping_add);
         }
@@ -56,6 +62,7 @@ impl<'a> Pictures<'a> {
     }
 
     /// The strengths of a picture's long waves, which a shift hardly changes.
+    #[inline(always)]
     fn sketch(&self, sample: usize, across: &[Wave], down: &[Wave], out: &mut [f32]) {
         let grey = &self.greys[sample];
         let total = grey.iter().fold(0_u32, |sum, &pixel| sum.wrapping_add(pixel.into()));
@@ -93,13 +100,23 @@ impl Metric for Pictures<'_> {
         let [across, down] = [self.width, self.height].map(Wave::all_over);
         let mut values = vec![0.0; SKETCH_WIDTH * self.greys.len()];
         let sketches = values.par_chunks_mut(SKETCH_WIDTH).enumerate().with_min_len(256);
-        sketches.for_each(|(sample, out)| self.sketch(sample, &across, &down, out));
+        sketches.for_each(|(sample, out)| {
+            vectorized(
+                #[inline(always)]
+                || self.sketch(sample, &across, &down, out),
+            )
+        });
         Sketches { width: SKETCH_WIDTH, values }
     }
 
     fn from(&self, sample: usize) -> Box<dyn FnMut(usize) -> f32 + '_> {
         let middle = Middle::of(self, sample);
-        Box::new(move |other| middle.distance(&self.blurred(other)))
+        Box::new(move |other| {
+            vectorized(
+                #[inline(always)]
+                || middle.distance(&self.blurred(other)),
+            )
+        })
     }
 
     fn dimension(&self) -> usize {
@@ -117,8 +134,10 @@ struct Middle {
     values: Vec<i16>,
     /// All bits set where `values` holds a pixel.
     mask: Vec<i16>,
-    /// Where it may start in another picture. The first start is no shift.
-    starts: Vec<usize>,
+    /// The distance between rows.
+    stride: usize,
+    /// The margins to the left and above, which are the longest shifts too.
+    margins: [usize; 2],
     count: f64,
     sum: f64,
     spread: f64,
@@ -127,47 +146,86 @@ struct Middle {
 impl Middle {
     fn of(pictures: &Pictures<'_>, sample: usize) -> Self {
         let Pictures { width, height, .. } = *pictures;
-        let [left, top] = [width, height].map(|side| (side / 10).max(1));
+        let [left, top] = [width, height].map(|side| (side / 7).clamp(1, MOST_SHIFT));
         let (columns, rows) = (width - 1 - 2 * left, height - 1 - 2 * top);
         let mut mask = vec![0; (rows - 1) * width + columns];
         mask.chunks_mut(width).for_each(|row| row[..columns].fill(-1));
-        let shifts = (0..=2 * top).flat_map(|y| (0..=2 * left).map(move |x| y * width + x));
-        let starts: Vec<usize> = [top * width + left].into_iter().chain(shifts).collect();
+        // Whole vectors leave no values to be added one by one.
+        mask.resize(mask.len().next_multiple_of(VECTOR), 0);
 
-        let blurred = &pictures.blurred(sample)[starts[0]..];
+        let blurred = &pictures.blurred(sample)[top * width + left..];
         let count = (columns * rows) as f64;
-        let mean = (moments(blurred, &mask).0 / count).round() as i16;
+        let mean = (sums(blurred, &mask, &mask)[0] / count).round() as i16;
         let centred =
             blurred.iter().zip(&mask).map(|(value, mask)| value.wrapping_sub(mean) & mask);
         let values: Vec<i16> = centred.collect();
-        let (sum, squares) = moments(&values, &mask);
-        Self { values, mask, starts, count, sum, spread: squares - sum * sum / count }
+        let [sum, squares, _] = sums(&values, &mask, &mask);
+        Self {
+            values,
+            mask,
+            stride: width,
+            margins: [left, top],
+            count,
+            sum,
+            spread: squares - sum * sum / count,
+        }
     }
 
+    /// Tries every other shift, and then those around the best.
+    #[inline(always)]
     fn distance(&self, other: &Blurred) -> f32 {
-        let product = |&start: &usize| (integer_dot(&self.values, &other[start..]), start);
-        let at = |(product, start): (i32, usize)| {
-            let (sum, squares) = moments(&other[start..], &self.mask);
-            let spreads = self.spread * (squares - sum * sum / self.count);
-            1.0 - (f64::from(product) - self.sum * sum / self.count) / spreads.max(1.0).sqrt()
-        };
-        let best = self.starts[1..].iter().map(product).max().map_or(1.0, at);
-        best.min(at(product(&self.starts[0]))) as f32 + FLOOR
+        let [left, top] = self.margins;
+        let mut best = (f32::MIN, 0, 0);
+        for y in (1..2 * top).step_by(2) {
+            for x in (1..2 * left).step_by(2) {
+                best = self.better(best, other, x, y);
+            }
+        }
+        let (_, near_x, near_y) = best;
+        for y in near_y - 1..near_y + 2 {
+            for x in near_x - 1..near_x + 2 {
+                best = self.better(best, other, x, y);
+            }
+        }
+        (1.0 - best.0).max(0.0) + FLOOR
+    }
+
+    /// The correlation with the part of `other` that starts at this place, if it beats `best`.
+    #[inline(always)]
+    fn better(
+        &self,
+        best: (f32, usize, usize),
+        other: &Blurred,
+        x: usize,
+        y: usize,
+    ) -> (f32, usize, usize) {
+        let [sum, squares, product] = sums(&other[y * self.stride + x..], &self.mask, &self.values);
+        let spreads = self.spread * (squares - sum * sum / self.count);
+        let correlation =
+            ((product - self.sum * sum / self.count) / spreads.max(1.0).sqrt()) as f32;
+        if correlation > best.0 { (correlation, x, y) } else { best }
     }
 }
 
-/// No sum here passes 1020² · 32², so wrapping only spares the checks that stop vector code.
-fn integer_dot(a: &[i16], b: &[i16]) -> i32 {
-    a.iter().zip(b).fold(0, |sum, (&a, &b)| sum.wrapping_add(i32::from(a).wrapping_mul(b.into())))
-}
-
-/// The sum of the masked values, and of their squares.
-fn moments(values: &[i16], mask: &[i16]) -> (f64, f64) {
-    let masked = values.iter().zip(mask).map(|(value, mask)| i32::from(value & mask));
-    let (sum, squares) = masked.fold((0_i32, 0_i32), |(sum, squares), value| {
-        (sum.wrapping_add(value), squares.wrapping_add(value.wrapping_mul(value)))
-    });
-    (sum.into(), squares.into())
+/// The sums of the masked values, of their squares, and of their products with `weights`.
+///
+/// None passes 1020² · 32², so wrapping only spares the checks that would prevent vector code.
+#[inline(always)]
+fn sums(values: &[i16], mask: &[i16], weights: &[i16]) -> [f64; 3] {
+    // Only a loop with one sum becomes multiply-and-add instructions.
+    #[inline(always)]
+    fn total(pairs: impl Iterator<Item = (i16, i16)>) -> f64 {
+        let mut sum = 0_i32;
+        for (a, b) in pairs {
+            sum = sum.wrapping_add(i32::from(a).wrapping_mul(b.into()));
+        }
+        sum.into()
+    }
+    [
+        -total(values.iter().zip(mask).map(|(&value, &mask)| (value, mask))),
+        total(values.iter().zip(mask).map(|(&value, &mask)| (value, value & mask))),
+        total(values.iter().zip(weights).map(|(&value, &weight)| (value, weight))),
+    ]
 }
 
 #[derive(Clone, Copy, Default)]
@@ -189,15 +247,7 @@ impl Wave {
     }
 }
 
+#[inline(always)]
 fn add_multiple(sums: &mut [f32; SIDE], factor: f32, values: &[f32; SIDE]) {
     sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
-}
-
-/// Four sums side by side, as the compiler may not reorder one.
-fn dot(a: &[f32; SIDE], b: &[f32; SIDE]) -> f32 {
-    let mut sums = [0.0; 4];
-    for (a, b) in a.as_chunks::<4>().0.iter().zip(b.as_chunks::<4>().0) {
-        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
-    }
-    sums.iter().sum()
 }
