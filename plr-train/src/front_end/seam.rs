@@ -141,6 +141,11 @@ pub(crate) trait Plan: Debug + Send + Sync {
         25
     }
 
+    /// How many times fewer jittered copies this plan can afford than a picture's.
+    fn copy_cost(&self) -> usize {
+        1
+    }
+
     /// Whether synthetic junk can be trained beside these samples. If a class rules that out, a
     /// warning says so.
     fn allows_synthetic_junk(&self, _: &Dataset, _: &[usize], _: &mut Vec<String>) -> bool {

@@ -83,7 +83,7 @@ impl Junk {
 
 /// How strongly a window varies beside all data, and how much of that is from one reading to the
 /// next.
-pub(super) fn texture(window: Window<'_, f32>, deviations: &[f32]) -> (f32, f32) {
+fn texture(window: Window<'_, f32>, deviations: &[f32]) -> (f32, f32) {
     let (mut variance, mut changes, mut channels) = (0.0, 0.0, 0.0_f32);
     let windows = [window];
     for (channel, &deviation) in deviations.iter().enumerate().filter(|(_, one)| **one > 0.0) {

@@ -49,13 +49,17 @@ impl SignalPlan {
     }
 }
 
-/// The windows at `indices`, and their labels.
-fn labelled<'a>(data: &'a Dataset, indices: &[usize]) -> (Vec<Window<'a, f32>>, Vec<usize>) {
+fn signals(data: &Dataset) -> &Windows<f32> {
     let Samples::Signals(all) = data.samples() else {
         unreachable!("a signal's plan is made for signals");
     };
+    all
+}
+
+/// The windows at `indices`, and their labels.
+fn labelled<'a>(data: &'a Dataset, indices: &[usize]) -> (Vec<Window<'a, f32>>, Vec<usize>) {
     let labels = indices.iter().map(|&index| data.labels()[index]).collect();
-    (confined::windows(all, data.labels(), indices), labels)
+    (confined::windows(signals(data), data.labels(), indices), labels)
 }
 
 impl Plan for SignalPlan {
@@ -127,6 +131,10 @@ impl Plan for SignalPlan {
 
     fn jitters(&self) -> &'static [f32] {
         &[0.0, 1.0]
+    }
+
+    fn copy_cost(&self) -> usize {
+        if self.learns_from_labels() { 6 } else { 4 }
     }
 
     fn allows_synthetic_junk(
