@@ -10,4 +10,5 @@ pub(crate) mod evaluation;
 pub(crate) mod events;
 pub(crate) mod file;
 mod mistakes;
+mod fitness;
 pub(crate) mod summary;

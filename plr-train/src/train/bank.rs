@@ -67,7 +67,8 @@ impl<'a> Bank<'a> {
         };
         let how = Fitting { seed: settings.seed, jitter: recipe.jitter, effort: outlay.effort };
         let section = recipe.plan.fit(data, &training, &how)?;
-        let copies = (outlay.rows / recipe.plan.copy_cost()).min(MOST_BYTES / section.features()) / samples.len();
+        let copies = (outlay.rows / recipe.plan.copy_cost()).min(MOST_BYTES / section.features())
+            / samples.len();
         let versions = if recipe.jitter > 0.0 { copies.clamp(2, MOST_VERSIONS) } else { 1 };
         let confined = confined(data, samples);
         let sample = |row: usize| confined[row % samples.len()];

@@ -9,6 +9,7 @@ mod interface;
 mod kernels;
 mod learning;
 mod loading;
+mod motion;
 mod report;
 mod scores;
 mod search;

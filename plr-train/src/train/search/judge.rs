@@ -26,6 +26,8 @@ const FRONT_END_EFFORT: f32 = 0.15;
 pub(super) struct Effort {
     /// The samples that a candidate may see, over all its passes and folds.
     visits: usize,
+    /// Whether some candidate's front end learns from labels.
+    learns: bool,
 }
 
 /// The arithmetic of one sample's visit, with an allowance for what does not grow with the model.
@@ -38,7 +40,8 @@ impl Effort {
         let samples = task.samples.len().min(MOST_SAMPLES);
         let work = share * (1.5e10 + 6e5 * samples as f64);
         let visits = (work / recipes.iter().map(operations).fold(0.0, f64::max)) as usize;
-        Self { visits: visits.min(most_passes * samples.max(2000)) }
+        let learns = recipes.iter().any(|recipe| recipe.plan.learns_from_labels());
+        Self { visits: visits.min(most_passes * samples.max(2000)), learns }
     }
 
     pub fn screening(task: &Task<'_>, recipes: &[Recipe]) -> Self {
@@ -104,11 +107,13 @@ impl<'a> Judge<'a> {
     }
 
     pub fn heat(&mut self, effort: Effort) -> Heat<'_, 'a> {
+        // Each fold of a front end that learns needs features of its own.
+        let is_costly = effort.learns;
         // Fewer samples for at least six passes rank candidates better than all for one or two.
         let room = (effort.visits / 6).max(20 * self.task.classes());
         let samples = self.task.at_most(&self.samples, room + room.min(VALIDATION_SAMPLES));
-        let folds = if samples.len() < self.samples.len() || samples.len() > 2 * VALIDATION_SAMPLES
-        {
+        let is_large = samples.len() > if is_costly { 1 } else { 2 } * VALIDATION_SAMPLES;
+        let folds = if samples.len() < self.samples.len() || is_large {
             self.task
                 .one_fold(&samples, (samples.len() / 3).min(VALIDATION_SAMPLES))
                 .into_iter()

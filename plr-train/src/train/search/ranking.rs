@@ -6,6 +6,9 @@ use crate::train::recipe::Recipe;
 
 /// Neighbouring windows fail together, so chance is measured between this many runs of them.
 const RUNS: usize = 64;
+/// Jitter is for people and mountings that validation seldom holds, so it stays unless it costs
+/// this share of the samples there.
+const WORTH_OF_JITTER: f64 = 0.025;
 
 struct Entry {
     recipe: Recipe,
@@ -33,7 +36,7 @@ impl Ranking {
             let errors: Vec<f64> = runs.map(|run| mean_of(run, false, &error)).collect();
             let mut rank = mean_of(&outcomes, balance, &error);
             if let Some(leader) = self.0.first().filter(|_| recipe.plan.is_conservative())
-                && rank + standard_error(&errors, &leader.errors) >= leader.rank
+                && rank + doubt(&recipe, &errors, leader) >= leader.rank
             {
                 rank = rank.max(leader.rank);
             }
@@ -52,6 +55,12 @@ fn smooth_error(outcomes: &[Outcome]) -> impl Fn(&Outcome) -> f64 + use<> {
     // Many samples need less smoothing, which would favour models with uniform scores.
     let width = (0.1 * typical * (1000.0 / count).min(1.0).sqrt()).max(1e-9) as f32;
     move |outcome| sigmoid(-outcome.lead / width).into()
+}
+
+/// By how much the error of `recipe` must be lower than the leader's for it to take the lead.
+fn doubt(recipe: &Recipe, errors: &[f64], leader: &Entry) -> f64 {
+    let chance = standard_error(errors, &leader.errors);
+    if recipe.jitter < leader.recipe.jitter { chance + WORTH_OF_JITTER } else { chance }
 }
 
 /// The standard error of the mean difference between pairs.
