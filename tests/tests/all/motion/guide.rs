@@ -68,7 +68,7 @@ fn the_page_goes_from_an_empty_folder_to_gestures_on_a_board() {
             "flash" => {
                 let in_checkout = |flag: &&str| flag.replace("$PLR", &checkout().to_string_lossy());
                 command.args(flags.iter().map(in_checkout)).arg("--build-only");
-                succeeds(command.arg("--firmware").arg(checkout().join("firmware-example")));
+                succeeds(&mut command);
                 images += 1;
             }
             "predict" => events = succeeds(command.args(flags)),

@@ -27,7 +27,8 @@ static MODEL: LazyLock<Model> =
 fn each_kind_of_features_tells_gestures_apart() {
     let (data, test) = (gestures(8, 1), gestures(4, 2));
     for features in ["summaries", "pairs", "shape:24", "filters:8x16"] {
-        let settings = quick(|settings| settings.features = features.parse().ok());
+        let mut settings = quick(|settings| settings.features = features.parse().ok());
+        settings.jitter = Some(0.0);
         let trained = Trainer::new(&data, &settings).test_on(&test).run().unwrap();
         assert!(accuracy(&trained) > 0.9, "{features}: {}", accuracy(&trained));
         assert!(trained.model.summary().to_string().contains(&format!("signal with {features}\n")));
@@ -78,7 +79,7 @@ fn vibration_gets_a_spectrum_and_no_jitter() {
         (accuracy(&trained), trained.flags)
     };
     let (searched, flags) = run(quick(|settings| settings.budget = Some(1500)));
-    assert!(flags.contains("spectrum") && flags.contains("--jitter=0 "), "{flags}");
+    assert!(flags.contains("spectrum") && !flags.contains("--jitter"), "{flags}");
     let (summaries, _) = run(quick(|settings| settings.features = "summaries".parse().ok()));
     assert!(searched > 0.95 && summaries < searched - 0.1, "{searched} and {summaries}");
 }
