@@ -65,6 +65,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let mut warnings = evaluation.warnings();
     warnings.extend(foreign_labels_warning(&evaluation));
+    warnings.extend(model.warnings(&data));
     tell_all("warning", &warnings);
 
     let mut out = BufWriter::new(io::stdout().lock());

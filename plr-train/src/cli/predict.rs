@@ -57,6 +57,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let model = args.model.open()?;
     let data = read_like(&args.inputs, &args.reading, &model.expected(), Labels::Ignored)?;
     tell_all("warning", data.samples().warnings());
+    tell_all("warning", &model.warnings(&data));
     let labels = model.labels();
     let mut out = BufWriter::new(io::stdout().lock());
     let features = args.features.then(|| model.features(&data)).transpose()?;

@@ -9,6 +9,6 @@ pub(crate) mod encoding;
 pub(crate) mod evaluation;
 pub(crate) mod events;
 pub(crate) mod file;
-mod mistakes;
 mod fitness;
+mod mistakes;
 pub(crate) mod summary;

@@ -60,11 +60,6 @@ impl Design {
         stages
     }
 
-    /// Whether a window is long enough for every layer.
-    pub fn fits(&self) -> bool {
-        self.stages().last().is_some_and(|last| last.columns() > 0)
-    }
-
     /// The pooled values: one for each unit of the last layer.
     pub fn features(&self) -> usize {
         self.layers.last().map_or(0, |last| last.units)

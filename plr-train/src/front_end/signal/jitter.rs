@@ -7,9 +7,9 @@ use crate::data::set::windows::Window;
 
 // The largest changes at strength 1: in radians around each axis, as logarithms of factors, and
 // in parts of a window beyond the readings that there are.
-const TURN: f32 = 0.2;
-const FORCE: f32 = 0.2;
-const TEMPO: f32 = 0.15;
+const TURN: f32 = 0.45;
+const FORCE: f32 = 0.25;
+const TEMPO: f32 = 0.2;
 const OVERHANG: f32 = 0.12;
 
 #[derive(Clone, Debug, Default)]
