@@ -83,7 +83,8 @@ impl<'a> Bank<'a> {
             Some(example) => tools.extractor.extract(example, out),
             None => {
                 let (augmenter, rng) = tools.augmenter();
-                augmenter.junk(sample(row), rng, out);
+                // Samples come sorted by class, and junk should take after all of them.
+                augmenter.junk(sample(row * 7919), rng, out);
             }
         });
         let is_in_place = section.features_in_place(sample(0)).is_some();

@@ -5,6 +5,7 @@ use plr_infer::format::{FrontEnd, Readings};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
+use super::copies::Copies;
 use super::jitter::Jitter;
 use super::junk::Junk;
 use super::layout::Layout;
@@ -39,7 +40,7 @@ pub(super) struct Material<'a> {
 struct Fitter<'a> {
     material: &'a Material<'a>,
     how: &'a Fitting,
-    jitter: Jitter,
+    copies: Copies,
     channels: Vec<[u8; 4]>,
     fences: Vec<u8>,
 }
@@ -56,13 +57,14 @@ pub(super) fn fit(
     };
     let (channels, fences) = Spread::of_channels(material.windows).into_iter().map(scale).unzip();
     let jitter = Jitter::new(material.schema, layout.cut.channels, layout.cut.step);
-    let fitter = Fitter { material, how, jitter, channels, fences };
+    let copies = Copies { jitter, junk: Junk::new(material.windows, material.labels) };
+    let fitter = Fitter { material, how, copies, channels, fences };
     let filters = match layout.features.filters {
         Some(_) => fitter.filters(layout)?,
         None => Vec::new(),
     };
     let section = fitter.stretched(layout, &filters);
-    Ok(section.with_augmenting(fitter.jitter, Junk::new(material.windows, material.labels)))
+    Ok(section.with_copies(fitter.copies, how.jitter > 0.0))
 }
 
 impl Fitter<'_> {
@@ -74,7 +76,7 @@ impl Fitter<'_> {
     fn jittered(&self, place: usize, rng: &mut ChaCha8Rng) -> Vec<f32> {
         let window = self.material.windows[place];
         let mut readings = vec![0.0; window.values().len()];
-        self.jitter.apply(window, self.how.jitter, rng, &mut readings);
+        self.copies.jittered(window, self.how.jitter, rng, &mut readings);
         readings
     }
 

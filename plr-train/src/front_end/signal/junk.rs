@@ -21,6 +21,8 @@ pub(super) struct Junk {
     /// The deviation of each channel in all data.
     deviations: Vec<f32>,
     strengths: Vec<f32>,
+    /// The values of some windows of the still classes.
+    still: Vec<Vec<f32>>,
 }
 
 impl Junk {
@@ -32,6 +34,7 @@ impl Junk {
         let mut strengths: Vec<f32> = loud.chain([0.0; 4]).collect();
         let mut classes = vec![Vec::new(); labels.iter().max().map_or(0, |last| last + 1)];
         windows.iter().zip(labels).for_each(|(&window, &label)| classes[label].push(window));
+        let mut still = Vec::new();
         for members in classes.iter().filter(|members| !members.is_empty()) {
             let textures = thinned(members, 60).into_iter().map(|one| texture(one, &deviations));
             let (mut own, mut roughness): (Vec<f32>, Vec<f32>) = textures.unzip();
@@ -41,12 +44,13 @@ impl Junk {
             let highest = own[own.len() * 9 / 10] * DISTANCE;
             if own[middle] < STILL {
                 strengths.retain(|&strength| strength > highest.max(STILL));
+                still.extend(thinned(members, 40).iter().map(|one| one.values().to_vec()));
             } else if roughness[middle] > ROUGH {
                 let lowest = own[own.len() / 10] / DISTANCE;
                 strengths.retain(|strength| !(lowest..=highest).contains(strength));
             }
         }
-        Self { deviations, strengths }
+        Self { deviations, strengths, still }
     }
 
     pub fn exists(&self) -> bool {
@@ -69,15 +73,36 @@ impl Junk {
             jitter.turn(&mut means, like.channels, [(); 3].map(|()| rng.random_range(-3.2..3.2)));
         }
         // Half of the time all channels are equally noisy, as the axes of one sensor are.
-        let typical = self.deviations.iter().sum::<f32>() / like.channels as f32;
         let is_even = jitter.is_one_sensor(like.channels) && rng.random();
-        for reading in out.chunks_exact_mut(like.channels) {
-            for ((value, mean), &deviation) in reading.iter_mut().zip(&means).zip(&self.deviations)
-            {
+        self.noise(&means, strength, is_even, rng, out);
+    }
+
+    /// Writes white noise around `means`, which is as strong in every channel if `is_even`.
+    pub fn noise(
+        &self,
+        means: &[f32],
+        strength: f32,
+        is_even: bool,
+        rng: &mut impl Rng,
+        out: &mut [f32],
+    ) {
+        let typical = self.deviations.iter().sum::<f32>() / means.len() as f32;
+        for reading in out.chunks_exact_mut(means.len()) {
+            for ((value, mean), &deviation) in reading.iter_mut().zip(means).zip(&self.deviations) {
                 let noise: f32 = (0..3).map(|_| rng.random_range(-1.0..1.0_f32)).sum();
                 *value = mean + strength * noise * if is_even { typical } else { deviation };
             }
         }
+    }
+
+    /// Whether `window` is far from still.
+    pub fn moves(&self, window: Window<'_, f32>) -> bool {
+        texture(window, &self.deviations).0 > DISTANCE * STILL
+    }
+
+    /// Half of the time, the values of a window of a still class, if there is one.
+    pub fn still_window(&self, rng: &mut impl Rng) -> Option<&[f32]> {
+        self.still.get(rng.random_range(0..=2 * self.still.len())).map(Vec::as_slice)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The front end `signal`: summaries, pairs, spectrum, shape and filters of a sensor's readings.
 
+mod copies;
 mod drawing;
 mod fit;
 mod jitter;

@@ -133,6 +133,10 @@ impl Plan for SignalPlan {
         &[0.0, 1.0]
     }
 
+    fn samples_to_junk(&self) -> usize {
+        6
+    }
+
     fn copy_cost(&self) -> usize {
         if self.learns_from_labels() { 6 } else { 4 }
     }

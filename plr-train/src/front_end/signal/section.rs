@@ -6,8 +6,7 @@ use plr_infer::format::signal::{Channel, SignalFields};
 use plr_infer::format::{Fields, FrontEnd, Readings};
 use rand_chacha::ChaCha8Rng;
 
-use super::jitter::Jitter;
-use super::junk::Junk;
+use super::copies::Copies;
 use super::layout::Layout;
 use super::{drawing, scale};
 use crate::base::cores::Core;
@@ -25,8 +24,9 @@ use crate::front_end::seam::{Augmenter, CostTerms, Description, Extractor, Secti
 pub(super) struct SignalSection {
     bytes: Vec<u8>,
     fences: Vec<u8>,
-    /// Only a section that was just fitted knows how to make further samples.
-    augmenting: Option<(Jitter, Junk)>,
+    /// Only a section that was just fitted knows how to make further samples, and whether it was
+    /// fitted with jitter.
+    augmenting: Option<(Copies, bool)>,
 }
 
 impl SignalSection {
@@ -51,8 +51,8 @@ impl SignalSection {
         Self::new(&fields, vec![0; layout.cut.channels])
     }
 
-    pub fn with_augmenting(self, jitter: Jitter, junk: Junk) -> Self {
-        Self { augmenting: Some((jitter, junk)), ..self }
+    pub fn with_copies(self, copies: Copies, has_jitter: bool) -> Self {
+        Self { augmenting: Some((copies, has_jitter)), ..self }
     }
 
     pub fn input(&self) -> FrontEnd<'_> {
@@ -157,9 +157,9 @@ impl Section for SignalSection {
     }
 
     fn augmenter(&self) -> Option<Box<dyn Augmenter + '_>> {
-        let (jitter, junk) = self.augmenting.as_ref()?;
+        let &(ref copies, has_jitter) = self.augmenting.as_ref()?;
         let extractor = self.signal_extractor();
-        Some(Box::new(SignalAugmenter { extractor, jitter, junk, readings: Vec::new() }))
+        Some(Box::new(SignalAugmenter { extractor, copies, has_jitter, readings: Vec::new() }))
     }
 
     fn warnings(&self, data: &Dataset) -> Vec<String> {
@@ -195,8 +195,8 @@ impl Extractor for SignalExtractor<'_> {
 
 struct SignalAugmenter<'a> {
     extractor: SignalExtractor<'a>,
-    jitter: &'a Jitter,
-    junk: &'a Junk,
+    copies: &'a Copies,
+    has_jitter: bool,
     readings: Vec<f32>,
 }
 
@@ -220,12 +220,12 @@ impl SignalAugmenter<'_> {
 
 impl Augmenter for SignalAugmenter<'_> {
     fn jitter(&mut self, sample: Sample<'_>, strength: f32, rng: &mut ChaCha8Rng, out: &mut [u8]) {
-        let jitter = self.jitter;
-        self.extract_made(sample, out, |window, made| jitter.apply(window, strength, rng, made));
+        let copies = self.copies;
+        self.extract_made(sample, out, |window, made| copies.jittered(window, strength, rng, made));
     }
 
     fn junk(&mut self, like: Sample<'_>, rng: &mut ChaCha8Rng, out: &mut [u8]) {
-        let Self { jitter, junk, .. } = *self;
-        self.extract_made(like, out, |window, made| junk.draw(window, jitter, rng, made));
+        let Self { copies, has_jitter, .. } = *self;
+        self.extract_made(like, out, |window, made| copies.junk(window, has_jitter, rng, made));
     }
 }

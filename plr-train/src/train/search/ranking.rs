@@ -6,6 +6,8 @@ use crate::train::recipe::Recipe;
 
 /// Neighbouring windows fail together, so chance is measured between this many runs of them.
 const RUNS: usize = 64;
+/// A smaller gain than this is no reason to leave a trusted candidate.
+const LEAST_GAIN: f64 = 0.001;
 /// Jitter is for people and mountings that validation seldom holds, so it stays unless it costs
 /// this share of the samples there.
 const WORTH_OF_JITTER: f64 = 0.025;
@@ -59,7 +61,7 @@ fn smooth_error(outcomes: &[Outcome]) -> impl Fn(&Outcome) -> f64 + use<> {
 
 /// By how much the error of `recipe` must be lower than the leader's for it to take the lead.
 fn doubt(recipe: &Recipe, errors: &[f64], leader: &Entry) -> f64 {
-    let chance = standard_error(errors, &leader.errors);
+    let chance = standard_error(errors, &leader.errors).max(LEAST_GAIN);
     if recipe.jitter < leader.recipe.jitter { chance + WORTH_OF_JITTER } else { chance }
 }
 
