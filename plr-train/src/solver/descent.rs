@@ -1,25 +1,30 @@
 //! Step 4 of `alm`: passes of mini-batch Adam, through the rounding when weights have few bits.
-//! All buffers are made once, so a pass allocates nothing.
+//!
+//! A step has two rounds. In one, each strip of W follows the last batch's slopes and takes the next
+//! batch forward. In the other, each piece of that batch adds up the strips' sums and finds its slopes.
 
-use faer::reborrow::{Reborrow, ReborrowMut};
-use faer::{Accum, Mat, MatMut};
+use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
+
+use faer::{Accum, Mat};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 
 use super::adam::{Moments, Update};
+use super::crew::Crew;
 use super::gradient::{Batch, Goal};
 use super::parameters::Parameters;
 use super::problem::{INPUT_DEVIATION, Problem};
 use super::projection::Projection;
 use super::rounding::Levels;
+use super::strip::Strip;
+use crate::base::settings::Activation;
 
-/// The samples that one thread takes at a time.
+/// The samples in a piece of a batch, at most.
 const PIECE: usize = 64;
 /// From this many samples on, a batch has two pieces.
 const MANY_SAMPLES: usize = 4000;
-/// The columns of W that one thread takes at a time, at most.
+/// The columns of W in a strip, at most.
 const STRIP: usize = 400;
 /// With fewer weights than this, handing work to another thread costs more than it saves.
 const PARALLEL_WEIGHTS: usize = 16_384;
@@ -33,17 +38,47 @@ pub(super) struct Descent {
     parameters: Parameters,
     rng: ChaCha8Rng,
     order: Vec<usize>,
-    pieces: Vec<Batch>,
-    /// W before rounding: what the gradient moves.
-    exact: Mat<f32>,
-    /// The moments of W, a strip of columns at a time.
-    strips: Vec<Moments>,
+    parts: Parts,
     dictionary_moments: Moments,
-    /// Every sample in a batch gets a slice of this added, from a random start.
-    noise: Vec<f32>,
-    is_parallel: bool,
     passes_done: usize,
     steps_done: usize,
+}
+
+/// What threads take one of at a time. Rounds keep them apart, so no lock is ever waited for.
+struct Parts {
+    strips: Vec<RwLock<Strip>>,
+    pieces: Vec<RwLock<Piece>>,
+    /// G for a whole batch: a copy for each strip.
+    slopes: Vec<RwLock<Mat<f32>>>,
+    /// Every sample in a batch gets a slice of this added, from a random start.
+    noise: Vec<f32>,
+}
+
+struct Piece {
+    batch: Batch,
+    /// Its share of the gradient of A.
+    gradient: Mat<f32>,
+}
+
+/// What the next round does, and what with.
+struct Orders<'a> {
+    finds_slopes: bool,
+    /// The batch that goes forward. It is empty after the last.
+    batch: &'a [usize],
+    /// Where the batch's noise starts.
+    salt: usize,
+    /// How the strips follow the slopes of the batch before, if there was one.
+    update: Option<Update>,
+    levels: &'a mut Option<Levels>,
+    dictionary: &'a mut Mat<f32>,
+}
+
+fn read<T>(lock: &RwLock<T>) -> RwLockReadGuard<'_, T> {
+    lock.read().expect("no panic on another thread")
+}
+
+fn write<T>(lock: &RwLock<T>) -> RwLockWriteGuard<'_, T> {
+    lock.write().expect("no panic on another thread")
 }
 
 impl Descent {
@@ -52,27 +87,32 @@ impl Descent {
         rng.set_stream(1);
         let (units, columns) = projection.weights.shape();
         let pieces = if problem.samples() < MANY_SAMPLES { 1 } else { 2 };
-        let is_parallel = units * columns >= PARALLEL_WEIGHTS;
-        let strip = columns.div_ceil(if is_parallel {
-            columns.div_ceil(STRIP).next_multiple_of(2)
-        } else {
-            1
-        });
+        let strips = match units * columns {
+            PARALLEL_WEIGHTS.. => columns.div_ceil(STRIP).next_multiple_of(2),
+            _ => 1,
+        };
+        let strip = |at: usize| {
+            let own = at * columns / strips..(at + 1) * columns / strips;
+            Strip::new(projection.weights.as_ref(), own, pieces * PIECE)
+        };
+        let piece = |_| Piece {
+            batch: Batch::new(problem, units, PIECE),
+            gradient: Mat::zeros(problem.outputs, units + 1),
+        };
         let reach = parameters.noise * INPUT_DEVIATION * 3_f32.sqrt();
         let noise_len = if reach > 0.0 { NOISE_STARTS + columns } else { 0 };
+        let parts = Parts {
+            strips: (0..strips).map(strip).map(RwLock::new).collect(),
+            pieces: (0..pieces).map(piece).map(RwLock::new).collect(),
+            slopes: (0..strips).map(|_| RwLock::new(Mat::zeros(units, pieces * PIECE))).collect(),
+            noise: (0..noise_len).map(|_| rng.random_range(-reach..reach)).collect(),
+        };
         Self {
             parameters: *parameters,
-            noise: (0..noise_len).map(|_| rng.random_range(-reach..reach)).collect(),
             rng,
             order: (0..problem.samples()).collect(),
-            pieces: (0..pieces).map(|_| Batch::new(problem, units, PIECE)).collect(),
-            exact: projection.weights.clone(),
-            strips: (0..columns)
-                .step_by(strip)
-                .map(|first| Moments::new(units, strip.min(columns - first)))
-                .collect(),
+            parts,
             dictionary_moments: Moments::new(problem.outputs, units + 1),
-            is_parallel,
             passes_done: 0,
             steps_done: 0,
         }
@@ -85,114 +125,112 @@ impl Descent {
         dictionary: &mut Mat<f32>,
         goal: &Goal<'_>,
     ) {
-        let Parameters { learning_rate, iterations, passes, bits, .. } = self.parameters;
-        let mut order = std::mem::take(&mut self.order);
-        order.shuffle(&mut self.rng);
-        let batches = order.len().div_ceil(self.pieces.len() * PIECE);
-        let (steps, decay) =
-            (iterations * passes * batches, 2.0 * self.parameters.ridge() / order.len() as f32);
-        for index in 0..batches {
-            let batch = &order[index * order.len() / batches..(index + 1) * order.len() / batches];
-            self.find_slopes(projection, dictionary, goal, batch);
-            let rounded_steps = self.steps_done.checked_sub(steps / UNROUNDED_PART);
-            if bits < 8 && rounded_steps.is_some_and(|done| done.is_multiple_of(LEVEL_INTERVAL)) {
-                projection
-                    .levels
-                    .get_or_insert_with(|| Levels::new(bits, self.exact.nrows()))
-                    .fit(self.exact.as_ref());
+        self.order.shuffle(&mut self.rng);
+        let Self { ref parameters, ref order, ref parts, passes_done, .. } = *self;
+        let Parameters { learning_rate, iterations, passes, bits, activation, .. } = *parameters;
+        let batches = order.len().div_ceil(parts.pieces.len() * PIECE);
+        let steps = iterations * passes * batches;
+        let decay = 2.0 * parameters.ridge() / order.len() as f32;
+        let units = projection.hidden();
+        let orders = RwLock::new(Orders {
+            finds_slopes: false,
+            batch: &[],
+            salt: 0,
+            update: None,
+            levels: &mut projection.levels,
+            dictionary,
+        });
+        let work = |part: usize| match &*read(&orders) {
+            orders if orders.finds_slopes => parts.find_slopes(part, orders, goal, activation),
+            orders => parts.advance_strip(part, orders, goal.problem, passes_done),
+        };
+        Crew::gather(parts.strips.len(), &work, |crew| {
+            for index in 0..batches {
+                let mut next = write(&orders);
+                next.batch =
+                    &order[index * order.len() / batches..(index + 1) * order.len() / batches];
+                next.salt = self.rng.random::<u16>().into();
+                drop(next);
+                crew.round();
+                write(&orders).finds_slopes = true;
+                crew.round();
+
+                let mut next = write(&orders);
+                let rounded_steps = self.steps_done.checked_sub(steps / UNROUNDED_PART);
+                if bits < 8 && rounded_steps.is_some_and(|done| done.is_multiple_of(LEVEL_INTERVAL))
+                {
+                    parts.fit_levels(next.levels.get_or_insert_with(|| Levels::new(bits, units)));
+                }
+                let update = Update::new(learning_rate, decay, self.steps_done, steps);
+                parts.add_gradients(&mut self.dictionary_moments.gradient);
+                self.dictionary_moments.descend(next.dictionary.as_mut(), update);
+                next.update = Some(update);
+                next.finds_slopes = false;
+                self.steps_done += 1;
             }
-            let update = Update::new(learning_rate, decay, self.steps_done, steps);
-            let factor = 2.0 / batch.len() as f32;
-            let (pieces, levels) = (&self.pieces[..], projection.levels.as_ref());
-            let step = Step { pieces, factor, update, levels, columns: self.exact.ncols() };
-            step.move_strips(&mut self.strips, self.exact.as_mut(), projection.weights.as_mut(), 0);
-            step.move_dictionary(&mut self.dictionary_moments, dictionary);
-            self.steps_done += 1;
+            write(&orders).batch = &[];
+            crew.round();
+        });
+        for strip in parts.strips.iter().map(read) {
+            projection.weights.get_mut(.., strip.columns.clone()).copy_from(strip.weights());
         }
-        self.order = order;
         self.passes_done += 1;
     }
+}
 
-    fn find_slopes(
-        &mut self,
-        projection: &Projection,
-        dictionary: &Mat<f32>,
-        goal: &Goal<'_>,
-        batch: &[usize],
-    ) {
-        let (noise, pass, salt) =
-            (&self.noise, self.passes_done, usize::from(self.rng.random::<u16>()));
-        let share = batch.len().div_ceil(self.pieces.len());
-        let work =
-            |(piece, samples): (&mut Batch, &[usize])| {
-                piece.load(goal.problem, samples, pass);
-                if !noise.is_empty() {
-                    piece.add_noise(samples.iter().map(|sample| {
-                        &noise[(sample % NOISE_STARTS * 7919 + salt) % NOISE_STARTS..]
-                    }));
-                }
-                piece.find_slopes(projection, dictionary.as_ref(), goal, samples);
-            };
-        if self.is_parallel {
-            self.pieces.par_iter_mut().zip(batch.par_chunks(share)).for_each(work);
-        } else {
-            self.pieces.iter_mut().zip(batch.chunks(share)).for_each(work);
+impl Parts {
+    fn advance_strip(&self, part: usize, orders: &Orders<'_>, problem: &Problem<'_>, pass: usize) {
+        let mut strip = write(&self.strips[part]);
+        if let Some(update) = orders.update {
+            let mut slopes = write(&self.slopes[part]);
+            let mut samples = 0;
+            for piece in self.pieces.iter().map(read) {
+                let own = piece.batch.slopes();
+                slopes.subcols_mut(samples, own.ncols()).copy_from(own);
+                samples += own.ncols();
+            }
+            strip.descend(slopes.subcols(0, samples), update, orders.levels.as_ref());
         }
-    }
-}
-
-/// One batch's update, once its slopes are known.
-struct Step<'a> {
-    pieces: &'a [Batch],
-    factor: f32,
-    update: Update,
-    levels: Option<&'a Levels>,
-    /// The columns of all of W, b included.
-    columns: usize,
-}
-
-impl Step<'_> {
-    fn pieces(&self) -> impl Iterator<Item = (&Batch, Accum)> {
-        self.pieces
-            .iter()
-            .enumerate()
-            .map(|(at, piece)| (piece, if at == 0 { Accum::Replace } else { Accum::Add }))
-    }
-
-    /// Moves the columns of W from `first` on, and copies them, rounded, to `used`.
-    fn move_strips(
-        &self,
-        strips: &mut [Moments],
-        mut exact: MatMut<f32>,
-        mut used: MatMut<f32>,
-        first: usize,
-    ) {
-        let [moments] = strips else {
-            let (left, right) = strips.split_at_mut(strips.len() / 2);
-            let width = left.iter().map(|strip| strip.gradient.ncols()).sum();
-            let (exact, used) = (exact.split_at_col_mut(width), used.split_at_col_mut(width));
-            rayon::join(
-                || self.move_strips(left, exact.0, used.0, first),
-                || self.move_strips(right, exact.1, used.1, first + width),
-            );
-            return;
+        let row = |&sample: &usize| {
+            let start = (sample % NOISE_STARTS * 7919 + orders.salt) % NOISE_STARTS;
+            (problem.row(sample, pass), self.noise.get(start..).unwrap_or_default())
         };
-        for (piece, mode) in self.pieces() {
-            piece.weight_gradient(first, moments.gradient.as_mut(), mode, self.factor);
-        }
-        moments.descend(exact.rb_mut(), self.update);
-        let rounded = self.levels.map_or(0, |levels| {
-            let weights = exact.ncols().min(self.columns - 1 - first);
-            levels.round(exact.rb().subcols(0, weights), used.rb_mut().subcols_mut(0, weights));
-            weights
-        });
-        used.get_mut(.., rounded..).copy_from(exact.rb().get(.., rounded..));
+        strip.forward(problem, orders.batch.iter().map(row));
     }
 
-    fn move_dictionary(&self, moments: &mut Moments, dictionary: &mut Mat<f32>) {
-        for (piece, mode) in self.pieces() {
-            piece.dictionary_gradient(moments.gradient.as_mut(), mode, self.factor);
+    /// The strips' threads share out the pieces.
+    fn find_slopes(
+        &self,
+        part: usize,
+        orders: &Orders<'_>,
+        goal: &Goal<'_>,
+        activation: Activation,
+    ) {
+        let (pieces, strips) = (self.pieces.len(), self.strips.len());
+        let start = |piece: usize| piece * orders.batch.len() / pieces;
+        for at in (0..pieces).filter(|at| at * strips / pieces == part) {
+            let Piece { batch, gradient } = &mut *write(&self.pieces[at]);
+            let samples = &orders.batch[start(at)..start(at + 1)];
+            let mut sums = batch.sums(samples.len());
+            sums.fill(0.0);
+            for strip in self.strips.iter().map(read) {
+                sums += strip.sums.subcols(start(at), samples.len());
+            }
+            batch.find_slopes(activation, orders.dictionary.as_ref(), goal, samples);
+            let factor = 2.0 / orders.batch.len() as f32;
+            batch.dictionary_gradient(gradient.as_mut(), Accum::Replace, factor);
         }
-        moments.descend(dictionary.as_mut(), self.update);
+    }
+
+    fn add_gradients(&self, total: &mut Mat<f32>) {
+        total.fill(0.0);
+        for piece in self.pieces.iter().map(read) {
+            *total += &piece.gradient;
+        }
+    }
+
+    fn fit_levels(&self, levels: &mut Levels) {
+        let strips: Vec<_> = self.strips.iter().map(read).collect();
+        levels.fit_strips(strips.iter().map(|strip| strip.exact()));
     }
 }

@@ -5,7 +5,7 @@ use faer::{Accum, Mat, MatMut, MatRef};
 
 use super::linalg::{column, column_mut, multiply, vectorized};
 use super::problem::Problem;
-use super::projection::Projection;
+use super::projection::activate;
 use crate::base::settings::{Activation, Targets};
 
 /// What step 4 holds fixed.
@@ -21,8 +21,6 @@ pub(super) struct Goal<'a> {
 
 /// The matrices of some samples on their way forward and back.
 pub(super) struct Batch {
-    /// The centred features, X.
-    inputs: Mat<f32>,
     /// The hidden values, F.
     hidden: Mat<f32>,
     /// The errors of the scores, AF − Q.
@@ -36,7 +34,6 @@ pub(super) struct Batch {
 impl Batch {
     pub fn new(problem: &Problem<'_>, units: usize, capacity: usize) -> Self {
         Self {
-            inputs: Mat::zeros(problem.features() + 1, capacity),
             hidden: Mat::zeros(units + 1, capacity),
             errors: Mat::zeros(problem.outputs, capacity),
             slopes: Mat::zeros(units, capacity),
@@ -44,38 +41,28 @@ impl Batch {
         }
     }
 
-    /// Widens the version of `samples` that `pass` sees.
-    pub fn load(&mut self, problem: &Problem<'_>, samples: &[usize], pass: usize) {
-        self.len = samples.len();
-        let rows = samples.iter().map(|&sample| problem.row(sample, pass));
-        problem.centring.widen_all(rows, self.inputs.as_mut());
+    /// The place for WX + b of so many `samples`.
+    pub fn sums(&mut self, samples: usize) -> MatMut<'_, f32> {
+        self.len = samples;
+        self.hidden.submatrix_mut(0, 0, self.slopes.nrows(), samples)
     }
 
-    /// Adds the start of one slice to the features of each sample.
-    pub fn add_noise<'n>(&mut self, slices: impl Iterator<Item = &'n [f32]>) {
-        let features = self.inputs.nrows() - 1;
-        for (at, noise) in slices.enumerate() {
-            let inputs = &mut self.inputs.col_as_slice_mut(at)[..features];
-            inputs.iter_mut().zip(noise).for_each(|(input, noise)| *input += noise);
-        }
-    }
-
-    /// G = f′ ∘ (Aᵀ(AF − Q) + (α/β)(F − Z)), for the samples that were loaded.
+    /// G = f′ ∘ (Aᵀ(AF − Q) + (α/β)(F − Z)), for the samples whose sums were written.
     pub fn find_slopes(
         &mut self,
-        projection: &Projection,
+        activation: Activation,
         dictionary: MatRef<f32>,
         goal: &Goal<'_>,
         samples: &[usize],
     ) {
         let mut hidden = self.hidden.subcols_mut(0, self.len);
-        projection.forward(self.inputs.subcols(0, self.len), hidden.rb_mut());
+        activate(activation, hidden.rb_mut());
         let mut errors = self.errors.subcols_mut(0, self.len);
         let labels = samples.iter().map(|&sample| goal.problem.labels[sample]);
         goal.targets.errors(dictionary, hidden.rb(), labels.clone(), errors.rb_mut());
         goal.problem.class_weights.apply(labels, errors.rb_mut());
         let mut slopes = self.slopes.subcols_mut(0, self.len);
-        let without_intercept = dictionary.subcols(0, projection.hidden());
+        let without_intercept = dictionary.subcols(0, slopes.nrows());
         multiply(slopes.rb_mut(), Accum::Replace, without_intercept.transpose(), errors.rb(), 1.0);
         vectorized(
             #[inline(always)]
@@ -91,7 +78,7 @@ impl Batch {
                         }
                     }
                     let pairs = slopes.iter_mut().zip(hidden);
-                    match projection.activation {
+                    match activation {
                         Activation::Relu => pairs
                             .for_each(|(slope, &f)| *slope = if f > 0.0 { *slope } else { 0.0 }),
                         Activation::Sigmoid => pairs.for_each(|(slope, f)| *slope *= f * (1.0 - f)),
@@ -112,9 +99,8 @@ impl Batch {
         );
     }
 
-    /// `factor` · GXᵀ, for the columns of W from `first` on that `out` has room for.
-    pub fn weight_gradient(&self, first: usize, out: MatMut<f32>, mode: Accum, factor: f32) {
-        let inputs = self.inputs.submatrix(first, 0, out.ncols(), self.len);
-        multiply(out, mode, self.slopes.subcols(0, self.len), inputs.transpose(), factor);
+    /// G, as it was last found.
+    pub fn slopes(&self) -> MatRef<'_, f32> {
+        self.slopes.subcols(0, self.len)
     }
 }

@@ -7,6 +7,7 @@
 pub(crate) mod adam;
 mod alm;
 pub(crate) mod class_weights;
+mod crew;
 mod descent;
 pub(crate) mod dictionary;
 mod gradient;
@@ -18,6 +19,7 @@ pub(crate) mod problem;
 pub(crate) mod projection;
 pub(crate) mod rounding;
 pub(crate) mod solution;
+mod strip;
 #[cfg(test)]
 mod tests;
 pub(crate) mod words;

@@ -4,7 +4,7 @@ use faer::{Accum, Mat, Scale};
 
 use super::dictionary::{Misfit, Regression};
 use super::gradient::{Batch, Goal};
-use super::linalg::{BLOCK, squared_norm, sum_over_blocks, to_f32};
+use super::linalg::{BLOCK, multiply, squared_norm, sum_over_blocks, to_f32};
 use super::low_rank::update_code;
 use super::parameters::Parameters;
 use super::problem::Problem;
@@ -114,11 +114,19 @@ pub(super) fn gradient(
     ridge: f32,
 ) -> Mat<f32> {
     let all: Vec<usize> = (0..goal.problem.samples()).collect();
-    let batch = || Batch::new(goal.problem, projection.hidden(), BLOCK);
-    let sum = sum_over_blocks(all.len(), projection.weights.shape(), batch, |block, batch, out| {
-        batch.load(goal.problem, &all[block.clone()], 0);
-        batch.find_slopes(projection, dictionary.as_ref(), goal, &all[block]);
-        batch.weight_gradient(0, out, Accum::Replace, 2.0);
-    });
+    let (weights, problem) = (projection.weights.as_ref(), goal.problem);
+    let scratch =
+        || (Mat::zeros(weights.ncols(), BLOCK), Batch::new(problem, weights.nrows(), BLOCK));
+    let sum =
+        sum_over_blocks(all.len(), weights.shape(), scratch, |block, (inputs, batch), out| {
+            let samples = &all[block];
+            problem
+                .centring
+                .widen_all(samples.iter().map(|&at| problem.row(at, 0)), inputs.as_mut());
+            let inputs = inputs.subcols(0, samples.len());
+            multiply(batch.sums(samples.len()), Accum::Replace, weights, inputs, 1.0);
+            batch.find_slopes(projection.activation, dictionary.as_ref(), goal, samples);
+            multiply(out, Accum::Replace, batch.slopes(), inputs.transpose(), 2.0);
+        });
     to_f32(sum.as_ref()) + Scale(2.0 * ridge) * &projection.weights
 }

@@ -40,22 +40,23 @@ impl Centring {
         Self { means, scale: INPUT_DEVIATION / deviation as f32 }
     }
 
-    /// Writes a row as a column of X, with its final one.
+    /// Fills `out` with a row's features from the `first` on.
     #[inline(always)]
-    pub(super) fn widen(&self, row: &[u8], out: &mut [f32]) {
-        for ((out, &byte), mean) in out.iter_mut().zip(row).zip(&self.means) {
+    pub(super) fn widen_from(&self, first: usize, row: &[u8], out: &mut [f32]) {
+        for ((out, &byte), mean) in out.iter_mut().zip(&row[first..]).zip(&self.means[first..]) {
             *out = (f32::from(byte) - mean) * self.scale;
         }
-        out[row.len()] = 1.0;
     }
 
-    /// Writes rows as the columns of `out`.
+    /// Writes rows as the columns of X, each with its final one.
     pub(super) fn widen_all<'r>(&self, rows: impl Iterator<Item = &'r [u8]>, mut out: MatMut<f32>) {
         vectorized(
             #[inline(always)]
             || {
                 for (index, row) in rows.enumerate() {
-                    self.widen(row, column_mut(out.rb_mut(), index));
+                    let out = column_mut(out.rb_mut(), index);
+                    self.widen_from(0, row, out);
+                    out[row.len()] = 1.0;
                 }
             },
         );

@@ -66,32 +66,10 @@ impl Projection {
     }
 
     /// F from widened inputs.
-    pub(super) fn forward(&self, inputs: MatRef<f32>, mut hidden: MatMut<f32>) {
-        let units = self.hidden();
-        multiply(
-            hidden.rb_mut().subrows_mut(0, units),
-            Accum::Replace,
-            self.weights.as_ref(),
-            inputs,
-            1.0,
-        );
-        vectorized(
-            #[inline(always)]
-            || {
-                for sample in 0..hidden.ncols() {
-                    let values = column_mut(hidden.rb_mut(), sample);
-                    match self.activation {
-                        Activation::Relu => {
-                            values.iter_mut().for_each(|value| *value = value.max(0.0))
-                        }
-                        Activation::Sigmoid => {
-                            values.iter_mut().for_each(|value| *value = sigmoid(*value))
-                        }
-                    }
-                    values[units] = 1.0;
-                }
-            },
-        );
+    fn forward(&self, inputs: MatRef<f32>, mut hidden: MatMut<f32>) {
+        let sums = hidden.rb_mut().subrows_mut(0, self.hidden());
+        multiply(sums, Accum::Replace, self.weights.as_ref(), inputs, 1.0);
+        activate(self.activation, hidden);
     }
 
     /// Rounds W, unless it is rounded already or has 8 bits, which can be left to the exporter.
@@ -103,6 +81,26 @@ impl Projection {
             levels.round(exact.subcols(0, features), self.weights.subcols_mut(0, features));
         }
     }
+}
+
+/// Turns WX + b into F, and the row below it into ones.
+pub(super) fn activate(activation: Activation, mut hidden: MatMut<f32>) {
+    let units = hidden.nrows() - 1;
+    vectorized(
+        #[inline(always)]
+        || {
+            for sample in 0..hidden.ncols() {
+                let values = column_mut(hidden.rb_mut(), sample);
+                match activation {
+                    Activation::Relu => values.iter_mut().for_each(|value| *value = value.max(0.0)),
+                    Activation::Sigmoid => {
+                        values.iter_mut().for_each(|value| *value = sigmoid(*value))
+                    }
+                }
+                values[units] = 1.0;
+            }
+        },
+    );
 }
 
 pub(crate) fn sigmoid(value: f32) -> f32 {

@@ -26,14 +26,20 @@ impl Levels {
     /// Sets each step to the multiple of the unit's root-mean-square weight that best fits a
     /// normal distribution. The last column of `weights` is b, and does not count.
     pub(crate) fn fit(&mut self, weights: MatRef<f32>) {
-        let (features, multiple) =
-            (weights.ncols() - 1, if self.bits == 2 { 0.996 } else { 0.335 });
+        self.fit_strips([weights.subcols(0, weights.ncols() - 1)]);
+    }
+
+    /// The same for weights without b, whose columns come in strips.
+    pub(super) fn fit_strips<'a>(&mut self, strips: impl IntoIterator<Item = MatRef<'a, f32>>) {
+        let multiple = if self.bits == 2 { 0.996 } else { 0.335 };
+        let mut features = 0;
         self.steps.fill(0.0);
-        for feature in 0..features {
-            self.steps
-                .iter_mut()
-                .zip(column(weights, feature))
-                .for_each(|(sum, weight)| *sum += weight * weight);
+        for strip in strips {
+            for feature in 0..strip.ncols() {
+                let sums = self.steps.iter_mut().zip(column(strip, feature));
+                sums.for_each(|(sum, weight)| *sum += weight * weight);
+            }
+            features += strip.ncols();
         }
         self.steps
             .iter_mut()
