@@ -37,7 +37,8 @@ fn main() {
     println!("cargo::rustc-link-arg-bin=harness=-Tlink.x");
 
     println!("cargo::rustc-link-arg-bin=footprint=--entry=plr_classify");
-    for function in MEASURED {
+    // `classify_frame` goes row by row itself, so a firmware that does so links no more.
+    for function in MEASURED.iter().filter(|_| setting("PLR_VERIFY_ENTRY", "bytes") != "frames") {
         println!("cargo::rustc-link-arg-bin=footprint=--undefined={function}");
     }
 }

@@ -51,6 +51,7 @@ pub mod format {
     pub(crate) mod events;
     pub(crate) mod fields;
     pub(crate) mod limits;
+    pub(crate) mod picture;
     pub(crate) mod reader;
     pub(crate) mod timing;
 
@@ -59,17 +60,19 @@ pub mod format {
     pub use events::Events;
     pub use fields::{Fields, extra};
     pub use limits::{MAX_CELL_SIDE, MAX_CLASSES, MAX_FEATURES, MAX_HIDDEN, MAX_PICTURE_SIDE};
+    pub use picture::Extension;
     pub use timing::{Timing, tag};
 
     pub use crate::arch::operands::order::Order;
-    pub use crate::front_end::picture::frame::luma;
+    pub use crate::front_end::picture::pixel_format::luma;
     pub use crate::front_end::readings::Readings;
     pub use crate::front_end::row::widened;
     pub use crate::front_end::{FrontEnd, parts};
     pub use crate::layers::Layers;
     #[cfg(feature = "learn")]
     pub use crate::learn::record::{MAX_ADAPTABLE_HIDDEN, Record};
-    pub use crate::model::embedded::{Aligned, Embedded};
+    pub use crate::model::embedded::Aligned;
+    pub use crate::model::info::Embedded;
     pub use crate::model::reorder::reorder;
 
     /// The filters that end a section.
@@ -112,7 +115,8 @@ pub use heapless;
 
 pub use error::{InputError, LoadError};
 pub use format::timing::Timing;
-pub use front_end::picture::frame::{Frame, PixelFormat};
+pub use front_end::picture::frame::Frame;
+pub use front_end::picture::pixel_format::PixelFormat;
 pub use front_end::picture::resizer::resize;
 pub use front_end::readings::Value;
 #[cfg(feature = "learn")]

@@ -1,6 +1,6 @@
 //! Model files of any shape with random contents, and their scores by naive i64 arithmetic.
 
-use plr_infer::format::{self, Fields, FrontEnd, Order};
+use plr_infer::format::{self, Extension, Fields, FrontEnd, Order};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -19,6 +19,12 @@ pub fn edges(width: u32, height: u32, grid: u32, directions: u32) -> Fields<'sta
     (fields.mean_width, fields.mean_height) = (0, 0);
     (fields.edge_width, fields.edge_height) = (grid, grid);
     (fields.directions, fields.edge_gain) = (directions, 2000);
+    fields
+}
+
+/// The fields of a picture's model, with the section that `extension` needs.
+pub fn extended(mut fields: Fields<'static>, extension: Extension) -> Fields<'static> {
+    fields.section = extension.to_bytes().map_or(&[], |bytes| Box::leak(Box::new(bytes)));
     fields
 }
 

@@ -1,8 +1,8 @@
 //! Random models that between them use every front end.
 
-use plr_infer::format::Fields;
+use plr_infer::format::{Extension, Fields};
 
-use crate::random_model::{RandomModel, edges, pixels, sensor};
+use crate::random_model::{RandomModel, edges, extended, pixels, sensor};
 
 /// Pixels as they are.
 pub fn plain() -> Fields<'static> {
@@ -22,6 +22,27 @@ pub fn colour() -> Fields<'static> {
     (fields.source_width, fields.source_height, fields.channels) = (21, 17, 3);
     (fields.mean_width, fields.mean_height, fields.normalize, fields.junk) = (3, 2, 1, 1);
     fields
+}
+
+/// Between them, all that the section of a picture's front end can add.
+pub fn extensions() -> [Fields<'static>; 5] {
+    let none = Extension::NONE;
+    let mut halved = pixels(13, 9, 1);
+    (halved.source_width, halved.source_height) = (26, 18);
+    let mut rich = edges(20, 15, 3, 8);
+    (rich.channels, rich.mean_width, rich.mean_height) = (3, 3, 3);
+    let mut normalized = edges(18, 18, 4, 4);
+    normalized.normalize = 1;
+    [
+        extended(pixels(16, 11, 1), Extension { contrast: 3, ..none }),
+        extended(halved, Extension { gamma: true, ..none }),
+        extended(pixels(9, 8, 3), Extension { gamma: true, ..none }),
+        extended(rich, Extension { half_gains: [1500, 4000, 5000], ..none }),
+        extended(
+            normalized,
+            Extension { contrast: 5, cells_alone: true, half_gains: [9000, 0, 0], ..none },
+        ),
+    ]
 }
 
 /// Every front end.

@@ -1,11 +1,11 @@
 //! Seeded model shapes of every kind, for fitting and testing the cost model.
 
-use plr_infer::format::Fields;
+use plr_infer::format::{Extension, Fields};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::random_model::{edges, pixels, sensor};
+use crate::random_model::{edges, extended, pixels, sensor};
 
 /// The number of kinds, which [`shapes`] takes in turn.
 pub const KINDS: usize = 14;
@@ -17,6 +17,34 @@ pub const SIGMOID: &[u8] = &[100; 256];
 pub fn shapes(count: usize, seed: u64) -> Vec<Fields<'static>> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     (0..count).map(|at| shape(at % KINDS, &mut rng)).collect()
+}
+
+/// `count` shapes that have a section: contrast, square roots, or edges at half size.
+pub fn extensions(count: usize, seed: u64) -> Vec<Fields<'static>> {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let none = Extension::NONE;
+    let extend = |at: usize| {
+        let contrast = if rng.random() { 3 } else { 5 };
+        let (kind, extension) = match at % 7 {
+            0 => (1, Extension { contrast, ..none }),
+            1 => (7, Extension { contrast, ..none }),
+            2 => (1, Extension { gamma: true, ..none }),
+            3 | 4 => (3, Extension { gamma: at % 7 == 3, ..none }),
+            5 => (7, Extension { half_gains: [2000, 0, 0], ..none }),
+            _ => {
+                (10, Extension { half_gains: [rng.random_range(0..2) * 2000, 3000, 3000], ..none })
+            }
+        };
+        let mut fields = shape(kind, &mut rng);
+        if kind == 3 {
+            (fields.source_width, fields.source_height) = (2 * fields.width, 2 * fields.height);
+            fields.normalize = 0;
+        }
+        fields.edge_width = fields.edge_width.min(fields.width / 2);
+        fields.edge_height = fields.edge_height.min(fields.height / 2);
+        extended(fields, extension)
+    };
+    (0..count).map(extend).collect()
 }
 
 fn shape(kind: usize, rng: &mut ChaCha8Rng) -> Fields<'static> {

@@ -26,3 +26,9 @@ include!(concat!(env!("OUT_DIR"), "/sizes.rs"));
 /// The user's model.
 #[cfg(not(entry = "loaded"))]
 pub static MODEL: plr_infer::Model<INPUTS, CLASSES> = plr_infer::include_model!(env!("MODEL"));
+
+/// The pixel formats, by the numbers that the host gives them.
+pub const FORMATS: [plr_infer::PixelFormat; 7] = {
+    use plr_infer::PixelFormat::{Bgr888, Grey, Rgb565, Rgb565BigEndian, Rgb888, Uyvy, Yuv422};
+    [Grey, Rgb565, Rgb565BigEndian, Rgb888, Yuv422, Uyvy, Bgr888]
+};

@@ -5,6 +5,7 @@ use crate::arch::operands::classifier::Classifier;
 use crate::arch::operands::dense::Dense;
 use crate::arch::operands::edges::{Axis, Columns, EdgeRow};
 use crate::arch::operands::order::Order;
+use crate::arch::operands::packing::Packing;
 use crate::arch::portable;
 use crate::arch::portable::fft::{Quarters, Twiddles};
 
@@ -16,6 +17,8 @@ pub(crate) trait Loops {
     const DIVIDES_SLOWLY: bool = false;
     /// Whether the core can choose between two values without a branch.
     const HAS_CONDITIONAL_MOVES: bool = true;
+    /// Whether one instruction loads a word from any address.
+    const LOADS_ANYWHERE: bool = false;
     /// The bit at which [`pool_row`](Self::pool_row) keeps the lower of a direction's two sums.
     const LOWER_SUM_SHIFT: u32 = 32;
 
@@ -77,16 +80,11 @@ pub(crate) trait Loops {
         portable::fft::join(groups, twiddles);
     }
 
-    /// Adds a source row's pixels, from `left` on, to the sums of a resized row. A pixel has
-    /// `APART` bytes, whose first `N` are the channels.
+    /// Adds a source row's pixels, from `left` on, to the sums of a resized row, which has one for
+    /// each channel of each target.
     #[inline(always)]
-    fn resize_row<const N: usize, const APART: usize>(
-        across: &Across,
-        row: &[u8],
-        left: usize,
-        sums: &mut [[u32; N]],
-    ) {
-        portable::resize::add_bytes::<N, APART>(across, row, left, sums);
+    fn resize_row(packing: Packing, across: &Across, row: &[u8], left: usize, sums: &mut [u32]) {
+        portable::resize::add_row(packing, across, row, left, sums);
     }
 
     /// Turns a table of zeros into the columns' weights, as [`pool_row`](Self::pool_row) reads them.

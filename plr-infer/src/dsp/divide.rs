@@ -15,7 +15,7 @@ pub(crate) struct Divisor {
 
 impl Divisor {
     #[inline(always)]
-    pub fn new(area: u32) -> Self {
+    pub fn new(area: u32, divide: impl Fn(u32, u32) -> u32) -> Self {
         let area = area.max(1);
         let mut shift = 0;
         while area >> shift >= 1 << 12 {
@@ -24,7 +24,7 @@ impl Divisor {
         Self {
             area,
             shift,
-            inverse: (1 << 23) / ((area - 1).wrapping_shr(shift).saturating_add(1)),
+            inverse: divide(1 << 23, (area - 1).wrapping_shr(shift).saturating_add(1)),
         }
     }
 
@@ -53,7 +53,7 @@ mod tests {
     fn the_inverse_gives_the_exact_quotient() {
         let near_powers = (12..=24).flat_map(|power| (0..3).map(move |less| (1 << power) - less));
         for area in (1..9000).chain((9000..1 << 24).step_by(4099)).chain(near_powers) {
-            let divisor = Divisor::new(area);
+            let divisor = Divisor::new(area, |dividend, divisor| dividend / divisor);
             for sum in (0..256).flat_map(|mean| [mean * area, mean * area + (area - 1)]) {
                 assert_eq!(divisor.by_inverse(sum), sum / area, "{sum} / {area}");
             }

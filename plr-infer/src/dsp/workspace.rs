@@ -12,6 +12,13 @@ pub(crate) const fn words_for(bytes: usize) -> usize {
 /// A buffer that is known to be large enough. Its parts start with whatever it held.
 pub(crate) struct Workspace<'w>(&'w mut [u32]);
 
+impl<'w> From<&'w mut [u32]> for Workspace<'w> {
+    #[inline(always)]
+    fn from(words: &'w mut [u32]) -> Self {
+        Self(words)
+    }
+}
+
 impl<'w> Workspace<'w> {
     #[inline(always)]
     pub fn new(words: &'w mut [u32], expected: usize) -> Result<Self, InputError> {
@@ -25,6 +32,12 @@ impl<'w> Workspace<'w> {
         let (part, rest) = core::mem::take(&mut self.0).split_at_mut_checked(count).or_bug();
         self.0 = rest;
         part
+    }
+
+    /// All that has not been handed out.
+    #[inline(always)]
+    pub fn rest(self) -> &'w mut [u32] {
+        self.0
     }
 
     #[inline(always)]

@@ -72,13 +72,16 @@ impl<'a> FrontEnd<'a> {
         require!(fields.normalize <= 1, "normalize");
         Ok(match fields.section {
             [] if fields.channels == 0 => Self::Row(attempt!(Row::check(fields))),
-            [] => Self::Picture(attempt!(Picture::check(fields))),
+            [] | [tag::PICTURE, ..] if fields.channels != 0 => {
+                Self::Picture(attempt!(Picture::check(fields)))
+            }
             [tag::SIGNAL, ..] if PARTS & parts::SIGNAL != 0 => {
                 Self::Signal(attempt!(Signal::check(fields)))
             }
             [tag::SOUND, ..] if PARTS & parts::SOUND != 0 => {
                 Self::Sound(attempt!(Sound::check(fields)))
             }
+            [] | [tag::PICTURE, ..] => return Err(LoadError::Invalid { field: "channels" }),
             &[tag, ..] => return Err(LoadError::UnknownFrontEnd { tag }),
         })
     }
@@ -158,12 +161,33 @@ impl<'a> FrontEnd<'a> {
         &'w self,
         frame: &Frame,
         work: &'w mut [u32],
-    ) -> Result<Pipeline<'w>, InputError> {
+        pipeline: &mut Pipeline<'w>,
+    ) -> Result<(), InputError> {
         match self {
             Self::Picture(picture) if PARTS != parts::NONE => {
-                picture.start_frame::<PARTS>(frame, work)
+                picture.start_frame::<PARTS>(frame, work, pipeline)
             }
             _ => Err(self.wrong_kind()),
+        }
+    }
+
+    /// Gives the next row of a frame's crop to a pipeline that this front end started.
+    #[inline(always)]
+    pub(crate) fn push_row<const PARTS: Parts>(&self, pipeline: &mut Pipeline<'_>, row: &[u8]) {
+        if let Self::Picture(picture) = self {
+            picture.push_row::<PARTS>(pipeline, row);
+        }
+    }
+
+    /// The features of a frame, after its last row.
+    #[inline(always)]
+    pub(crate) fn finish_frame<'w, const PARTS: Parts>(
+        &self,
+        pipeline: &mut Pipeline<'w>,
+    ) -> &'w [u8] {
+        match self {
+            Self::Picture(picture) => picture.finish_frame::<PARTS>(pipeline),
+            _ => &[],
         }
     }
 

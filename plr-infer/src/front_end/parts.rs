@@ -25,6 +25,14 @@ pub const ROW: Parts = 1 << 5;
 pub const MEAN_GRID: Parts = 1 << 6;
 /// The short way of resizing a whole picture by a whole number.
 pub const BLOCKS: Parts = 1 << 7;
+/// Camera frames, which bring the loop for their format with them.
+pub const FRAMES: Parts = 1 << 8;
+/// A picture's local contrast.
+pub const CONTRAST: Parts = 1 << 9;
+/// The edges of a picture at half its size.
+pub const HALVES: Parts = 1 << 10;
+/// The square roots of a picture's mean values.
+pub const GAMMA: Parts = 1 << 11;
 
 /// The scaling of a signal's readings.
 pub const SIGNAL: Parts = 1 << 16;

@@ -8,7 +8,7 @@ use crate::front_end::parts::Parts;
 use crate::front_end::picture::frame::Frame;
 use crate::front_end::readings::Value;
 use crate::layers::kernel;
-use crate::model::info::ModelInfo;
+use crate::model::info::{Embedded, ModelInfo};
 use crate::model::loaded::{FrameRows, LoadedModel};
 use crate::model::prediction::Prediction;
 use crate::model::reorder::reorder;
@@ -85,12 +85,6 @@ const fn checked(file: &[u8]) -> ModelInfo<'_> {
     }
 }
 
-/// A type that stands for one embedded file, so that its code is compiled with its sizes known.
-pub trait Embedded {
-    /// The file, checked.
-    const INFO: &'static ModelInfo<'static>;
-}
-
 type Answer<const CLASSES: usize> = Prediction<'static, [i32; CLASSES]>;
 
 /// A model in flash that takes `INPUTS` raw values and tells `CLASSES` classes apart.
@@ -140,6 +134,7 @@ impl<const INPUTS: usize, const CLASSES: usize> Model<INPUTS, CLASSES> {
                     *E::INFO,
                     kernel::select(&E::INFO.layers.projection, true),
                 )
+                .with_sizes_of::<E, FRAME_PARTS>()
             },
         }
     }

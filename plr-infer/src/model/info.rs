@@ -34,6 +34,12 @@ pub struct ModelInfo<'a> {
     id: u32,
 }
 
+/// A type that stands for one embedded file, so that its code is compiled with its sizes known.
+pub trait Embedded {
+    /// The file, checked.
+    const INFO: &'static ModelInfo<'static>;
+}
+
 impl<'a> ModelInfo<'a> {
     /// Checks a model file, at compile time or at run time.
     #[doc(hidden)]

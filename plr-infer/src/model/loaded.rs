@@ -9,7 +9,7 @@ use crate::front_end::picture::pipeline::Pipeline;
 use crate::front_end::readings::Readings;
 use crate::front_end::run::Run;
 use crate::layers::kernel::{self, Kernel};
-use crate::model::info::ModelInfo;
+use crate::model::info::{Embedded, ModelInfo};
 use crate::model::prediction::Prediction;
 
 /// A model read from bytes at run time. It links every kernel, and the front ends for pictures
@@ -33,12 +33,15 @@ pub struct LoadedModel<'a> {
     pub(super) stream_steps: Option<&'static StreamSteps>,
 }
 
+type Checked = Result<(), InputError>;
+
 /// The frame code, reached through pointers so that an embedded model can name just its own.
 #[derive(Clone, Copy, Debug)]
 struct FrameSteps {
-    start: for<'w> fn(&'w FrontEnd<'w>, &Frame, &'w mut [u32]) -> Result<Pipeline<'w>, InputError>,
-    push: fn(&mut Pipeline<'_>, &[u8]),
-    finish: for<'w> fn(&mut Pipeline<'w>) -> &'w [u8],
+    /// It fills a pipeline in place, since moving one would link `memcpy`.
+    start: for<'w> fn(&'w FrontEnd<'w>, &Frame, &'w mut [u32], &mut Pipeline<'w>) -> Checked,
+    push: fn(&FrontEnd<'_>, &mut Pipeline<'_>, &[u8]),
+    finish: for<'w> fn(&FrontEnd<'_>, &mut Pipeline<'w>) -> &'w [u8],
 }
 
 /// A front end's state, and the room for its features.
@@ -73,13 +76,15 @@ impl<'a> LoadedModel<'a> {
         kernel: Kernel,
     ) -> Self {
         let mut steps = FrameSteps {
-            start: |front_end, frame, work| front_end.start_frame::<FRAME_PARTS>(frame, work),
-            push: |pipeline, row| pipeline.push::<FRAME_PARTS>(row),
-            finish: |pipeline| pipeline.finish::<FRAME_PARTS>(),
+            start: |front_end, frame, work, pipeline| {
+                front_end.start_frame::<FRAME_PARTS>(frame, work, pipeline)
+            },
+            push: |front_end, pipeline, row| front_end.push_row::<FRAME_PARTS>(pipeline, row),
+            finish: |front_end, pipeline| front_end.finish_frame::<FRAME_PARTS>(pipeline),
         };
         if FRAME_PARTS == parts::NONE {
-            steps.push = |_, _| {};
-            steps.finish = |_| &[];
+            steps.push = |_, _, _| {};
+            steps.finish = |_, _| &[];
         }
         let stream_steps = const {
             if PARTS & parts::STREAMS == 0 {
@@ -93,6 +98,27 @@ impl<'a> LoadedModel<'a> {
             }
         };
         Self { info, kernel, steps, stream_steps }
+    }
+
+    /// Compiles the code for frames with the sizes of the front end and of W known, which about
+    /// halves it. `E` must be this model.
+    pub(crate) const fn with_sizes_of<E: Embedded, const FRAME_PARTS: Parts>(mut self) -> Self {
+        if FRAME_PARTS == parts::NONE {
+            return self;
+        }
+        self.steps = FrameSteps {
+            start: |_, frame, work, pipeline| {
+                E::INFO.front_end.start_frame::<FRAME_PARTS>(frame, work, pipeline)
+            },
+            push: |_, pipeline, row| E::INFO.front_end.push_row::<FRAME_PARTS>(pipeline, row),
+            finish: |_, pipeline| E::INFO.front_end.finish_frame::<FRAME_PARTS>(pipeline),
+        };
+        // A learner brings another classifier.
+        self.kernel = |_, classifier, features, scores| {
+            let kernel = const { kernel::select(&E::INFO.layers.projection, true) };
+            kernel(&E::INFO.layers.projection, classifier, features, scores);
+        };
+        self
     }
 
     /// The same code, for a model that differs in D, its labels and its verdicts.
@@ -157,11 +183,17 @@ impl<'a> LoadedModel<'a> {
         bytes: &[u8],
         work: &'w mut [u32],
     ) -> Result<Prediction<'w, &'w [i32]>, InputError> {
-        let mut rows = self.start_frame(frame, work)?;
-        for row in frame.rows(bytes)? {
-            rows.push(row)?;
+        let (scores, work) = self.split(work)?;
+        let front_end = &self.info.front_end;
+        let mut pipeline = Pipeline::idle();
+        (self.steps.start)(front_end, frame, work, &mut pipeline)?;
+        let cropped = frame.cropped_rows();
+        for (y, row) in frame.rows(bytes)?.enumerate() {
+            if cropped.contains(&y) {
+                (self.steps.push)(front_end, &mut pipeline, row);
+            }
         }
-        rows.finish()
+        Ok(self.predict((self.steps.finish)(front_end, &mut pipeline), false, scores))
     }
 
     /// Starts a frame that arrives row by row.
@@ -171,8 +203,10 @@ impl<'a> LoadedModel<'a> {
         work: &'w mut [u32],
     ) -> Result<FrameRows<'w>, InputError> {
         let (scores, work) = self.split(work)?;
-        let pipeline = (self.steps.start)(&self.info.front_end, frame, work)?;
-        Ok(FrameRows { model: self, frame: *frame, pipeline, scores, received: 0 })
+        let pipeline = Pipeline::idle();
+        let mut rows = FrameRows { model: self, frame: *frame, pipeline, scores, received: 0 };
+        (self.steps.start)(&self.info.front_end, frame, work, &mut rows.pipeline)?;
+        Ok(rows)
     }
 
     /// The scores' part of the workspace, and the rest.
@@ -256,7 +290,7 @@ impl<'w> FrameRows<'w> {
             });
         }
         if self.frame.cropped_rows().contains(&self.received) {
-            (self.model.steps.push)(&mut self.pipeline, row);
+            (self.model.steps.push)(&self.model.info.front_end, &mut self.pipeline, row);
         }
         self.received += 1;
         Ok(())
@@ -275,6 +309,6 @@ impl<'w> FrameRows<'w> {
         if self.received < expected {
             return Err(InputError::WrongRowCount { expected, found: self.received });
         }
-        Ok((self.model.steps.finish)(&mut self.pipeline))
+        Ok((self.model.steps.finish)(&self.model.info.front_end, &mut self.pipeline))
     }
 }

@@ -30,6 +30,8 @@ pub enum FrontEnd {
     Signal,
     /// Learned filters on the mel bands of a window of sound.
     Sound,
+    /// How much brighter each pixel is than its neighbours, on a grid. It suits uneven light.
+    Contrast,
 }
 
 /// How the projection is learned.
@@ -95,6 +97,19 @@ pub struct Settings {
     pub normalize: Option<bool>,
     /// Whether colour is kept. Beside edges, it is a 4 × 4 grid of means. By default it is not.
     pub colour: Option<bool>,
+    /// The side of the square with which local contrast compares a pixel: 3, 5, or 0 for none. By
+    /// default 3 for the front end `contrast`, and 0 before edges.
+    pub contrast: Option<u8>,
+    /// Whether each edge cell is normalized by itself alone. By default it is not.
+    pub normalize_cells: Option<bool>,
+    /// The sizes at which edges are taken: 1 (the default), or 2 to add half the size.
+    pub scales: Option<u8>,
+    /// Whether edges of red − green and of blue − yellow are added. By default they are not.
+    pub colour_edges: Option<bool>,
+    /// Whether the front end `pixels` takes square roots, which spread dark values. By default not.
+    pub gamma: Option<bool>,
+    /// Whether training also sees each picture mirrored from left to right. By default it does not.
+    pub mirror: Option<bool>,
     /// The strength of jittered copies: 0 to 4, where 1 is moderate. By default 0 for pictures
     /// and vibration, and 1 for motion.
     pub jitter: Option<f32>,
@@ -156,6 +171,12 @@ impl Default for Settings {
             directions: None,
             normalize: None,
             colour: None,
+            contrast: None,
+            normalize_cells: None,
+            scales: None,
+            colour_edges: None,
+            gamma: None,
+            mirror: None,
             jitter: None,
             noise: None,
             solver: Solver::Alm,
@@ -194,6 +215,12 @@ impl Settings {
             ("--directions", self.directions.is_some()),
             ("--normalize", self.normalize == Some(true)),
             ("--colour", self.colour == Some(true)),
+            ("--contrast", self.contrast.is_some_and(|side| side > 0)),
+            ("--normalize-cells", self.normalize_cells == Some(true)),
+            ("--scales", self.scales.is_some()),
+            ("--colour-edges", self.colour_edges == Some(true)),
+            ("--gamma", self.gamma == Some(true)),
+            ("--mirror", self.mirror == Some(true)),
         ];
         given.into_iter().find(|(_, given)| *given).map(|(flag, _)| flag)
     }
@@ -223,6 +250,10 @@ impl Settings {
         }
         if !matches!(self.bits, None | Some(8 | 4 | 2)) {
             return Err(Error::setting("--bits", "must be 8, 4 or 2"));
+        }
+        within("--scales", self.scales, 1, 2)?;
+        if !matches!(self.contrast, None | Some(0 | 3 | 5)) {
+            return Err(Error::setting("--contrast", "must be 3, 5 or 0"));
         }
         if !matches!(self.directions, None | Some(4 | 8)) {
             return Err(Error::setting("--directions", "must be 4 or 8"));

@@ -113,7 +113,8 @@ fn read(
     settings: &Settings,
     outputs: &Outputs<'_>,
 ) -> anyhow::Result<(Dataset, Option<Dataset>, Option<Dataset>)> {
-    let mut options = args.reading.options().colour(settings.colour.unwrap_or(settings.searches()));
+    let may_use_colour = settings.searches() || settings.colour_edges == Some(true);
+    let mut options = args.reading.options().colour(settings.colour.unwrap_or(may_use_colour));
     options = settings.background.iter().fold(options, ReadOptions::background);
     if let Some((width, height)) = settings.resize {
         options = options.resize(width, height);

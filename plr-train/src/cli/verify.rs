@@ -68,7 +68,10 @@ enum Format {
     Rgb565,
     Rgb565Be,
     Rgb888,
+    #[value(alias = "yuyv")]
     Yuv422,
+    Uyvy,
+    Bgr888,
 }
 
 impl From<Format> for PixelFormat {
@@ -79,6 +82,8 @@ impl From<Format> for PixelFormat {
             Format::Rgb565Be => Self::Rgb565BigEndian,
             Format::Rgb888 => Self::Rgb888,
             Format::Yuv422 => Self::Yuv422,
+            Format::Uyvy => Self::Uyvy,
+            Format::Bgr888 => Self::Bgr888,
         }
     }
 }

@@ -141,7 +141,8 @@ fn encode_row(format: PixelFormat, colours: &[[u8; 3]], out: &mut Vec<u8>) {
         PixelFormat::Grey => out.extend(colours.iter().copied().map(luma)),
         PixelFormat::Rgb565 => out.extend(packed.flat_map(u16::to_le_bytes)),
         PixelFormat::Rgb565BigEndian => out.extend(packed.flat_map(u16::to_be_bytes)),
-        PixelFormat::Yuv422 => {
+        PixelFormat::Bgr888 => out.extend(colours.iter().flat_map(|&[r, g, b]| [b, g, r])),
+        PixelFormat::Yuv422 | PixelFormat::Uyvy => {
             for pair in colours.chunks(2) {
                 let (even, odd) = (pair[0], pair[pair.len() - 1]);
                 // Full-range BT.601, averaged over the two pixels.
@@ -149,7 +150,11 @@ fn encode_row(format: PixelFormat, colours: &[[u8; 3]], out: &mut Vec<u8>) {
                     let excess = |c: [u8; 3]| f32::from(c[channel]) - f32::from(luma(c));
                     (128.0 + gain * (excess(even) + excess(odd)) / 2.0).round() as u8
                 };
-                out.extend([luma(even), chroma(2, 0.564), luma(odd), chroma(0, 0.713)]);
+                let (u, v) = (chroma(2, 0.564), chroma(0, 0.713));
+                out.extend(match format {
+                    PixelFormat::Uyvy => [u, luma(even), v, luma(odd)],
+                    _ => [luma(even), u, luma(odd), v],
+                });
             }
         }
         _ => out.extend(colours.as_flattened()),

@@ -147,7 +147,13 @@ impl<'a> Verifier<'a> {
         mut progress: impl FnMut(usize),
     ) -> Result<(Comparison, Cost), Error> {
         let route = self.route(core.largest_whole_picture(), usize::MAX)?;
-        let harness = Harness::embedding(project, core, level, self.file, route.entry)?;
+        let harness = match route.entry {
+            Entry::Frames if self.samples > 0 => {
+                let format = self.format_of(self.data.original(0)?.0);
+                Harness::embedding_for_frames(project, core, level, self.file, format)?
+            }
+            entry => Harness::embedding(project, core, level, self.file, entry)?,
+        };
         let mut comparison = Comparison::default();
         let mut instructions = Means::default();
         let mut longest_call = 0;
@@ -263,16 +269,18 @@ impl<'a> Verifier<'a> {
         if route.entry != Entry::Frames {
             return Ok(Sample::Bytes(pixels.into()));
         }
-        let format = |shape: Shape| match (self.format, shape.channels) {
-            (Some(format), _) => format,
-            (None, 1) => PixelFormat::Grey,
-            (None, _) => PixelFormat::Rgb888,
-        };
+        let format = |shape| self.format_of(shape);
         let row = format(shape).row_bytes(shape.width);
         let fits = row <= route.longest_row && row * shape.height <= route.largest_picture;
         comparison.shrunk += usize::from(!fits && shape != held_shape);
         let (shape, pixels) = if fits { (shape, &pixels[..]) } else { (held_shape, held) };
         Ok(Picture::encode(format(shape), shape.width, shape.height, shape.channels, pixels).into())
+    }
+
+    /// The format in which a picture goes as a frame.
+    fn format_of(&self, shape: Shape) -> PixelFormat {
+        let own = if shape.channels == 1 { PixelFormat::Grey } else { PixelFormat::Rgb888 };
+        self.format.unwrap_or(own)
     }
 
     /// The next samples that `comparison` lacks, or further steps if a stream has made none.

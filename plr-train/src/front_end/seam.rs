@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use maud::Markup;
 use plr_infer::InputError;
-use plr_infer::format::{Fields, MAX_FEATURES};
+use plr_infer::format::{Extension, Fields, MAX_FEATURES};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
@@ -146,6 +146,11 @@ pub(crate) trait Plan: Debug + Send + Sync {
         1
     }
 
+    /// Whether the samples have a left and a right, so that the search tries them mirrored.
+    fn can_mirror(&self) -> bool {
+        false
+    }
+
     /// Whether synthetic junk can be trained beside these samples. If a class rules that out, a
     /// warning says so.
     fn allows_synthetic_junk(&self, _: &Dataset, _: &[usize], _: &mut Vec<String>) -> bool {
@@ -263,6 +268,9 @@ pub(crate) trait Augmenter {
     /// Writes those of a copy of `sample` that is changed at random, by `strength`.
     fn jitter(&mut self, sample: Sample<'_>, strength: f32, rng: &mut ChaCha8Rng, out: &mut [u8]);
 
+    /// Sets whether later copies are also mirrored, if the plan can mirror.
+    fn set_mirrored(&mut self, _: bool) {}
+
     /// Writes those of synthetic junk with the size of the sample `like`.
     fn junk(&mut self, like: Sample<'_>, rng: &mut ChaCha8Rng, out: &mut [u8]);
 }
@@ -276,6 +284,7 @@ pub(crate) struct Description {
     pub grid: Option<(u32, u32)>,
     pub directions: Option<u32>,
     pub normalize: bool,
+    pub extension: Extension,
     /// What firmware passes in, as `inspect` prints it.
     pub input: String,
     /// What is made of it, as `inspect` prints it.

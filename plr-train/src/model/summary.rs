@@ -38,7 +38,7 @@ pub struct Summary {
     pub crop: Option<[usize; 4]>,
     /// The size to which pictures are resized.
     pub resize: Option<(u32, u32)>,
-    /// `pixels`, `edges` or `features`.
+    /// `pixels`, `edges`, `contrast` or `features`.
     pub front_end: &'static str,
     /// The front end's grid.
     pub grid: Option<(u32, u32)>,
@@ -46,6 +46,16 @@ pub struct Summary {
     pub directions: Option<u32>,
     /// Whether contrast is normalized.
     pub normalize: bool,
+    /// Whether each edge cell is normalized by itself alone.
+    pub normalize_cells: bool,
+    /// The side of the square of local contrast, or 0 for none.
+    pub contrast: u8,
+    /// The sizes at which edges are taken: 1, or 2 with half the size.
+    pub scales: u8,
+    /// Whether there are edges of colour differences.
+    pub colour_edges: bool,
+    /// Whether pixels are replaced by their square roots.
+    pub gamma: bool,
     /// The number of features, d.
     pub features: usize,
     /// The number of hidden units, r.
@@ -91,6 +101,11 @@ impl Model {
             grid: description.grid,
             directions: description.directions,
             normalize: description.normalize,
+            normalize_cells: description.extension.cells_alone,
+            contrast: description.extension.contrast,
+            scales: 1 + u8::from(description.extension.half_gains[0] != 0),
+            colour_edges: description.extension.half_gains[1..] != [0, 0],
+            gamma: description.extension.gamma,
             features: info.input().features(),
             hidden: info.hidden(),
             activation: if fields.activation.is_empty() { "relu" } else { "sigmoid" },

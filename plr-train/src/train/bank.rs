@@ -19,7 +19,7 @@ const RUN: usize = 128;
 /// Fewer samples than this are filled up with jittered copies, so that A sees enough of them.
 const FEW_SAMPLES: usize = 2000;
 const MOST_VERSIONS: usize = 32;
-const MOST_BYTES: usize = 128 << 20;
+const MOST_BYTES: usize = 256 << 20;
 
 /// What a bank may cost.
 #[derive(Clone, Copy)]
@@ -70,12 +70,15 @@ impl<'a> Bank<'a> {
         let copies = (outlay.rows / recipe.plan.copy_cost()).min(MOST_BYTES / section.features())
             / samples.len();
         let versions = if recipe.jitter > 0.0 { copies.clamp(2, MOST_VERSIONS) } else { 1 };
+        // Every second version is mirrored.
+        let versions = if recipe.mirror { (versions & !1).max(2) } else { versions };
         let confined = confined(data, samples);
         let sample = |row: usize| confined[row % samples.len()];
 
         let maker = Maker { section: &*section, seed: settings.seed };
         let jittered = maker.rows((versions - 1) * samples.len(), 1, |row, tools, out| {
             let (augmenter, rng) = tools.augmenter();
+            augmenter.set_mirrored(recipe.mirror && (row / samples.len()).is_multiple_of(2));
             augmenter.jitter(sample(row), recipe.jitter, rng, out);
         });
         let mix = task.junk.mix(samples.len(), recipe.plan.samples_to_junk());

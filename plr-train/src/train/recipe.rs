@@ -19,6 +19,7 @@ pub(crate) struct Recipe {
     pub bits: u8,
     pub activation: Activation,
     pub jitter: f32,
+    pub mirror: bool,
     pub noise: f32,
     pub alpha: f32,
     pub beta: f32,
@@ -44,6 +45,7 @@ impl Recipe {
             bits: settings.bits.unwrap_or(8),
             activation: settings.activation.unwrap_or(Activation::Relu),
             jitter: settings.jitter.unwrap_or(plan.default_jitter()),
+            mirror: settings.mirror.unwrap_or(false),
             plan,
             noise: settings.noise.unwrap_or(default_noise(data, samples, settings)),
             alpha: settings.alpha.unwrap_or(default_alpha(samples, beta)),
@@ -94,8 +96,9 @@ impl Recipe {
         };
         let is_stated = *jitter > 0.0 || self.plan.default_jitter() > 0.0;
         let jitter = if is_stated { format!(" --jitter={jitter}") } else { String::new() };
+        let mirror = if self.mirror { " --mirror" } else { "" };
         format!(
-            "{}{jitter} --hidden {hidden} --bits {bits} --activation {activation} --noise {noise} \
+            "{}{jitter}{mirror} --hidden {hidden} --bits {bits} --activation {activation} --noise {noise} \
              --alpha {alpha} --beta {beta} --lambda {lambda} --iterations {iterations}",
             self.plan.flags()
         )

@@ -1,8 +1,10 @@
 //! Camera frames: formats, strides, crops, and rows that arrive one by one.
 
-use plr_infer::PixelFormat::{Grey, Rgb565, Rgb565BigEndian, Rgb888, Yuv422};
+use plr_infer::PixelFormat::{Bgr888, Grey, Rgb565, Rgb565BigEndian, Rgb888, Uyvy, Yuv422};
+use plr_infer::link::wire::FORMATS;
 use plr_infer::{Frame, InputError, LoadedModel, PixelFormat};
 use plr_tests::random_model::{RandomModel, edges, pixels, sensor};
+use plr_tests::shapes;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -14,10 +16,13 @@ fn models() -> Vec<(Vec<u8>, [usize; 3])> {
     (coloured.channels, coloured.mean_width, coloured.mean_height) = (3, 2, 2);
     normalized.normalize = 1;
     [pixels(6, 5, 1), pixels(4, 4, 3), pooled, edges(11, 9, 2, 8), coloured, normalized]
-        .map(|f| {
+        .into_iter()
+        .chain(shapes::extensions())
+        .map(|mut f| {
+            (f.source_width, f.source_height) = (f.width, f.height);
             (RandomModel::new(f, 1).file(), [f.width, f.height, f.channels].map(|n| n as usize))
         })
-        .into()
+        .collect()
 }
 
 #[test]
@@ -28,7 +33,7 @@ fn rows_whole_frames_and_resized_pictures_give_the_same_scores() {
         // One workspace throughout, so that anything left from a call would show in the next.
         let mut work = vec![0xDEAD_BEEF; model.workspace_words()];
         for round in 0..200 {
-            let format = [Grey, Rgb565, Rgb565BigEndian, Rgb888, Yuv422][round % 5];
+            let format = FORMATS[round % FORMATS.len()];
             let (left, top) = (rng.random_range(0..3), rng.random_range(0..3));
             let any_size = (rng.random_range(1..40), rng.random_range(1..40));
             let crop = if round % 3 == 0 { (to_width, to_height) } else { any_size };
@@ -75,6 +80,50 @@ fn pixel_formats_decode_to_the_colours_they_mean() {
     assert_eq!(decoded(Rgb888, &[1, 2, 3, 4, 5, 6], 1), [4, 5, 6]);
     assert_eq!(decoded(Yuv422, &[10, 128, 90, 128], 1), [90; 3]);
     assert_eq!(decoded(Yuv422, &[76, 85, 0, 255], 0), [254, 0, 0]);
+    assert_eq!(decoded(Bgr888, &[1, 2, 3, 4, 5, 6], 1), [6, 5, 4]);
+    assert_eq!(decoded(Uyvy, &[128, 10, 128, 90], 1), [90; 3]);
+    assert_eq!(decoded(Uyvy, &[85, 76, 255, 0], 0), [254, 0, 0]);
+}
+
+/// The colour of pixel `x` of a row, by the formats' definitions.
+fn colour(format: PixelFormat, row: &[u8], x: usize) -> [u8; 3] {
+    let of_565 = |pixel: u16| {
+        let [red, green, blue] =
+            [pixel >> 11, pixel >> 5 & 63, pixel & 31].map(|value| value as u8);
+        [red << 3 | red >> 2, green << 2 | green >> 4, blue << 3 | blue >> 2]
+    };
+    let of_yuv = |places: [usize; 3]| {
+        let [y, u, v] = places.map(|at| f64::from(row[x / 2 * 4 + at]));
+        let (u, v) = ((u - 128.0) / 256.0, (v - 128.0) / 256.0);
+        [359.0 * v, -88.0 * u - 183.0 * v, 454.0 * u].map(|tint| (y + tint + 0.5) as u8)
+    };
+    match format {
+        Rgb565 => of_565(u16::from_le_bytes([row[2 * x], row[2 * x + 1]])),
+        Rgb565BigEndian => of_565(u16::from_be_bytes([row[2 * x], row[2 * x + 1]])),
+        Rgb888 => [0, 1, 2].map(|at| row[3 * x + at]),
+        Bgr888 => [2, 1, 0].map(|at| row[3 * x + at]),
+        Yuv422 => of_yuv([x % 2 * 2, 1, 3]),
+        Uyvy => of_yuv([x % 2 * 2 + 1, 0, 2]),
+        _ => [row[x]; 3],
+    }
+}
+
+#[test]
+fn every_format_resizes_as_its_colours_do() {
+    let mut rng = ChaCha8Rng::seed_from_u64(2);
+    for format in FORMATS.into_iter().cycle().take(700) {
+        let (left, crop, to) =
+            (rng.random_range(0..4), rng.random_range(1..80), rng.random_range(1..9));
+        let row: Vec<u8> = (0..format.row_bytes(left + crop)).map(|_| rng.random()).collect();
+        let colours: Vec<u8> = (0..left + crop).flat_map(|x| colour(format, &row, x)).collect();
+        let [found, expected] = [(format, &row), (Rgb888, &colours)].map(|(format, bytes)| {
+            let frame = Frame::new(format, left + crop, 1).with_crop(left, 0, crop, 1);
+            let mut out = vec![0; 3 * to];
+            plr_infer::resize(&frame, bytes, to, 1, 3, &mut [0; 24], &mut out).unwrap();
+            out
+        });
+        assert_eq!(found, expected, "{format:?} from {left}: {crop} to {to}");
+    }
 }
 
 #[test]

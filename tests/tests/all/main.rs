@@ -10,6 +10,8 @@ mod kernels;
 mod learning;
 mod loading;
 mod motion;
+mod picture_extensions;
+mod picture_training;
 mod report;
 mod scores;
 mod search;

@@ -5,7 +5,7 @@ use plr_tests::device::{embedding, noise, run_and_compare};
 use plr_tests::peers::{self, cmsis_nn};
 use plr_tests::random_model::RandomModel;
 use plr_tests::trace::Trace;
-use plr_tests::{batch, varied};
+use plr_tests::{batch, shapes, varied};
 use plr_train::cost;
 use plr_train::device::{Core, Entry, OptLevel, Sample};
 
@@ -27,7 +27,8 @@ fn time(trace: &Trace) -> f64 {
 /// Measures the compared shapes and one of each other kind, and returns the traces of the first.
 fn check(core: Core, speed_ups: [f64; 3], pins: [u64; 8]) -> Vec<Trace> {
     // The cost model was fitted on another seed.
-    let shapes = [compared_shapes(), varied::shapes(varied::KINDS, 1)].concat();
+    let shapes =
+        [compared_shapes(), varied::shapes(varied::KINDS, 1), shapes::extensions().into()].concat();
     let mut traces = batch::measure(core, OptLevel::Speed, &shapes);
     for (fields, trace) in shapes.iter().zip(&traces) {
         let (predicted, counted) = (cost::instructions(core, fields), trace.instructions);

@@ -1,9 +1,10 @@
 //! The front ends' assembly against the portable code, under QEMU.
 
-use plr_infer::PixelFormat::{Grey, Rgb565, Rgb565BigEndian, Rgb888, Yuv422};
 use plr_infer::format::Fields;
+use plr_infer::link::wire::FORMATS;
 use plr_tests::device::{loading, noise, run_and_compare};
 use plr_tests::random_model::{RandomModel, edges, pixels};
+use plr_tests::shapes;
 use plr_train::device::{Core, Picture, Sample};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -55,13 +56,18 @@ fn edges_equal_the_portable_ones() {
 fn resizing_equals_the_portable_one() {
     let mut rng = ChaCha8Rng::seed_from_u64(2);
     for core in CORES {
-        for (case, (width, height)) in [(1, 2), (3, 3), (8, 2), (5, 1)].into_iter().enumerate() {
-            let mut fields = pixels(width as u32, height as u32, if case == 1 { 3 } else { 1 });
+        for (case, (width, height)) in
+            [(1, 2), (3, 3), (8, 2), (5, 1), (19, 1), (1, 1)].into_iter().enumerate()
+        {
+            let mut fields =
+                pixels(width as u32, height as u32, if matches!(case, 1 | 4 | 5) { 3 } else { 1 });
             fields.normalize = u32::from(case == 2);
             let mut frames = Vec::new();
-            for ratio in (0..=20).chain([31, 32, 33, 70]) {
-                let other = [Rgb565, Rgb565BigEndian, Rgb888][ratio % 3];
-                for (format, remainder) in [(Grey, 0), (Grey, width - 1), (Yuv422, 1), (other, 1)] {
+            let long_runs = if width == 1 { &[127, 128, 255, 256][..] } else { &[] };
+            for ratio in (0..=20).chain([31, 32, 33, 70]).chain(long_runs.iter().copied()) {
+                for format in FORMATS {
+                    let remainder =
+                        [0, width - 1, rng.random_range(0..width)][rng.random_range(0..3)];
                     let (left, crop) = (rng.random_range(0..4), (ratio * width + remainder).max(1));
                     let rows = rng.random_range(1..5);
                     let mut bytes = noise(format.row_bytes(left + crop) * rows, rng.random());
@@ -73,6 +79,23 @@ fn resizing_equals_the_portable_one() {
                 }
             }
             compare(core, fields, &frames, case);
+        }
+    }
+}
+
+#[test]
+fn extensions_equal_the_hosts() {
+    for core in CORES {
+        for (case, fields) in shapes::extensions().into_iter().enumerate() {
+            let length = fields.source_width * fields.source_height * fields.channels;
+            let picture = noise(length as usize, case as u64);
+            let dim: Vec<u8> = picture.iter().map(|value| value >> 6).collect();
+            compare(
+                core,
+                fields,
+                &[Sample::Bytes(picture.into()), Sample::Bytes(dim.into())],
+                case,
+            );
         }
     }
 }

@@ -19,20 +19,27 @@ pub(crate) struct Across {
 
 impl Across {
     #[inline(always)]
-    pub fn new(from: usize, to: usize, shift: u32) -> Self {
+    pub fn new(from: usize, to: usize, shift: u32, divide: impl Fn(u32, u32) -> u32) -> Self {
         let to = to.max(1);
-        Self {
-            whole: from / to,
-            remainder: (from % to) as u32,
-            length: to as u32,
-            height: 0,
-            shift,
-        }
+        let whole = divide(from as u32, to as u32) as usize;
+        Self { whole, remainder: (from - whole * to) as u32, length: to as u32, height: 0, shift }
     }
 
     #[inline(always)]
     pub fn with_height(self, height: u32) -> Self {
         Self { height, ..self }
+    }
+
+    #[inline(always)]
+    pub fn targets(&self) -> usize {
+        self.length as usize
+    }
+
+    /// The pixels that all targets cover.
+    #[cfg(thumb)]
+    #[inline(always)]
+    pub(in crate::arch) fn pixels(&self) -> usize {
+        self.whole * self.length as usize + self.remainder as usize
     }
 
     /// The pixels in a target, if each has the same whole number and no bits are dropped.

@@ -8,3 +8,4 @@ pub(crate) mod classifier;
 pub(crate) mod dense;
 pub(crate) mod edges;
 pub(crate) mod order;
+pub(crate) mod packing;

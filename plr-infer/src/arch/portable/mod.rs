@@ -5,5 +5,6 @@ pub(crate) mod column;
 pub(crate) mod dense;
 pub(crate) mod edges;
 pub(crate) mod fft;
-pub(crate) mod resize;
+mod pixels;
+pub(super) mod resize;
 pub(crate) mod roots;

@@ -4,7 +4,7 @@ use crate::arch::bugs::{OrBug, holds};
 use crate::arch::hints::keep_rolled;
 
 /// 16 √i, rounded.
-pub(in crate::arch) static ROOTS: [u8; 256] = {
+pub(crate) static ROOTS: [u8; 256] = {
     let mut roots = [0; 256];
     let mut i = 0;
     while i < 256 {

@@ -14,6 +14,7 @@ use crate::arch::operands::edges::EdgeRow;
 #[cfg(thumb = "mve")]
 use crate::arch::operands::edges::{Axis, Columns};
 use crate::arch::operands::order::Order;
+use crate::arch::operands::packing::Packing;
 use crate::arch::portable::fft::{Quarters, Twiddles};
 
 /// One block, because the files share the macros of `common.s`.
@@ -25,7 +26,10 @@ macro_rules! assemble {
             $(include_str!($file),)*
             include_str!("edges/roots.s"),
             include_str!("fft.s"),
-            include_str!("resize.s"),
+            include_str!("resize/channel.s"),
+            include_str!("resize/colour.s"),
+            include_str!("resize/colour_words.s"),
+            include_str!("resize/helium.s"),
             options(raw)
         );
     };
@@ -41,7 +45,11 @@ assemble!(".set .Lm0, 0; .set .Ldsp, 1", "dense/dsp.s", "edges/row.s");
 #[cfg(all(thumb = "dsp", mainline))]
 assemble!(".set .Lm0, 0; .set .Ldsp, 1; .cpu cortex-m33", "dense/dsp.s", "edges/row.s");
 #[cfg(thumb = "mve")]
-assemble!(".set .Lm0, 0; .set .Ldsp, 1; .cpu cortex-m55", "dense/helium.s", "edges/helium.s");
+assemble!(
+    ".set .Lm0, 0; .set .Ldsp, 1; .set .Lhelium, 1; .cpu cortex-m55",
+    "dense/helium.s",
+    "edges/helium.s"
+);
 
 /// The Cortex-M that is being built for.
 pub(crate) struct Thumb;
@@ -50,6 +58,7 @@ impl Loops for Thumb {
     const TUNED_ORDER: Option<Order> = Some(dense::progress::ORDER);
     const DIVIDES_SLOWLY: bool = cfg!(thumb = "m0");
     const HAS_CONDITIONAL_MOVES: bool = !cfg!(thumb = "m0");
+    const LOADS_ANYWHERE: bool = cfg!(not(any(thumb = "m0", strict_align)));
     // The DSP cores add to both sums with one long multiplication, whose factors have 32 bits.
     const LOWER_SUM_SHIFT: u32 = if cfg!(thumb = "dsp") { 24 } else { 32 };
 
@@ -91,13 +100,8 @@ impl Loops for Thumb {
     }
 
     #[inline(always)]
-    fn resize_row<const N: usize, const APART: usize>(
-        across: &Across,
-        row: &[u8],
-        left: usize,
-        sums: &mut [[u32; N]],
-    ) {
-        resize::add_bytes::<N, APART>(across, row, left, sums);
+    fn resize_row(packing: Packing, across: &Across, row: &[u8], left: usize, sums: &mut [u32]) {
+        resize::add_row(packing, across, row, left, sums);
     }
 
     #[cfg(thumb = "mve")]

@@ -8,6 +8,15 @@ use crate::front_end::picture::size::Size;
 
 const _: () = assert!(MAX_PICTURE_SIDE <= Axis::MAX_PIXELS);
 
+/// What a cell's levels are divided by.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Normalization {
+    /// Their own sum and the mean cell's, which keeps empty cells empty.
+    WithPicture,
+    /// Their own sum, which undoes even deep shadows.
+    Alone,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct EdgeGrid {
     pub across: Axis,
@@ -17,6 +26,9 @@ pub(super) struct EdgeGrid {
 }
 
 impl EdgeGrid {
+    pub const EMPTY: Self =
+        Self { across: Axis::new(0, 0), down: Axis::new(0, 0), directions: 0, gain: 0 };
+
     pub const fn check(fields: &Fields<'_>, picture: Size) -> Result<Self, LoadError> {
         let cells = Size::new(fields.edge_width, fields.edge_height);
         let mut directions = 0;

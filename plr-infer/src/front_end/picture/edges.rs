@@ -8,9 +8,9 @@ use crate::arch::operands::edges::{Columns, EdgeRow, Sums};
 use crate::arch::portable::roots::total;
 use crate::dsp::workspace::{Workspace, words_for};
 use crate::front_end::parts::{self, Parts};
-use crate::front_end::picture::edge_grid::EdgeGrid;
-use crate::front_end::picture::frame::luma;
+use crate::front_end::picture::edge_grid::{EdgeGrid, Normalization};
 use crate::front_end::picture::layout::Layout;
+use crate::front_end::picture::pixel_format::luma;
 
 /// Keeps normalization from blowing up the noise of a flat picture.
 const NOISE_LEVEL: u32 = 16;
@@ -37,15 +37,48 @@ impl<'w> Edges<'w> {
             return 0;
         }
         let grid = &layout.edges;
-        let width = layout.resized.width;
-        2 * words_for(width + 2)
-            + words_for(Self::grey_bytes(layout))
-            + grid.across.table_words()
-            + 2 * grid.row_features()
+        Self::kept_words(grid) + words_for(Self::grey_bytes(layout)) + grid.across.table_words()
     }
 
+    /// The words of the two rows of pixels and the two of cells.
+    pub const fn kept_words(grid: &EdgeGrid) -> usize {
+        2 * words_for(grid.across.pixels() + 2) + 2 * grid.row_features()
+    }
+
+    /// Local contrast is grey already.
     const fn grey_bytes(layout: &Layout) -> usize {
-        if layout.channels == 3 { layout.resized.width } else { 0 }
+        if layout.channels == 3 && layout.contrast_side() == 0 { layout.resized.width } else { 0 }
+    }
+
+    /// Turns zeros into the table of the grid's columns.
+    #[inline(always)]
+    pub fn list_columns(grid: &EdgeGrid, table: &'w mut [u32]) -> Columns<'w> {
+        Native::list_columns(&grid.across, table)
+    }
+
+    /// Edges of grey rows that keep nothing but the next [`kept_words`](Self::kept_words) of
+    /// `memory`, which were zeros before the first of the `received` rows.
+    #[inline(always)]
+    pub fn resume(
+        grid: &EdgeGrid,
+        columns: Columns<'w>,
+        memory: &mut Workspace<'w>,
+        received: usize,
+    ) -> Self {
+        let first = memory.bytes(grid.across.pixels() + 2);
+        let second = memory.bytes(grid.across.pixels() + 2);
+        // The two rows change places with every row after the first.
+        let (older, newer) =
+            if received.max(1) % 2 == 1 { (first, second) } else { (second, first) };
+        Self {
+            older,
+            newer,
+            grey: &mut [],
+            received,
+            columns,
+            sums: memory.words(2 * grid.row_features()).as_chunks_mut().0,
+            cell_row: grid.down.share(received.saturating_sub(2)).0,
+        }
     }
 
     #[inline(always)]
@@ -54,7 +87,7 @@ impl<'w> Edges<'w> {
         let width = layout.resized.width;
         let zeros = work.zeros(grid.across.table_words() + 2 * grid.row_features());
         let (table, sums) = zeros.split_at_mut_checked(grid.across.table_words()).or_bug();
-        let columns = Native::list_columns(&grid.across, table);
+        let columns = Self::list_columns(grid, table);
         Self {
             older: work.bytes(width + 2),
             newer: work.bytes(width + 2),
@@ -102,16 +135,27 @@ impl<'w> Edges<'w> {
         self.received += 1;
     }
 
+    /// The same for a row that is grey, whatever the model's pictures are.
+    #[inline(always)]
+    pub fn push_grey(&mut self, grid: &EdgeGrid, row: &[u8], levels: &mut [u16]) {
+        self.push::<{ parts::NONE }>(grid, row, levels);
+    }
+
     /// Turns the levels into features, in the first half of the same memory.
     #[inline(always)]
-    pub fn finish(&mut self, grid: &EdgeGrid, levels: &mut [u16], normalize: bool) {
+    pub fn finish(
+        &mut self,
+        grid: &EdgeGrid,
+        levels: &mut [u16],
+        normalization: Option<Normalization>,
+    ) {
         self.pool(grid, None, levels);
         while self.cell_row < opaque(grid.down.cells()) {
             close_cell_row(self.sums, self.cell_row, levels);
             self.cell_row += 1;
             keep_rolled();
         }
-        to_features(grid, normalize, levels);
+        to_features(grid, normalization, levels);
     }
 
     /// Pools the newer row, given the row below it. The last row is also the one below itself.
@@ -157,12 +201,14 @@ fn take_upper(sums: &mut Sums) -> u32 {
 
 /// Writes a byte for each level over their start: its square root, after any normalization.
 #[inline(always)]
-fn to_features(grid: &EdgeGrid, normalize: bool, levels: &mut [u16]) {
-    if !normalize {
-        return Native::roots(levels, grid.gain, 0, 0);
-    }
-    // A cell's own contrast undoes shadows; the picture's keeps empty cells empty.
-    let cells = (grid.across.cells() * grid.down.cells()) as u32;
-    let typical = Native::quotient(total(opaque_slice(levels)), cells);
+fn to_features(grid: &EdgeGrid, normalization: Option<Normalization>, levels: &mut [u16]) {
+    let typical = match normalization {
+        None => return Native::roots(levels, grid.gain, 0, 0),
+        Some(Normalization::Alone) => 0,
+        Some(Normalization::WithPicture) => {
+            let cells = (grid.across.cells() * grid.down.cells()) as u32;
+            Native::quotient(total(opaque_slice(levels)), cells)
+        }
+    };
     Native::roots(levels, grid.gain << 10, grid.directions, typical + NOISE_LEVEL);
 }

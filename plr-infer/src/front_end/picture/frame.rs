@@ -3,48 +3,9 @@
 use core::ops::Range;
 
 use crate::error::InputError;
+use crate::front_end::picture::pixel_format::PixelFormat;
+use crate::front_end::picture::row_sums::{self, AddRow};
 use crate::front_end::picture::size::Size;
-
-/// How a frame stores a pixel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum PixelFormat {
-    /// One byte.
-    Grey,
-    /// Five bits of red, six of green and five of blue, low byte first.
-    Rgb565,
-    /// The same, high byte first, as many cameras send it.
-    Rgb565BigEndian,
-    /// Red, green and blue bytes.
-    Rgb888,
-    /// Y, U, Y, V for each two pixels, in the full range of 0 to 255.
-    Yuv422,
-}
-
-impl PixelFormat {
-    /// The bytes in a row of `width` pixels.
-    #[inline(always)]
-    pub const fn row_bytes(self, width: usize) -> usize {
-        match self {
-            Self::Grey => width,
-            Self::Rgb565 | Self::Rgb565BigEndian => width.saturating_mul(2),
-            Self::Rgb888 => width.saturating_mul(3),
-            Self::Yuv422 => width.div_ceil(2).saturating_mul(4),
-        }
-    }
-
-    /// Whether a model with `channels` reads just one byte of each pixel.
-    pub(super) const fn is_read_as_grey(self, channels: usize) -> bool {
-        matches!((self, channels), (Self::Grey, _) | (Self::Yuv422, 1))
-    }
-}
-
-/// The grey value of a colour, by Rec. 601.
-#[inline(always)]
-pub fn luma([red, green, blue]: [u8; 3]) -> u8 {
-    let weighted = 19_595 * u32::from(red) + 38_470 * u32::from(green) + 7_471 * u32::from(blue);
-    ((weighted + 0x8000) >> 16) as u8
-}
 
 /// The layout of a camera frame, and the part of it to classify.
 ///
@@ -58,6 +19,8 @@ pub fn luma([red, green, blue]: [u8; 3]) -> u8 {
 #[derive(Clone, Copy, Debug)]
 pub struct Frame {
     pub(super) format: PixelFormat,
+    /// Chosen where the format is named, so that a firmware links only the loops of its formats.
+    pub(super) add_row: AddRow,
     size: Size,
     stride: usize,
     pub(super) left: usize,
@@ -67,9 +30,13 @@ pub struct Frame {
 
 impl Frame {
     /// A frame whose rows follow each other with no gap, all of which is classified.
+    ///
+    /// If `format` is a constant, the code for other formats is not linked.
+    #[inline(always)]
     pub const fn new(format: PixelFormat, width: usize, height: usize) -> Self {
         let size = Size { width, height };
-        Self { format, size, stride: format.row_bytes(width), left: 0, top: 0, crop: size }
+        let add_row = row_sums::for_format(format);
+        Self { format, add_row, size, stride: format.row_bytes(width), left: 0, top: 0, crop: size }
     }
 
     /// Sets the bytes from the start of one row to the start of the next.

@@ -3,6 +3,7 @@
 use crate::arch::Native;
 use crate::arch::hints::{keep_rolled, opaque_slice};
 use crate::arch::loops::Loops;
+use crate::arch::portable::roots::ROOTS;
 use crate::dsp::workspace::Workspace;
 use crate::front_end::parts::{self, Parts};
 use crate::front_end::picture::frame::Frame;
@@ -57,8 +58,8 @@ impl<'w> Means<'w> {
         let mut resizer = None;
         if PARTS & parts::MEAN_GRID != 0 && Self::words(layout) > 0 {
             let Size { width, height } = layout.resized;
-            let frame = Frame::new(layout.pixel_format(), width, height);
-            let plan = Plan::new(&frame, layout.means, layout.channels);
+            let frame = Frame::new(layout.pixel_format_among::<PARTS>(), width, height);
+            let plan = Plan::new::<PARTS>(&frame, layout.means, layout.channels);
             resizer = Some((plan, Resizer::new(&plan, work)));
         }
         Self { resizer, written: Written(0) }
@@ -78,6 +79,15 @@ impl<'w> Means<'w> {
             }
             self.written.0 += out.len();
         }
+    }
+}
+
+/// Replaces each value by 16 times its square root, which spreads the dark ones.
+#[inline(always)]
+pub(super) fn take_roots(values: &mut [u8]) {
+    for value in opaque_slice(values) {
+        *value = ROOTS[usize::from(*value)];
+        keep_rolled();
     }
 }
 

@@ -1,13 +1,19 @@
-//! The front end for pictures and camera frames: resizing, and then mean values and edges.
+//! The front end for pictures and camera frames: resizing, local contrast, mean values and edges.
 
+mod blocks;
+mod contrast;
 mod edge_grid;
 mod edges;
 pub(crate) mod frame;
+mod halves;
 mod layout;
 mod means;
 pub(crate) mod pipeline;
+pub(crate) mod pixel_format;
 pub(crate) mod resizer;
+mod row_sums;
 mod size;
+mod stages;
 
 use crate::error::{InputError, LoadError, attempt};
 use crate::format::fields::Fields;
@@ -52,12 +58,18 @@ impl Picture {
             | when(Means::words(layout) > 0, parts::MEAN_GRID)
             | when(layout.edges.features() > 0, parts::EDGES)
             | when(layout.normalize, parts::NORMALIZE)
+            | when(layout.contrast_side() > 0, parts::CONTRAST)
+            | when(layout.extension.half_planes() > 0, parts::HALVES)
+            | when(layout.extension.gamma, parts::GAMMA)
     }
 
     /// A frame may have any size and format, and arrives a row at a time.
     pub(super) const fn frame_parts(&self) -> Parts {
         let own = if self.is_its_own_features() { parts::MEANS } else { self.parts() };
-        own & !parts::BLOCKS | parts::RESIZE | parts::COLOUR
+        own & !parts::BLOCKS
+            | parts::RESIZE
+            | parts::FRAMES
+            | when(self.layout.channels == 3, parts::COLOUR)
     }
 
     pub(super) const fn sample_words(&self) -> usize {
@@ -91,9 +103,23 @@ impl Picture {
         &'w self,
         frame: &Frame,
         work: &'w mut [u32],
-    ) -> Result<Pipeline<'w>, InputError> {
+        pipeline: &mut Pipeline<'w>,
+    ) -> Result<(), InputError> {
         frame.check()?;
-        Pipeline::start::<PARTS>(&self.layout, frame, false, work)
+        pipeline.start::<PARTS>(&self.layout, frame, false, work)
+    }
+
+    #[inline(always)]
+    pub(super) fn push_row<const PARTS: Parts>(&self, pipeline: &mut Pipeline<'_>, row: &[u8]) {
+        pipeline.push::<PARTS>(&self.layout, row);
+    }
+
+    #[inline(always)]
+    pub(super) fn finish_frame<'w, const PARTS: Parts>(
+        &self,
+        pipeline: &mut Pipeline<'w>,
+    ) -> &'w [u8] {
+        pipeline.finish::<PARTS>(&self.layout)
     }
 
     const fn resizes(&self) -> bool {
@@ -101,7 +127,6 @@ impl Picture {
     }
 
     const fn is_its_own_features(&self) -> bool {
-        let Layout { resized, means, edges, normalize, .. } = &self.layout;
-        !self.resizes() && edges.features() == 0 && !*normalize && means.equals(*resized)
+        self.layout.is_plain() && !self.resizes() && !self.layout.extension.gamma
     }
 }

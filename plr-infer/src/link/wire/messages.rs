@@ -4,7 +4,8 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::front_end::picture::frame::{Frame, PixelFormat};
+use crate::front_end::picture::frame::Frame;
+use crate::front_end::picture::pixel_format::PixelFormat;
 use crate::model::prediction::Verdict;
 
 /// The line's speed. It has 8 data bits, no parity, one stop bit and no flow control.
@@ -87,9 +88,9 @@ pub enum SampleKind {
 }
 
 /// The pixel formats, by their number on the wire.
-pub const FORMATS: [PixelFormat; 5] = {
-    use PixelFormat::{Grey, Rgb565, Rgb565BigEndian, Rgb888, Yuv422};
-    [Grey, Rgb565, Rgb565BigEndian, Rgb888, Yuv422]
+pub const FORMATS: [PixelFormat; 7] = {
+    use PixelFormat::{Bgr888, Grey, Rgb565, Rgb565BigEndian, Rgb888, Uyvy, Yuv422};
+    [Grey, Rgb565, Rgb565BigEndian, Rgb888, Yuv422, Uyvy, Bgr888]
 };
 
 /// The verdicts, by their number on the wire.

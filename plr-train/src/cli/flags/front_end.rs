@@ -12,6 +12,7 @@ pub struct FrontEndFlags {
     #[arg(long, value_parser = one_of(&[
         ("pixels", FrontEnd::Pixels),
         ("edges", FrontEnd::Edges),
+        ("contrast", FrontEnd::Contrast),
         ("features", FrontEnd::Features),
         ("signal", FrontEnd::Signal),
         ("sound", FrontEnd::Sound),
@@ -58,6 +59,60 @@ pub struct FrontEndFlags {
     )]
     colour: Option<bool>,
 
+    /// Compares each pixel with a square of this side around it, which undoes uneven light
+    /// [default: 3 for --front-end contrast, 0 before edges]
+    #[arg(long, value_name = "SIDE", value_parser = one_of(&[("0", 0_u8), ("3", 3), ("5", 5)]))]
+    contrast: Option<u8>,
+
+    /// With 2, edges are also taken at half the size [default: 1]
+    #[arg(long, value_parser = one_of(&[("1", 1_u8), ("2", 2)]))]
+    scales: Option<u8>,
+
+    /// Normalizes each edge cell by itself alone. =false keeps the search from it
+    #[arg(
+        long,
+        value_name = "BOOL",
+        num_args = 0..=1,
+        require_equals = true,
+        default_missing_value = "true",
+        hide_possible_values = true
+    )]
+    normalize_cells: Option<bool>,
+
+    /// Keeps colour, and adds edges of colour differences. =false keeps the search from it
+    #[arg(
+        long,
+        alias = "color-edges",
+        value_name = "BOOL",
+        num_args = 0..=1,
+        require_equals = true,
+        default_missing_value = "true",
+        hide_possible_values = true
+    )]
+    colour_edges: Option<bool>,
+
+    /// Takes the square roots of pixels, which spreads dark ones. =false keeps the search from it
+    #[arg(
+        long,
+        value_name = "BOOL",
+        num_args = 0..=1,
+        require_equals = true,
+        default_missing_value = "true",
+        hide_possible_values = true
+    )]
+    gamma: Option<bool>,
+
+    /// Also trains on pictures mirrored from left to right. =false keeps the search from it
+    #[arg(
+        long,
+        value_name = "BOOL",
+        num_args = 0..=1,
+        require_equals = true,
+        default_missing_value = "true",
+        hide_possible_values = true
+    )]
+    mirror: Option<bool>,
+
     /// Also trains on shifted, turned, stretched, stronger and weaker copies. The strength is 1
     /// unless given [default: 1 for motion and sound, and else 0]
     #[arg(
@@ -79,6 +134,12 @@ impl FrontEndFlags {
         settings.directions = self.directions;
         settings.normalize = self.normalize;
         settings.colour = self.colour;
+        settings.contrast = self.contrast;
+        settings.normalize_cells = self.normalize_cells;
+        settings.scales = self.scales;
+        settings.colour_edges = self.colour_edges;
+        settings.gamma = self.gamma;
+        settings.mirror = self.mirror;
         settings.jitter = self.jitter;
     }
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use plr_infer::LoadedModel;
+use plr_infer::link::wire::{FORMATS, code};
+use plr_infer::{LoadedModel, PixelFormat};
 
 use super::job::{self, Outcome, Settings};
 use super::qemu;
@@ -17,6 +18,8 @@ use crate::device::sample::Sample;
 
 /// The flash that is kept for the harness and plr-infer. The model has the rest.
 const CODE_ROOM: usize = 64 * 1024;
+/// The same for the firmware that loads its model, which has every front end.
+const LOADER_ROOM: usize = 120 * 1024;
 /// The RAM that the harness needs for itself, and inference for its own stack.
 const STACK_ROOM: usize = 3 * 1024;
 
@@ -61,7 +64,19 @@ impl Harness {
         model: &[u8],
         entry: Entry,
     ) -> Result<Self, Error> {
-        Self::build(project, core, level, model, Some(entry))
+        Self::build(project, core, level, model, Some(entry), None)
+    }
+
+    /// The same for frames, with the [`code_bytes`](Self::code_bytes) of a firmware that names only
+    /// `format`.
+    pub fn embedding_for_frames(
+        project: &Project,
+        core: Core,
+        level: OptLevel,
+        model: &[u8],
+        format: PixelFormat,
+    ) -> Result<Self, Error> {
+        Self::build(project, core, level, model, Some(Entry::Frames), Some(format))
     }
 
     /// Builds the firmware that loads `model` at run time. It takes every kind of sample, and
@@ -72,7 +87,7 @@ impl Harness {
         level: OptLevel,
         model: &[u8],
     ) -> Result<Self, Error> {
-        Self::build(project, core, level, model, None)
+        Self::build(project, core, level, model, None, None)
     }
 
     fn build(
@@ -81,14 +96,15 @@ impl Harness {
         level: OptLevel,
         model: &[u8],
         entry: Option<Entry>,
+        format: Option<PixelFormat>,
     ) -> Result<Self, Error> {
         let info = *LoadedModel::load(model)?.info();
-        require_flash(core, model.len())?;
+        require_flash(core, entry, model.len())?;
         let (flash, ram) = (core.machine().flash, core.machine().ram);
         let memory = format!(
             "FLASH : ORIGIN = {}, LENGTH = {} RAM : ORIGIN = {}, LENGTH = {}",
             flash.start,
-            if entry.is_some() { flash.bytes } else { CODE_ROOM },
+            if entry.is_some() { flash.bytes } else { LOADER_ROOM },
             ram.start,
             ram.bytes
         );
@@ -104,6 +120,8 @@ impl Harness {
             build = build.model("PLR_VERIFY_MODEL", model).env("PLR_VERIFY_INPUTS", info.inputs());
             build = build.env("PLR_VERIFY_CLASSES", info.classes());
         }
+        let format = format.map_or("any".into(), |format| code(&FORMATS, &format).to_string());
+        build = build.env("PLR_VERIFY_FORMAT", format);
         let [elf, footprint] = build.binaries(["harness", "footprint"])?;
         Ok(Self {
             core,
@@ -193,14 +211,14 @@ impl Harness {
 
     fn settings(&self, samples: &[Sample<'_>]) -> Result<Settings, Error> {
         let machine = self.core.machine();
-        require_flash(self.core, self.model.len())?;
+        require_flash(self.core, self.entry, self.model.len())?;
         let model = LoadedModel::load(&self.model)?;
         let on_stack = matches!(self.entry, Some(Entry::Bytes | Entry::Values));
         let has_floats =
             samples.iter().any(|sample| matches!(sample, Sample::Values(_) | Sample::Stream(_)));
         let settings = Settings {
             tick_mhz: machine.tick_mhz,
-            model_address: machine.flash.start + CODE_ROOM + self.model_offset,
+            model_address: machine.flash.start + LOADER_ROOM + self.model_offset,
             model_bytes: if self.entry.is_none() { self.model.len() } else { 0 },
             input_offset: if has_floats { 0 } else { self.input_offset },
             workspace_words: if on_stack { 0 } else { model.workspace_words() },
@@ -217,7 +235,8 @@ impl Harness {
     }
 }
 
-fn require_flash(core: Core, needed: usize) -> Result<(), Error> {
+fn require_flash(core: Core, entry: Option<Entry>, needed: usize) -> Result<(), Error> {
+    let code = if entry.is_some() { CODE_ROOM } else { LOADER_ROOM };
     // A model that is loaded at run time may lie up to three bytes further on.
-    Error::unless_it_fits(core.name(), "flash", needed, core.machine().flash.bytes - CODE_ROOM - 4)
+    Error::unless_it_fits(core.name(), "flash", needed, core.machine().flash.bytes - code - 4)
 }

@@ -1,13 +1,13 @@
 //! How often each loop of a picture's front end runs.
 
-use plr_infer::format::{Fields, Order};
+use plr_infer::format::{Extension, Fields, Order};
 
 use crate::base::cores::Core;
 use crate::front_end::seam::CostTerms;
 
 type Size = (u64, u64);
 
-pub(super) fn terms(core: Core, fields: &Fields<'_>) -> CostTerms {
+pub(super) fn terms(core: Core, fields: &Fields<'_>, extension: &Extension) -> CostTerms {
     let mut terms = Vec::new();
     let size = |width: u32, height: u32| (u64::from(width), u64::from(height));
     let source = size(fields.source_width, fields.source_height);
@@ -20,6 +20,17 @@ pub(super) fn terms(core: Core, fields: &Fields<'_>) -> CostTerms {
     let normalize = fields.normalize != 0;
 
     let ratio = source.0 / picture.0.max(1);
+    let has_contrast = extension.contrast > 0;
+    let is_plain = edges == 0 && !normalize && !has_contrast && grid == picture;
+    if is_plain && channels == 1 && source == (2 * picture.0, 2 * picture.1) {
+        let roots = if extension.gamma { means } else { 0 };
+        let odd = picture.0 % 2 * picture.1;
+        return vec![
+            ("halved block", means + odd),
+            ("halved root", roots),
+            ("halved row", picture.1),
+        ];
+    }
     if channels == 1 && (2..=4).contains(&ratio) && source == (ratio * picture.0, ratio * picture.1)
     {
         terms.push(("block pixel", source.0 * source.1));
@@ -30,11 +41,25 @@ pub(super) fn terms(core: Core, fields: &Fields<'_>) -> CostTerms {
     }
     if means > 0 && grid != picture {
         resizing(core, picture, grid, channels, &mut terms);
-    } else if means > 0 && (edges > 0 || normalize && source == picture) {
+    } else if means > 0
+        && (edges > 0 || has_contrast || (normalize || extension.gamma) && source == picture)
+    {
         terms.push(("copied value", means));
     }
+    let pixels = picture.0 * picture.1;
+    if extension.gamma {
+        terms.push(("rooted value", means));
+    }
+    if has_contrast {
+        let rows = picture.1 + u64::from(extension.contrast / 2);
+        terms.extend([("contrast pixel", pixels), ("contrast row", rows)]);
+        terms.push(("contrast column", picture.0 * u64::from(extension.contrast)));
+    }
     if edges > 0 {
-        edge_front_end(core, picture, cells, fields, &mut terms);
+        terms.push(("edge column", picture.0));
+        terms.push(("pixel turned grey", if channels == 3 { pixels } else { 0 }));
+        edge_plane(core, picture, cells, fields, &mut terms);
+        half_planes(core, (picture.0 / 2, picture.1 / 2), cells, fields, extension, &mut terms);
     } else if normalize {
         terms.extend([("normalized picture", 1), ("normalized value", means)]);
     }
@@ -54,39 +79,68 @@ fn resizing(core: Core, from: Size, to: Size, channels: u64, terms: &mut CostTer
     let (pixel, run, pixels) = match ratio {
         0 if channels == 3 => ("stretched pixel", "stretched colour run", 0),
         0 => ("stretched pixel", "stretched run", from.0),
+        _ if core.order() == Order::Helium
+            && (channels == 3 || !is_whole || !(2..=4).contains(&ratio)) =>
+        {
+            // Eight targets gather their runs side by side.
+            let groups = to.0.div_ceil(8);
+            terms.push(("gathered group", rows * groups));
+            terms.push(("gathered channel", rows * groups * channels));
+            ("gathered step", "gathered sum", groups * (ratio + 1) * (2 * channels + 2))
+        }
         _ if channels == 3 => ("colour pixel", "colour run", from.0),
         // Few shapes come this way, so it has one weight: a pixel is two steps, and a run six.
         2..=4 if is_whole => ("whole step", "whole step", 2 * from.0 + 5 * to.0),
         _ if ratio >= 4 && has_dsp => ("grey word", "grey word run", ratio / 4 * to.0),
         _ => ("grey pixel", "grey run", from.0),
     };
-    terms.extend([(pixel, rows * pixels), (run, rows * to.0), ("resized row", rows)]);
+    terms.extend([
+        (pixel, rows * pixels),
+        (run, rows * to.0 * if run == "gathered sum" { channels } else { 1 }),
+        ("resized row", rows),
+    ]);
     terms.push(("colour row", if channels == 3 { rows } else { 0 }));
     terms.push(("resized value", to.0 * to.1 * channels));
 }
 
-fn edge_front_end(
+fn half_planes(
     core: Core,
-    picture: Size,
+    half: Size,
     cells: Size,
     fields: &Fields<'_>,
+    extension: &Extension,
     terms: &mut CostTerms,
 ) {
+    let planes = extension.half_planes() as u64;
+    if planes == 0 {
+        return;
+    }
+    let (pixels, channels) = (half.0 * half.1, u64::from(fields.channels));
+    let plane_pixel = if channels == 3 { "colour plane pixel" } else { "copied value" };
+    terms.extend([
+        ("edge column", half.0),
+        ("half value", pixels * channels),
+        (plane_pixel, pixels * planes),
+        ("half plane row", half.1 * planes),
+        ("copied value", planes * cells.0 * cells.1 * u64::from(fields.directions)),
+    ]);
+    for _ in 0..planes {
+        edge_plane(core, half, cells, fields, terms);
+    }
+}
+
+fn edge_plane(core: Core, picture: Size, cells: Size, fields: &Fields<'_>, terms: &mut CostTerms) {
     let ((width, height), directions) = (picture, u64::from(fields.directions));
     let features = cells.0 * cells.1 * directions;
     let passes =
         if core.order() == Order::Helium { helium_passes(width, cells.0) } else { cells.0 };
     terms.extend([
-        ("edge column", width),
         ("edge row", height),
         ("edge pixel", width * height),
         ("edge pass", height * passes),
         ("edge pass direction", height * passes * directions),
         ("edge feature", features),
     ]);
-    if fields.channels == 3 {
-        terms.push(("pixel turned grey", width * height));
-    }
     if fields.normalize != 0 {
         terms.extend([("normalized cell", cells.0 * cells.1), ("normalized edge", features)]);
     }

@@ -8,7 +8,7 @@ use base64::prelude::BASE64_STANDARD;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use maud::{Markup, html};
-use plr_infer::format::Fields;
+use plr_infer::format::{Extension, Fields};
 
 use super::extractor::{PictureExtractor, shape};
 use crate::base::html::label;
@@ -21,6 +21,9 @@ const CELL: usize = 20;
 /// The shades in which edges are drawn.
 const SHADES: usize = 8;
 
+const HALF_PLANES: [&str; 3] =
+    ["Edges at half size", "Edges of red − green", "Edges of blue − yellow"];
+
 /// The picture at `index`, as the data set holds it.
 pub(super) fn sample(data: &Dataset, index: usize, description: &str) -> Markup {
     match Sample::of(data, index) {
@@ -30,7 +33,12 @@ pub(super) fn sample(data: &Dataset, index: usize, description: &str) -> Markup 
 }
 
 /// The pictures at the indices `shown`, above each stage of the front end that `fields` describe.
-pub(super) fn stages(fields: Fields<'static>, data: &Dataset, shown: &[usize]) -> Option<Markup> {
+pub(super) fn stages(
+    fields: Fields<'_>,
+    extension: &Extension,
+    data: &Dataset,
+    shown: &[usize],
+) -> Option<Markup> {
     let &Samples::Pictures { shape: held, .. } = data.samples() else {
         return None;
     };
@@ -44,11 +52,20 @@ pub(super) fn stages(fields: Fields<'static>, data: &Dataset, shown: &[usize]) -
     let heading = |name: &str, shape: Shape| {
         html! { th scope="row" { (name) br; span.note { (shape.width) " × " (shape.height) } } }
     };
+    let means_name = match extension {
+        Extension { gamma: true, .. } => "Square roots of means",
+        Extension { contrast: 1.., .. } if cells.values() == 0 => "Local contrast",
+        _ => "Means",
+    };
+    let halves = HALF_PLANES.into_iter().zip(extension.half_gains).filter(|&(_, gain)| gain != 0);
+    let planes = ["Edges"].into_iter().chain(halves.map(|(name, _)| name));
     Some(html! {
         p.note {
             "The model knows a picture only by the features on these grids."
             @if cells.values() > 0 { " Each stroke is one feature: how strongly edges run that way through that cell." }
-            @if fields.normalize == 1 { " Contrast is normalized." }
+            @if extension.contrast > 0 && cells.values() > 0 { " The first edges are those of the local contrast." }
+            @if extension.cells_alone { " Each cell is normalized by itself." }
+            @else if fields.normalize == 1 { " Contrast is normalized." }
         }
         div.scroll {
             table.stages {
@@ -64,12 +81,15 @@ pub(super) fn stages(fields: Fields<'static>, data: &Dataset, shown: &[usize]) -
                 }
                 @if means.values() > 0 {
                     tr {
-                        (heading("Means", means))
-                        @for view in &views { td { (png(means, &view[1][..means.values()], "Means")) } }
+                        (heading(means_name, means))
+                        @for view in &views { td { (png(means, &view[1][..means.values()], means_name)) } }
                     }
                 }
                 @if cells.values() > 0 {
-                    tr { (heading("Edges", cells)) @for view in &views { td { (edges(cells, &view[1][means.values()..])) } } }
+                    @for (plane, name) in planes.enumerate() {
+                        @let start = means.values() + plane * cells.values();
+                        tr { (heading(name, cells)) @for view in &views { td { (edges(cells, &view[1][start..][..cells.values()])) } } }
+                    }
                 }
             }
         }

@@ -4,7 +4,7 @@ use plr_infer::InputError;
 use plr_infer::format::{Fields, FrontEnd, parts};
 use rand_chacha::ChaCha8Rng;
 
-use super::jitter::jitter;
+use super::jitter::{jitter, mirror};
 use super::junk;
 use crate::data::set::samples::Shape;
 use crate::front_end::sample::{Sample, frame_of};
@@ -15,17 +15,17 @@ pub(super) fn shape(width: u32, height: u32, channels: u32) -> Shape {
     Shape { width: width as usize, height: height as usize, channels: channels as usize }
 }
 
-pub(super) struct PictureExtractor {
-    input: FrontEnd<'static>,
+pub(super) struct PictureExtractor<'f> {
+    input: FrontEnd<'f>,
     /// The picture that the front end sees.
     shape: Shape,
     work: Vec<u32>,
     resized: Vec<u8>,
 }
 
-impl PictureExtractor {
+impl<'f> PictureExtractor<'f> {
     /// `fields` must describe a valid input.
-    pub fn new(mut fields: Fields<'static>) -> Self {
+    pub fn new(mut fields: Fields<'f>) -> Self {
         // Pictures are resized beforehand, from whatever size they are held at.
         (fields.source_width, fields.source_height) = (fields.width, fields.height);
         let input = FrontEnd::check(&fields).expect("a checked input");
@@ -49,20 +49,21 @@ impl PictureExtractor {
     }
 }
 
-impl Extractor for PictureExtractor {
+impl Extractor for PictureExtractor<'_> {
     fn features<'a>(&'a mut self, sample: Sample<'a>) -> Result<&'a [u8], InputError> {
         self.stages(sample).map(|[_, features]| features)
     }
 }
 
-pub(super) struct PictureAugmenter {
-    extractor: PictureExtractor,
+pub(super) struct PictureAugmenter<'f> {
+    extractor: PictureExtractor<'f>,
     canvas: Vec<u8>,
+    is_mirrored: bool,
 }
 
-impl PictureAugmenter {
-    pub fn new(fields: Fields<'static>) -> Self {
-        Self { extractor: PictureExtractor::new(fields), canvas: Vec::new() }
+impl<'f> PictureAugmenter<'f> {
+    pub fn new(fields: Fields<'f>) -> Self {
+        Self { extractor: PictureExtractor::new(fields), canvas: Vec::new(), is_mirrored: false }
     }
 
     /// Writes the features of what `paint` puts on a canvas with the size of `picture`.
@@ -81,11 +82,19 @@ impl PictureAugmenter {
     }
 }
 
-impl Augmenter for PictureAugmenter {
+impl Augmenter for PictureAugmenter<'_> {
     fn jitter(&mut self, sample: Sample<'_>, strength: f32, rng: &mut ChaCha8Rng, out: &mut [u8]) {
+        let is_mirrored = self.is_mirrored;
         self.extract_painted(sample, out, |shape, pixels, canvas| {
-            jitter(shape, pixels, strength, rng, canvas)
+            jitter(shape, pixels, strength, rng, canvas);
+            if is_mirrored {
+                mirror(shape, canvas);
+            }
         });
+    }
+
+    fn set_mirrored(&mut self, is_mirrored: bool) {
+        self.is_mirrored = is_mirrored;
     }
 
     fn junk(&mut self, like: Sample<'_>, rng: &mut ChaCha8Rng, out: &mut [u8]) {

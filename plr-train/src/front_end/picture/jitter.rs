@@ -18,6 +18,9 @@ pub(super) fn jitter(
     rng: &mut impl Rng,
     out: &mut [u8],
 ) {
+    if strength == 0.0 {
+        return out.copy_from_slice(picture);
+    }
     let mut up_to = |most: f32| strength * most * rng.random_range(-1.0..1.0_f32);
     let (width, height) = (shape.width as f32, shape.height as f32);
     let (sine, cosine) = libm::sincosf(up_to(TURN));
@@ -39,6 +42,16 @@ pub(super) fn jitter(
         match shape.channels {
             1 => sample_row::<1>(shape, picture, start, step, gain, row),
             _ => sample_row::<3>(shape, picture, start, step, gain, row),
+        }
+    }
+}
+
+/// Exchanges left and right.
+pub(super) fn mirror(shape: Shape, picture: &mut [u8]) {
+    for row in picture.chunks_mut(shape.width * shape.channels) {
+        match shape.channels {
+            1 => row.reverse(),
+            _ => row.as_chunks_mut::<3>().0.reverse(),
         }
     }
 }

@@ -1,9 +1,10 @@
 //! The sizes of a picture's front end.
 
-use plr_infer::format::{Fields, FrontEnd, MAX_CELL_SIDE, MAX_PICTURE_SIDE};
+use plr_infer::format::{Extension, Fields, FrontEnd, MAX_CELL_SIDE, MAX_PICTURE_SIDE};
 
+use super::options::Options;
 use crate::base::error::Error;
-use crate::base::settings::{self, Settings};
+use crate::base::settings::Settings;
 use crate::data::set::samples::Shape;
 use crate::front_end::seam::check_features;
 
@@ -21,69 +22,71 @@ pub(super) struct Layout {
     /// The channels that the data set holds.
     pub held_channels: usize,
     pub grid: (usize, usize),
-    /// Edge directions, or 0 for the pixel front end.
-    pub directions: u8,
-    pub normalize: bool,
-    pub colour: bool,
+    pub options: Options,
 }
 
 impl Layout {
     /// The layout that `settings` ask for, for pictures that were `source` and are now `held`.
     pub fn new(held: Shape, source: Shape, settings: &Settings) -> Result<Self, Error> {
         let size = settings.resize.unwrap_or((held.width, held.height));
-        let mut layout = Self {
-            source: (source.width, source.height),
-            size,
-            full_size: size,
-            held_channels: held.channels,
-            grid: (0, 0),
-            directions: 0,
-            normalize: settings.normalize.unwrap_or(false),
-            colour: settings.colour.unwrap_or(false),
-        };
-        if layout.size.0.max(layout.size.1) > MAX_PICTURE_SIDE {
+        if size.0.max(size.1) > MAX_PICTURE_SIDE {
             return Err(Error::setting(
                 "--resize",
                 format!("is needed: a side has at most {MAX_PICTURE_SIDE} pixels"),
             ));
         }
-        let wants_edges = settings.directions.is_some() || layout.side() >= 8;
-        layout.grid = if settings
-            .front_end
-            .map_or(wants_edges, |front_end| front_end == settings::FrontEnd::Edges)
-        {
-            layout.directions = settings.directions.unwrap_or(8);
-            settings.grid.unwrap_or(layout.grid_of((layout.side() / 4).clamp(4, 7)))
-        } else if settings.directions.is_some() {
-            return Err(Error::setting("--directions", "needs --front-end edges"));
-        } else {
-            settings.grid.unwrap_or(layout.size)
+        let side = (size.0 * size.1).isqrt();
+        let mut layout = Self {
+            source: (source.width, source.height),
+            size,
+            full_size: size,
+            held_channels: held.channels,
+            grid: size,
+            options: Options::new(settings, side, held.channels)?,
         };
+        if layout.options.has_edges() {
+            let cells = (side / 4).clamp(4, 7);
+            let most = if layout.options.half_planes() == [false; 3] { side } else { side / 2 };
+            layout.grid = layout.grid_of(cells.min(most));
+        }
+        layout.grid = settings.grid.unwrap_or(layout.grid);
         layout.checked()
     }
 
     /// The layout itself, if the format can hold it.
     pub fn checked(self) -> Result<Self, Error> {
-        let Self { size: (width, height), grid, directions, .. } = self;
+        let Self { size: (width, height), grid, options, .. } = self;
         if grid.0 > width || grid.1 > height {
             return Err(Error::setting(
                 "--grid",
                 format!("is finer than the pictures, which are {width}x{height}"),
             ));
         }
-        if directions > 0 && (width > grid.0 * MAX_CELL_SIDE || height > grid.1 * MAX_CELL_SIDE) {
+        if options.half_planes() != [false; 3] && (grid.0 > width / 2 || grid.1 > height / 2) {
+            return Err(Error::setting(
+                "--grid",
+                format!(
+                    "is finer than {}x{}, the half size that --scales 2 and --colour-edges work at",
+                    width / 2,
+                    height / 2
+                ),
+            ));
+        }
+        if options.has_edges()
+            && (width > grid.0 * MAX_CELL_SIDE || height > grid.1 * MAX_CELL_SIDE)
+        {
             return Err(Error::setting(
                 "--grid",
                 format!("is too coarse: a cell has at most {MAX_CELL_SIDE} pixels a side"),
             ));
         }
-        check_features(features(&self.fields()))?;
+        check_features(self.features())?;
         Ok(self)
     }
 
     /// The picture that the front end sees.
     pub fn shape(&self) -> Shape {
-        let channels = if self.colour { self.held_channels } else { 1 };
+        let channels = if self.options.colour { self.held_channels } else { 1 };
         Shape { width: self.size.0, height: self.size.1, channels }
     }
 
@@ -101,25 +104,34 @@ impl Layout {
         (self.size.0 * self.size.1).isqrt()
     }
 
-    /// The checked description of the input, which knows the workspace that it needs.
-    pub fn input(&self) -> Option<FrontEnd<'static>> {
-        FrontEnd::check(&self.fields()).ok()
+    /// The number of features.
+    pub fn features(&self) -> usize {
+        features(&self.fields(), &self.options.extension(1))
     }
 
-    /// The fields that describe the input, without what is fitted to the data.
+    /// The bytes of workspace that a raw sample needs, and that a camera frame needs.
+    pub fn workspace_bytes(&self) -> [usize; 2] {
+        let section = self.options.extension(1).to_bytes();
+        let mut fields = self.fields();
+        fields.section = section.as_ref().map_or(&[], |bytes| bytes);
+        let words = |input: FrontEnd<'_>| [4 * input.sample_words(), 4 * input.workspace_words()];
+        FrontEnd::check(&fields).map_or([0; 2], words)
+    }
+
+    /// The fields that describe the input, without the section and what is fitted to the data.
     pub fn fields(&self) -> Fields<'static> {
         let pair = |(width, height): (usize, usize)| (width as u32, height as u32);
         let mut fields = Fields::default();
         (fields.source_width, fields.source_height) = pair(self.source);
         (fields.width, fields.height) = pair(self.size);
         fields.channels = self.shape().channels as u32;
-        fields.normalize = self.normalize.into();
-        fields.directions = self.directions.into();
-        if self.directions == 0 {
+        fields.normalize = self.options.normalize.into();
+        fields.directions = self.options.directions.into();
+        if !self.options.has_edges() {
             (fields.mean_width, fields.mean_height) = pair(self.grid);
         } else {
             (fields.edge_width, fields.edge_height) = pair(self.grid);
-            if self.colour {
+            if self.options.colour {
                 let coarse = (self.size.0.min(COLOUR_GRID), self.size.1.min(COLOUR_GRID));
                 (fields.mean_width, fields.mean_height) = pair(coarse);
             }
@@ -133,7 +145,12 @@ pub(super) fn mean_features(fields: &Fields<'_>) -> usize {
     (fields.mean_width * fields.mean_height * fields.channels) as usize
 }
 
-/// All features of a picture's front end: the means, and then the edges.
-pub(super) fn features(fields: &Fields<'_>) -> usize {
-    mean_features(fields) + (fields.edge_width * fields.edge_height * fields.directions) as usize
+/// The edge features of one plane.
+pub(super) fn plane_features(fields: &Fields<'_>) -> usize {
+    (fields.edge_width * fields.edge_height * fields.directions) as usize
+}
+
+/// All features of a picture's front end: the means, and then the edges of each plane.
+pub(super) fn features(fields: &Fields<'_>, extension: &Extension) -> usize {
+    mean_features(fields) + (1 + extension.half_planes()) * plane_features(fields)
 }

@@ -4,6 +4,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::layout::Layout;
+use super::options::Options;
 use super::section::PictureSection;
 use crate::base::thinning::thinned;
 use crate::data::set::dataset::Dataset;
@@ -26,9 +27,7 @@ pub(super) fn class_like_junk(data: &Dataset, samples: &[usize]) -> Option<usize
         full_size: size,
         held_channels: shape.channels,
         grid,
-        directions: 8,
-        normalize: false,
-        colour: false,
+        options: Options { directions: 8, ..Options::default() },
     };
     let section: &dyn Section = &PictureSection::fit(&layout, data, samples);
     let width = section.features();

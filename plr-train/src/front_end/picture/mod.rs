@@ -1,12 +1,15 @@
-//! The front ends `pixels` and `edges`: a picture's mean values, or its edges, on a grid.
+//! The front ends `pixels`, `contrast` and `edges`: a picture's mean values, its local contrast or
+//! its edges, on a grid.
 
 mod cost;
+mod description;
 mod drawing;
 mod extractor;
 mod jitter;
 mod junk;
 mod layout;
 mod likeness;
+mod options;
 mod plan;
 mod search;
 mod section;

@@ -1,6 +1,6 @@
 //! A picture's layout as a plan for the trainer.
 
-use super::layout::{self, Layout};
+use super::layout::Layout;
 use super::likeness::class_like_junk;
 use super::search;
 use super::section::PictureSection;
@@ -16,24 +16,20 @@ fn shared(layouts: Vec<Layout>) -> Vec<SharedPlan> {
 
 impl Plan for Layout {
     fn features(&self) -> usize {
-        layout::features(&self.fields())
+        Layout::features(self)
     }
 
     fn sample_bytes(&self) -> usize {
-        self.input().map_or(0, |input| 4 * input.sample_words())
+        self.workspace_bytes()[0]
     }
 
     fn flags(&self) -> String {
-        let mut flags = match self.directions {
-            0 => "--front-end pixels".into(),
-            directions => format!("--front-end edges --directions {directions}"),
-        };
+        let mut flags = self.options.front_end_flags();
         if self.size != self.source {
             flags += &format!(" --resize {}x{}", self.size.0, self.size.1);
         }
         flags += &format!(" --grid {}x{}", self.grid.0, self.grid.1);
-        flags += if self.normalize { " --normalize" } else { "" };
-        flags + if self.colour { " --colour" } else { "" }
+        flags + &self.options.switch_flags()
     }
 
     fn takes(&self, other: &Dataset) -> bool {
@@ -54,7 +50,7 @@ impl Plan for Layout {
     }
 
     fn is_raw(&self) -> bool {
-        self.directions == 0
+        !self.options.has_edges()
     }
 
     fn starts(&self, settings: &Settings) -> Vec<Vec<SharedPlan>> {
@@ -67,6 +63,10 @@ impl Plan for Layout {
 
     fn jitters(&self) -> &'static [f32] {
         &[0.0, 0.5, 1.0]
+    }
+
+    fn can_mirror(&self) -> bool {
+        true
     }
 
     fn allows_synthetic_junk(

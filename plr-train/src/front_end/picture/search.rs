@@ -1,38 +1,59 @@
 //! The layouts that a search may try: those that keep the user's flags.
 
 use super::layout::Layout;
-use crate::base::settings::Settings;
+use super::options::Options;
+use crate::base::settings::{FrontEnd, Settings};
 use crate::front_end::seam::Change;
 
 /// A camera frame must be classified within 4 kB of RAM, of which the stack needs the rest.
 const MOST_FRAME_BYTES: usize = 3400;
 
+/// Local contrast lies in fine detail, so its grid is the picture itself up to this side.
+const CONTRAST_SIDE: usize = 32;
+
 /// Each kind of features, on grids from coarse to fine, and each of those in its sizes.
 pub(super) fn starts(base: Layout, settings: &Settings) -> Vec<Vec<Layout>> {
-    let base = Layout { colour: settings.colour.unwrap_or(base.held_channels == 3), ..base };
+    let given = base.options;
+    let colour = settings.colour.unwrap_or(base.held_channels == 3);
     // The tightest limits may leave no room for colour.
-    let lean = Layout { colour: settings.colour.unwrap_or(false), ..base };
-    let (edges, pixels) = match settings.front_end {
-        Some(_) => (base.directions > 0, base.directions == 0),
-        None => (true, settings.directions.is_none()),
+    let lean = given.colour;
+    let start = |options: Options, side: usize| {
+        let grid = settings.grid.unwrap_or(base.grid_of(side));
+        allowed(sizes(Layout { grid, options, ..base }, settings), settings)
     };
     let mut starts = Vec::new();
-    let mut add = |base: Layout, directions: u8, sides: &[usize]| {
-        for &side in sides {
-            let grid = settings.grid.unwrap_or(base.grid_of(side));
-            starts.push(allowed(sizes(Layout { grid, directions, ..base }, settings), settings));
-        }
+    let mut add = |options: Options, sides: &[usize]| {
+        starts.extend(sides.iter().map(|&side| start(options, side)));
     };
-    if edges {
-        let sides = [1, 2, 3, 4, 5, 6, 7, 8, 10].map(|side| side.min((base.side() * 2 / 3).max(1)));
-        add(base, settings.directions.unwrap_or(8), &sides);
-        add(lean, settings.directions.unwrap_or(4), &[1, 2]);
+    let edges = Options { directions: settings.directions.unwrap_or(8), colour, ..given };
+    add(edges, &[1, 2, 3, 4, 5, 6, 7, 8, 10].map(|side| side.min((base.side() * 2 / 3).max(1))));
+    add(Options { directions: settings.directions.unwrap_or(4), colour: lean, ..given }, &[1, 2]);
+    if colour && base.held_channels == 3 {
+        add(richest(edges, settings), &[3, 4]);
     }
-    if pixels {
-        add(base, 0, &[1, 2, 4, 8, 14, 20, 32]);
-        add(lean, 0, if lean == base { &[] } else { &[1, 4] });
+    let pixels = Options { normalize: given.normalize, gamma: given.gamma, ..Options::default() };
+    add(Options { colour, ..pixels }, &[1, 2, 4, 8, 14, 20, 32]);
+    add(Options { colour: lean, ..pixels }, if lean == colour { &[] } else { &[1, 4] });
+    if given.front_end() == FrontEnd::Contrast {
+        add(given, &[1, 2, 4, 8, 14, 20, CONTRAST_SIDE]);
     }
+    // A smaller picture that is its own features costs far less time than a coarser grid.
+    let own_features =
+        |layout: Layout| Layout { grid: settings.grid.unwrap_or(layout.size), ..layout };
+    let smaller = sizes(Layout { options: Options { colour, ..pixels }, ..base }, settings);
+    starts.extend(
+        smaller.into_iter().skip(1).map(|size| allowed(vec![own_features(size)], settings)),
+    );
     starts
+}
+
+/// `edges` with every plane that the flags allow.
+fn richest(edges: Options, settings: &Settings) -> Options {
+    Options {
+        second_scale: settings.scales != Some(1),
+        colour_edges: settings.colour_edges.unwrap_or(true),
+        ..edges
+    }
 }
 
 pub(super) fn changes(layout: Layout, change: Change, settings: &Settings) -> Vec<Layout> {
@@ -47,13 +68,15 @@ pub(super) fn changes(layout: Layout, change: Change, settings: &Settings) -> Ve
     allowed(changes, settings)
 }
 
-/// Those of `layouts` that the format can hold, and that need little RAM unless the user chose so.
+/// Those of `layouts` that keep the flags, that the format can hold, and that need little RAM unless
+/// the user chose so.
 fn allowed(mut layouts: Vec<Layout>, settings: &Settings) -> Vec<Layout> {
     let is_users_choice = settings.grid.is_some() || settings.resize.is_some();
-    let frame_bytes =
-        |layout: &Layout| layout.input().map_or(0, |input| 4 * input.workspace_words());
     layouts.retain(|layout| {
-        layout.checked().is_ok() && (is_users_choice || frame_bytes(layout) <= MOST_FRAME_BYTES)
+        layout.options.keep(settings)
+            && layout.options.conflict(layout.held_channels).is_none()
+            && layout.checked().is_ok()
+            && (is_users_choice || layout.workspace_bytes()[1] <= MOST_FRAME_BYTES)
     });
     layouts
 }
@@ -70,18 +93,40 @@ fn sizes(layout: Layout, settings: &Settings) -> Vec<Layout> {
     (1..=if may_shrink { 4 } else { 1 }).map(shrunk).collect()
 }
 
-/// `layout` with each switch turned that the flags leave open.
+/// `layout` with each switch turned, and the front end `contrast` in its place.
 fn other_features(layout: Layout, settings: &Settings) -> Vec<Layout> {
-    let has_edges = layout.directions > 0;
-    let mut changes = Vec::new();
-    if settings.normalize.is_none() {
-        changes.push(Layout { normalize: !layout.normalize, ..layout });
+    let own = layout.options;
+    let mut changes = vec![Options { normalize: !own.normalize, cells_alone: false, ..own }];
+    if own.has_edges() || layout.held_channels == 3 {
+        changes.push(Options { colour: !own.colour, colour_edges: false, ..own });
     }
-    if settings.colour.is_none() && (has_edges || layout.held_channels == 3) {
-        changes.push(Layout { colour: !layout.colour, ..layout });
+    match own.front_end() {
+        FrontEnd::Edges => {
+            // The smaller square keeps fewer rows.
+            let wide = Layout { options: Options { contrast: 5, ..own }, ..layout };
+            let side = if allowed(vec![wide], settings).is_empty() { 3 } else { 5 };
+            changes.extend([
+                Options { directions: if own.directions == 8 { 4 } else { 8 }, ..own },
+                Options { contrast: if own.contrast == 0 { side } else { 0 }, ..own },
+                Options { second_scale: !own.second_scale, ..own },
+                Options { colour_edges: !own.colour_edges, colour: true, ..own },
+            ]);
+            changes
+                .extend(own.normalize.then_some(Options { cells_alone: !own.cells_alone, ..own }));
+        }
+        FrontEnd::Contrast => {
+            changes.push(Options { contrast: if own.contrast == 3 { 5 } else { 3 }, ..own });
+        }
+        _ => changes.push(Options { gamma: !own.gamma, ..own }),
     }
-    if settings.directions.is_none() && has_edges {
-        changes.push(Layout { directions: if layout.directions == 8 { 4 } else { 8 }, ..layout });
+    let mut changes: Vec<_> =
+        changes.into_iter().map(|options| Layout { options, ..layout }).collect();
+    if own.front_end() != FrontEnd::Contrast {
+        let contrast = settings.contrast.unwrap_or(3).max(3);
+        let normalize = settings.normalize.unwrap_or(false);
+        let options = Options { contrast, normalize, ..Options::default() };
+        let grid = settings.grid.unwrap_or(layout.grid_of(CONTRAST_SIDE));
+        changes.push(Layout { options, grid, ..layout });
     }
     changes
 }

@@ -1,13 +1,12 @@
 //! A picture's front end, with the gain of its edges fitted.
 
 use maud::Markup;
-use plr_infer::format::Fields;
+use plr_infer::format::{Extension, Fields};
 
 use super::extractor::{PictureAugmenter, PictureExtractor, shape};
 use super::layout::{self, Layout};
-use super::{cost, drawing};
+use super::{cost, description, drawing};
 use crate::base::cores::Core;
-use crate::base::html::count;
 use crate::base::thinning::thinned;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::expected::Expected;
@@ -16,16 +15,25 @@ use crate::front_end::sample::Sample;
 use crate::front_end::seam::{Augmenter, CostTerms, Description, Extractor, Section};
 
 /// With this gain no edge feature saturates.
-const PROBE_GAIN: u32 = 256;
+const PROBE_GAIN: u16 = 256;
 /// The share of edge features that may saturate.
 const SATURATED: f64 = 0.001;
 /// The gain is fitted to no more pictures than this.
 const MOST_PICTURES: usize = 500;
 
 /// It holds only the numbers that describe a picture's front end.
-pub(super) struct PictureSection(Fields<'static>);
+pub(super) struct PictureSection {
+    /// All but the section.
+    fields: Fields<'static>,
+    extension: Extension,
+    section: Option<[u8; 10]>,
+}
 
 impl PictureSection {
+    fn new(fields: Fields<'static>, extension: Extension) -> Self {
+        Self { fields, extension, section: extension.to_bytes() }
+    }
+
     pub fn of(model: &Fields<'_>) -> Self {
         let mut fields = Fields::default();
         fields.channels = model.channels;
@@ -36,102 +44,87 @@ impl PictureSection {
         fields.directions = model.directions;
         fields.edge_gain = model.edge_gain;
         fields.normalize = model.normalize;
-        Self(fields)
+        Self::new(fields, Extension::read(model.section).expect("a checked section"))
     }
 
-    fn with_gain(layout: &Layout, gain: u32) -> Self {
+    fn with_gain(layout: &Layout, gain: u16) -> Self {
         let mut fields = layout.fields();
-        fields.edge_gain = if layout.directions > 0 { gain } else { 0 };
-        Self(fields)
+        fields.edge_gain = if layout.options.has_edges() { gain.into() } else { 0 };
+        Self::new(fields, layout.options.extension(gain))
     }
 
     /// The section with the gain that takes the most bytes to store.
     pub fn outline(layout: &Layout) -> Self {
-        Self::with_gain(layout, u16::MAX.into())
+        Self::with_gain(layout, u16::MAX)
     }
 
-    /// The section with the gain at which hardly any edge of the `training` pictures saturates.
+    /// The section with the gains at which hardly any edge of the `training` pictures saturates.
     pub fn fit(layout: &Layout, data: &Dataset, training: &[usize]) -> Self {
         let probe = Self::with_gain(layout, PROBE_GAIN);
-        if layout.directions == 0 {
+        if !layout.options.has_edges() {
             return probe;
         }
         let features = <dyn Section>::extract_all(&probe, data, &thinned(training, MOST_PICTURES));
-        let means = layout::mean_features(&probe.0);
-        let rows = features.chunks(probe.features());
-        let mut edges: Vec<u8> = rows.flat_map(|row| &row[means..]).copied().collect();
-        let rank = ((edges.len() - 1) as f64 * (1.0 - SATURATED)) as usize;
-        let high = f64::from(*edges.select_nth_unstable(rank).1) + 0.5;
-        let gain = (f64::from(PROBE_GAIN) * (255.0 / high).powi(2)).min(65_535.0);
-        Self::with_gain(layout, gain as u32)
+        let (mut fields, mut extension) = (probe.fields, probe.extension);
+        let (means, length) = (layout::mean_features(&fields), layout::plane_features(&fields));
+        let gain_of = |plane: usize| {
+            let rows = features.chunks(probe.features());
+            fitted_gain(rows.flat_map(|row| &row[means + plane * length..][..length]))
+        };
+        fields.edge_gain = gain_of(0).into();
+        for (at, gain) in extension.half_gains.iter_mut().filter(|gain| **gain != 0).enumerate() {
+            *gain = gain_of(at + 1);
+        }
+        Self::new(fields, extension)
     }
+}
+
+/// The gain for a plane that had these features at the probe's.
+fn fitted_gain<'a>(edges: impl Iterator<Item = &'a u8>) -> u16 {
+    let mut edges: Vec<u8> = edges.copied().collect();
+    let rank = ((edges.len() - 1) as f64 * (1.0 - SATURATED)) as usize;
+    let high = f64::from(*edges.select_nth_unstable(rank).1) + 0.5;
+    (f64::from(PROBE_GAIN) * (255.0 / high).powi(2)) as u16
 }
 
 impl Section for PictureSection {
     fn fields(&self) -> Fields<'_> {
-        self.0
+        let mut fields = self.fields;
+        fields.section = self.section.as_ref().map_or(&[], |bytes| bytes);
+        fields
     }
 
     fn features(&self) -> usize {
-        layout::features(&self.0)
+        layout::features(&self.fields, &self.extension)
     }
 
     fn cost_terms(&self, core: Core) -> CostTerms {
-        cost::terms(core, &self.0)
+        cost::terms(core, &self.fields, &self.extension)
     }
 
     fn expected(&self, schema: Schema) -> Expected {
-        let Fields { width, height, source_width, source_height, channels, .. } = self.0;
+        let Fields { width, height, source_width, source_height, channels, .. } = self.fields;
         let source = shape(source_width, source_height, channels);
         Expected::pictures(shape(width, height, channels), source, schema)
     }
 
     fn describe(&self, _: &Schema) -> Description {
-        let Fields { width, height, source_width, source_height, channels, .. } = self.0;
-        let (name, grid) = match self.0.edge_width {
-            0 => ("pixels", (self.0.mean_width, self.0.mean_height)),
-            _ => ("edges", (self.0.edge_width, self.0.edge_height)),
-        };
-        let directions = (self.0.edge_width > 0).then_some(self.0.directions);
-        let normalize = self.0.normalize == 1;
-        let (pixels, pictures) = if channels == 1 { ("grey", "grey") } else { ("RGB", "colour") };
-
-        let mut input = format!("{source_width}x{source_height} {pixels} pixels");
-        if (width, height) != (source_width, source_height) {
-            input += &format!(", resized to {width}x{height}");
-        }
-        let mut method = name.to_owned();
-        method.extend(directions.map(|directions| format!(" in {directions} directions")));
-        method += &format!(" on a {}x{} grid", grid.0, grid.1);
-        method += if normalize { ", normalized" } else { "" };
-        let features = count(self.features());
-        Description {
-            name,
-            resize: Some((width, height)),
-            grid: Some(grid),
-            directions,
-            normalize,
-            input,
-            method,
-            headline: format!(
-                "{source_width} × {source_height} {pictures} pictures → {features} features of {name}"
-            ),
-            ..Description::default()
-        }
+        description::describe(&self.fields, self.extension)
     }
 
     fn extractor(&self) -> Box<dyn Extractor + '_> {
-        Box::new(PictureExtractor::new(self.0))
+        Box::new(PictureExtractor::new(self.fields()))
     }
 
     fn augmenter(&self) -> Option<Box<dyn Augmenter + '_>> {
-        Some(Box::new(PictureAugmenter::new(self.0)))
+        Some(Box::new(PictureAugmenter::new(self.fields())))
     }
 
     fn features_in_place<'s>(&self, sample: Sample<'s>) -> Option<&'s [u8]> {
-        let Fields { width, height, mean_width, mean_height, channels, .. } = self.0;
-        let is_plain = self.0.directions == 0
-            && self.0.normalize == 0
+        let Fields { width, height, mean_width, mean_height, channels, .. } = self.fields;
+        let is_plain = self.section.is_none()
+            && self.fields.directions == 0
+            && self.fields.normalize == 0
             && (mean_width, mean_height) == (width, height);
         match sample {
             Sample::Picture(held, pixels) if is_plain && held == shape(width, height, channels) => {
@@ -142,7 +135,7 @@ impl Section for PictureSection {
     }
 
     fn draw_features(&self, data: &Dataset, shown: &[usize]) -> Option<Markup> {
-        drawing::stages(self.0, data, shown)
+        drawing::stages(self.fields(), &self.extension, data, shown)
     }
 
     fn draw_mistake(&self, data: &Dataset, index: usize) -> Markup {

@@ -83,16 +83,17 @@ pub(super) struct Heat<'j, 'a> {
     ranking: Ranking,
 }
 
-/// The banks that serve every recipe with one plan and one strength of jitter.
+/// The banks that serve every recipe with one plan and one way of making copies.
 struct Features<'a> {
     plan: SharedPlan,
     jitter: f32,
+    mirror: bool,
     banks: Vec<Bank<'a>>,
 }
 
 impl Features<'_> {
     fn serve(&self, recipe: &Recipe) -> bool {
-        self.plan == recipe.plan && self.jitter == recipe.jitter
+        self.plan == recipe.plan && self.jitter == recipe.jitter && self.mirror == recipe.mirror
     }
 }
 
@@ -165,6 +166,7 @@ impl Heat<'_, '_> {
                 self.features.push(Features {
                     plan: recipe.plan.clone(),
                     jitter: recipe.jitter,
+                    mirror: recipe.mirror,
                     banks,
                 });
             }

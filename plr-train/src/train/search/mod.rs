@@ -43,11 +43,13 @@ pub(crate) fn choose(task: &Task<'_>, base: Recipe) -> Result<(Recipe, Vec<Trial
         screening.run(space.penalty_changes(&screening.leader()))?;
         let finalists = screening.leaders(FINALISTS);
 
-        // Jitter pays only in longer training, so it is judged here.
+        // Jitter and mirroring pay only in longer training, so they are judged here.
         let mut finals = judge.heat(Effort::finals(task, &finalists));
         finals.run([vec![finalists[0].clone()], space.jitter_changes(&finalists[0])].concat())?;
-        let jitter = finals.leader().jitter;
-        finals.run(finalists.into_iter().map(|recipe| Recipe { jitter, ..recipe }).collect())?;
+        finals.run(space.mirror_changes(&finals.leader()))?;
+        let Recipe { jitter, mirror, .. } = finals.leader();
+        let finalists = finalists.into_iter().map(|recipe| Recipe { jitter, mirror, ..recipe });
+        finals.run(finalists.collect())?;
         best = finals.leader();
     }
     let iterations = task.settings.iterations.unwrap_or(Effort::final_iterations(task, &best));

@@ -136,6 +136,12 @@ impl<'a> Space<'a> {
         changes
     }
 
+    /// `recipe` with mirrored copies.
+    pub fn mirror_changes(&self, recipe: &Recipe) -> Vec<Recipe> {
+        let is_open = self.task.settings.mirror.is_none() && recipe.plan.can_mirror();
+        is_open.then(|| Recipe { mirror: true, ..recipe.clone() }).into_iter().collect()
+    }
+
     /// `recipe` with each strength of jitter.
     pub fn jitter_changes(&self, recipe: &Recipe) -> Vec<Recipe> {
         let jitters = if self.task.settings.jitter.is_none() { recipe.plan.jitters() } else { &[] };

@@ -25,8 +25,14 @@ pub fn release_build(root: &Path) -> PathBuf {
     root.join("target/release/plr-train")
 }
 
-/// Trains a model of at most 4 kB, and runs it on real pictures.
-pub fn small_model(root: &Path, program: &Path, folder: &Path) -> String {
+/// Each section of the page, and the limits of its model.
+pub const MODELS: [(&str, &str); 2] = [
+    ("fashion", "--budget 4k --max-instructions 48000 --cpu m4"),
+    ("fashion-fast", "--max-instructions 12000 --cpu m4"),
+];
+
+/// Trains a model within `limits`, and runs it on real pictures.
+pub fn small_model(root: &Path, program: &Path, folder: &Path, limits: &str) -> String {
     let [train, test] = ["train", "t10k"].map(|part| {
         let packed = folder.join(format!("{part}-images-idx3-ubyte.gz"));
         if packed.exists() { packed } else { packed.with_extension("") }
@@ -38,8 +44,7 @@ pub fn small_model(root: &Path, program: &Path, folder: &Path) -> String {
     let model = scratch.path().join("fashion.plr");
     let mut command = Command::new(program);
     command.arg("train").arg(train).arg("--test").arg(&test).arg("-o").arg(&model);
-    let trained =
-        json(command.args(["--budget", "4k", "--max-instructions", "48000", "--cpu", "m4"]));
+    let trained = json(command.args(limits.split(' ')));
     let figure = |report: &Value, key: &str| report[key].as_f64().expect("a number");
 
     let rows = Core::ALL.iter().map(|&core| {
@@ -52,7 +57,7 @@ pub fn small_model(root: &Path, program: &Path, folder: &Path) -> String {
         vec![core.name().to_uppercase(), number(instructions), against, number(code), number(ram)]
     });
     format!(
-        "`train --budget 4k --max-instructions 48000 --cpu m4` gives a file of {} bytes that scores \
+        "`train {limits}` gives a file of {} bytes that scores \
          {:.2}% on\nthe test set. These are the means of `verify` over the first {PICTURES} test \
          pictures.\n\n{}",
         number(figure(&trained, "bytes") as u64),

@@ -58,7 +58,9 @@ fn main() -> ExitCode {
     let page = Page(root.join("docs/performance.md"));
     if let Some(folder) = fashion {
         let program = program.unwrap_or_else(|| fashion::release_build(&root));
-        page.rewrite("fashion", &fashion::small_model(&root, &program, folder));
+        for (section, limits) in fashion::MODELS {
+            page.rewrite(section, &fashion::small_model(&root, &program, folder, limits));
+        }
         fashion::time_trainer(&root, &program, folder);
     }
     tables::rewrite_all(&page);

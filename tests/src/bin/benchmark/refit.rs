@@ -6,7 +6,8 @@ use plr_tests::{batch, varied};
 use plr_train::cost::{FITTED, terms};
 use plr_train::device::{Core, OptLevel};
 
-const SHAPES: usize = 12 * varied::KINDS;
+const EXTENDED: usize = 42;
+const SHAPES: usize = 12 * varied::KINDS + EXTENDED;
 const SWEEPS: usize = 20_000;
 
 /// The text of `weights.csv`.
@@ -27,7 +28,7 @@ pub fn weights() -> String {
 
 /// Least squares on the relative errors with no weight below zero, by coordinate descent.
 fn fit(core: Core) -> BTreeMap<&'static str, f64> {
-    let shapes = varied::shapes(SHAPES, 0);
+    let shapes = [varied::shapes(SHAPES - EXTENDED, 0), varied::extensions(EXTENDED, 0)].concat();
     let traces = batch::measure(core, OptLevel::Speed, &shapes);
     let mut columns = BTreeMap::<&str, Vec<f64>>::new();
     for (at, (fields, trace)) in shapes.iter().zip(&traces).enumerate() {

@@ -1,7 +1,7 @@
 //! The tables that need no data. They come from random models, and noise as input.
 
-use plr_infer::PixelFormat;
 use plr_infer::format::Fields;
+use plr_infer::link::wire::FORMATS;
 use plr_tests::device::{embedding, loading, noise, run_and_compare};
 use plr_tests::peers::{self, cmsis_nn};
 use plr_tests::random_model::{RandomModel, pixels, sensor};
@@ -144,9 +144,7 @@ fn footprints() -> String {
 
 fn frames() -> String {
     let model = RandomModel::new(peers::edge_shapes()[1], 1);
-    let formats =
-        [PixelFormat::Grey, PixelFormat::Yuv422, PixelFormat::Rgb565, PixelFormat::Rgb888];
-    let rows = formats.map(|format| {
+    let rows = FORMATS.map(|format| {
         let frame = [Picture::new(format, 320, 240, noise(format.row_bytes(320) * 240, 1)).into()];
         let cells = FITTED.map(|core| {
             let harness = loading(core, &model.file_in(core.order()));

@@ -3,8 +3,8 @@
 use plr_infer::{LoadedModel, PixelFormat};
 use plr_tests::device::{embedding, loading, noise, or_fail, project, run_and_compare};
 use plr_tests::random_model::{edges, pixels};
-use plr_tests::shapes;
-use plr_train::device::{Answer, Core, Entry, OptLevel, Picture, Sample};
+use plr_tests::{peers, shapes};
+use plr_train::device::{Answer, Core, Entry, Harness, OptLevel, Picture, Sample};
 
 #[test]
 fn include_model_links_only_what_its_model_uses() {
@@ -37,6 +37,20 @@ fn a_320_by_240_frame_takes_at_most_4_kb_of_ram_with_its_row() {
     let harness = embedding(Core::M0, &model, Entry::Frames);
     let outcome = &run_and_compare(&harness, &model, &[frame.into()])[0];
     assert!(outcome.ram_bytes + 320 * 3 <= 4096, "{}", outcome.ram_bytes);
+}
+
+#[test]
+fn an_rgb565_frame_is_quick_and_links_at_most_8_kb() {
+    let model = shapes::file(peers::edge_shapes()[1], 2, 0);
+    let frame = [Picture::new(PixelFormat::Rgb565, 320, 240, noise(320 * 240 * 2, 1)).into()];
+    for (core, most) in [(Core::M0, 1_400_000), (Core::M4, 900_000), (Core::M55, 360_000)] {
+        let (project, format) = (project(), PixelFormat::Rgb565);
+        let harness =
+            or_fail(Harness::embedding_for_frames(&project, core, OptLevel::Speed, &model, format));
+        let instructions = run_and_compare(&harness, &model, &frame)[0].instructions;
+        let code = harness.code_bytes();
+        assert!(instructions <= most && code <= 8000, "{core}: {instructions} and {code}");
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The two files on the host.
 #![allow(dead_code, reason = "each kind of build reads only some of the fields")]
 
-use plr_infer::{Frame, PixelFormat, Prediction, Verdict};
+use plr_infer::{Frame, Prediction, Verdict};
 use semihosting::fs::File;
 use semihosting::io::{Read, Write};
 
@@ -71,11 +71,10 @@ impl Job {
     }
 
     pub fn next_sample(&mut self) -> Option<Header> {
-        use PixelFormat::{Grey, Rgb565, Rgb565BigEndian, Rgb888, Yuv422};
         self.remaining = self.remaining.checked_sub(1)?;
         let [kind, length, format, width, height, stride, left, top, across, down] = self.words();
         let [continues] = self.words();
-        let format = [Grey, Rgb565, Rgb565BigEndian, Rgb888, Yuv422][format];
+        let format = plr_verify::FORMATS[format];
         let frame = Frame::new(format, width, height).with_stride(stride);
         let kind = KINDS[kind];
         let frame = frame.with_crop(left, top, across, down);

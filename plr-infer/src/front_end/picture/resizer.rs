@@ -3,18 +3,19 @@
 //! Along each axis a source pixel is `to` units long and a target pixel `from` units, so every
 //! overlap is a whole number. A target pixel is the mean over its area, with halves rounded up.
 
-mod blocks;
-mod pixels;
-mod row;
-
-use crate::arch::bugs::OrBug;
+use crate::arch::Native;
+use crate::arch::bugs::{OrBug, holds};
 use crate::arch::hints::{keep_rolled, opaque_slice};
+use crate::arch::loops::Loops;
 use crate::arch::operands::across::Across;
 use crate::dsp::divide::Divisor;
 use crate::dsp::workspace::Workspace;
 use crate::error::InputError;
 use crate::front_end::parts::{self, Parts, inline_if_embedded};
-use crate::front_end::picture::frame::{Frame, PixelFormat, luma};
+use crate::front_end::picture::blocks;
+use crate::front_end::picture::frame::Frame;
+use crate::front_end::picture::pixel_format::{PixelFormat, luma};
+use crate::front_end::picture::row_sums::{self, AddRow};
 use crate::front_end::picture::size::Size;
 
 /// Above this many source pixels, 255 times their number no longer fits a u32.
@@ -25,6 +26,8 @@ const EXACT_AREA: u32 = 1 << 24;
 #[derive(Clone, Copy)]
 pub(super) struct Plan {
     format: PixelFormat,
+    /// The loop of a camera frame. Raw pictures have none, and call theirs directly.
+    add_row: Option<AddRow>,
     left: usize,
     from_height: usize,
     to: Size,
@@ -38,33 +41,40 @@ pub(super) struct Plan {
 impl Plan {
     /// Resizes the crop of `frame` to `to`, with `channels`.
     #[inline(always)]
-    pub fn new(frame: &Frame, to: Size, channels: usize) -> Self {
+    pub fn new<const PARTS: Parts>(frame: &Frame, to: Size, channels: usize) -> Self {
         let from = frame.crop;
         let area = from.area() as u32;
         let mut shift = 0;
         while area >> shift > EXACT_AREA {
             shift += 1;
         }
+        // The compiler's division is free for constants, but large on a core with no instruction.
+        let divide = |dividend: u32, divisor: u32| match PARTS & parts::FRAMES {
+            0 => dividend / divisor.max(1),
+            _ => Native::quotient(dividend, divisor),
+        };
         Self {
             format: frame.format,
+            add_row: (PARTS & parts::FRAMES != 0).then_some(frame.add_row),
             left: frame.left,
             from_height: from.height,
             to,
             channels,
-            across: Across::new(from.width, to.width, shift),
-            area: Divisor::new(area.wrapping_shr(shift)),
+            across: Across::new(from.width, to.width, shift, divide),
+            area: Divisor::new(area.wrapping_shr(shift), divide),
             rows_at_once: 1,
         }
     }
 
     /// The same for a whole picture with no gaps, several of whose rows can arrive at once.
     #[inline(always)]
-    pub fn for_whole(frame: &Frame, to: Size, channels: usize) -> Self {
+    pub fn for_whole<const PARTS: Parts>(frame: &Frame, to: Size, channels: usize) -> Self {
         let ratio = frame.crop.width / to.width.max(1);
         let in_blocks = frame.format == PixelFormat::Grey
             && blocks::RATIOS.contains(&ratio)
             && frame.crop.equals(Size { width: ratio * to.width, height: ratio * to.height });
-        Self { rows_at_once: if in_blocks { ratio } else { 1 }, ..Self::new(frame, to, channels) }
+        let rows_at_once = if in_blocks { ratio } else { 1 };
+        Self { rows_at_once, ..Self::new::<PARTS>(frame, to, channels) }
     }
 
     /// A word for each target column and each channel that is read.
@@ -110,12 +120,17 @@ impl<'w> Resizer<'w> {
                     return self.unused == 0;
                 }
                 let height = self.unused.min(self.missing);
-                let grey = PARTS & parts::COLOUR == 0 || plan.format.is_read_as_grey(plan.channels);
+                let grey = PARTS & (parts::COLOUR | parts::FRAMES) == 0
+                    || plan.format.is_read_as_grey(plan.channels);
                 if height > 0 {
                     let across = plan.across.with_height(height as u32);
-                    match grey {
-                        true => row::add_grey(&across, plan.format, row, plan.left, self.sums),
-                        false => row::add_colour(&across, plan.format, row, plan.left, self.sums),
+                    match plan.add_row {
+                        Some(add) if PARTS & parts::FRAMES != 0 => {
+                            add(&across, row, plan.left, self.sums)
+                        }
+                        _ if PARTS & parts::FRAMES != 0 => _ = holds(false),
+                        _ if grey => row_sums::add_grey(&across, row, 0, self.sums),
+                        _ => row_sums::add_triples(&across, row, 0, self.sums),
                     }
                 }
                 self.unused -= height;
@@ -125,10 +140,16 @@ impl<'w> Resizer<'w> {
                     return false;
                 }
                 self.missing = plan.from_height;
+                if PARTS & parts::FRAMES != 0 && plan.format == PixelFormat::Bgr888 {
+                    for [first, _, third] in triples(self.sums) {
+                        core::mem::swap(first, third);
+                        keep_rolled();
+                    }
+                }
                 self.write_row(
                     plan.area,
                     grey,
-                    PARTS & parts::COLOUR != 0 && plan.channels == 3,
+                    PARTS & parts::COLOUR != 0 && (PARTS != parts::ALL || plan.channels == 3),
                     out,
                 );
                 true
@@ -151,17 +172,27 @@ impl<'w> Resizer<'w> {
                 }
             }
             (true, true) => {
-                for (out, sum) in out.as_chunks_mut().0.iter_mut().zip(&mut *self.sums) {
+                for (out, sum) in triples(out).zip(&mut *self.sums) {
                     *out = [mean(sum); 3];
                 }
             }
             (false, false) => {
-                for (out, [red, green, blue]) in out.iter_mut().zip(self.sums.as_chunks_mut().0) {
+                for (out, [red, green, blue]) in out.iter_mut().zip(triples(self.sums)) {
                     *out = luma([mean(red), mean(green), mean(blue)]);
                 }
             }
         }
     }
+}
+
+/// Unlike `as_chunks_mut`, it does not divide, which is slow and large on the M0.
+#[inline(always)]
+fn triples<T>(mut values: &mut [T]) -> impl Iterator<Item = &mut [T; 3]> {
+    core::iter::from_fn(move || {
+        let (triple, rest) = core::mem::take(&mut values).split_first_chunk_mut()?;
+        values = rest;
+        Some(triple)
+    })
 }
 
 /// Resizes a frame by area to `width` × `height` with 1 or 3 `channels`, exactly as a model does.
@@ -197,7 +228,7 @@ pub fn resize(
     if out.len() != expected {
         return Err(InputError::WrongLength { expected, found: out.len() });
     }
-    let plan = Plan::new(frame, to, channels);
+    let plan = Plan::new::<{ parts::ALL }>(frame, to, channels);
     let mut resizer = Resizer::new(&plan, &mut Workspace::new(work, plan.words())?);
     let mut targets = out.chunks_mut((width * channels).max(1));
     let mut target = targets.next().or_bug();

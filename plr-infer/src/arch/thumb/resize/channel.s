@@ -1,4 +1,4 @@
-@ The twin of the portable `add_bytes`, for one channel whose bytes lie `apart` from each other.
+@ The twin of the portable `add_row`, for one channel whose bytes lie `apart` from each other.
 @
 @ r0 sums, r1 their end, r2 pixels, r3 the `Across`, r4 a target's sum, r5 the last pixel read,
 @ r6 the unused length of that pixel, r7 scratch, r8 a pixel's length, r9 the row's height,
@@ -26,7 +26,7 @@
 .endm
 
 @ Adds the pixels' sum to the target, less the last pixel's unused part, which the next one gets.
-.macro plr_finish_target channels
+.macro plr_finish_target
     .if .Lm0
         mov r7, r8
         muls r4, r7, r4
@@ -49,9 +49,6 @@
         mla r7, r4, r9, r7
     .endif
     stm r0!, {r7}
-    .if \channels > 1
-        adds r0, #4 * (\channels - 1)
-    .endif
     cmp r0, r1
     bne 3b
 .endm
@@ -84,7 +81,7 @@
 .endm
 
 @ A pixel at a time, for runs of at least one.
-.macro plr_add_pixels name, apart, channels, round
+.macro plr_add_pixels name, apart, round
     plr_open_row \name
     movs r5, #\apart
     movs r4, r7
@@ -123,32 +120,42 @@
     .endif
     cmp r2, r7
     bne 1b
-    plr_finish_target \channels
+    plr_finish_target
     .if .Lm0
         add sp, #4
     .endif
     plr_close_row \name
 .endm
 
-plr_add_pixels add_grey, 1, 1, 16
-plr_add_pixels add_luma, 2, 1, 16
-plr_add_pixels add_channel, 3, 3, 8
+plr_add_pixels add_grey, 1, 16
+plr_add_pixels add_y, 2, 16
 
-@ Four pixels at a time, for runs of at least four. A run's first word is masked down to the pixels
-@ that fill no word, with the one more if it is due. Here lr is the bytes of the whole words, r3 is
-@ zero for USADA8, and the stack holds the remainder, and the first word's mask and bytes twice.
-.if .Ldsp
-    plr_open_row add_grey_words
+@ Adds the pixels of the word r5 to r4: four of grey, or the two Ys whose first is byte `first`.
+.macro plr_add_word apart, first
+    .if \apart == 1
+        usada8 r4, r5, r3, r4
+    .else
+        uxtab16 r4, r4, r5, ror #8 * \first
+    .endif
+.endm
+
+@ A word at a time, at any address, for runs of at least one word. Runs of Y have at most 256 pixels.
+@ A run's first word is masked down to the pixels that fill no word, with the one more if it is due.
+@ Here lr is the bytes of the whole words, r3 is zero, and the stack holds the remainder, and the
+@ first word's mask and bytes twice.
+.macro plr_add_words name, apart, first
+    plr_open_row \name
     ldr r3, [r3, #.Lremainder]
+    lsls r7, r7, #\apart - 1
     bic lr, r7, #3
     and r5, r7, #3
     lsls r7, r5, #3
     movs r4, #1
     lsls r4, r7
     subs r4, #1
-    movs r7, #255
-    orr r7, r7, r4, lsl #8
-    add r12, r5, #1
+    movw r7, #(1 << (8 * \apart)) - 1
+    orr r7, r7, r4, lsl #8 * \apart
+    add r12, r5, #\apart
     push {r3-r5, r7, r12}
     mov r7, lr
     plr_skipped r7, r4, 16
@@ -163,17 +170,31 @@ plr_add_pixels add_channel, 3, 3, 8
 4:  ldr r4, [r2]
     add r2, r7
     ands r4, r5
-    usad8 r4, r4, r3
+    .if \apart == 1
+        usad8 r4, r4, r3
+    .else
+        uxtb16 r4, r4, ror #8 * \first
+    .endif
     add r7, r2, lr
     plr_jump r12
 1:  .rept 4
         ldr r5, [r2], #4
-        usada8 r4, r5, r3, r4
+        plr_add_word \apart, \first
     .endr
 2:  cmp r2, r7
     bne 1b
-    lsrs r5, r5, #24
-    plr_finish_target 1
+    .if \apart == 2
+        add r4, r4, r4, lsl #16
+        lsrs r4, r4, #16
+    .endif
+    ubfx r5, r5, #8 * (4 - \apart + \first), #8
+    plr_finish_target
     add sp, #20
-    plr_close_row add_grey_words
+    plr_close_row \name
+.endm
+
+.if .Ldsp
+    plr_add_words add_grey_words, 1, 0
+    plr_add_words add_first_y_words, 2, 0
+    plr_add_words add_second_y_words, 2, 1
 .endif

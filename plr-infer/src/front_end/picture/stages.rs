@@ -1,0 +1,170 @@
+//! What takes the resized rows, and where the features lie.
+
+use crate::arch::bugs::{OrBug, holds};
+use crate::arch::hints::{keep_rolled, opaque};
+use crate::dsp::workspace::{Workspace, words_for};
+use crate::front_end::parts::{self, Parts, inline_if_embedded};
+use crate::front_end::picture::contrast::Contrast;
+use crate::front_end::picture::edges::Edges;
+use crate::front_end::picture::halves::Halves;
+use crate::front_end::picture::layout::Layout;
+use crate::front_end::picture::means::{self, Means};
+
+/// Local contrast feeds the edges, or the means if there are no edges. All else takes the rows as
+/// they are.
+#[derive(Default)]
+pub(super) struct Stages<'w> {
+    pub means: Option<Means<'w>>,
+    edges: Option<Edges<'w>>,
+    contrast: Option<Contrast<'w>>,
+    halves: Option<Halves<'w>>,
+    /// The means, and then two bytes for each edge feature, which shrink to one at the end.
+    pub features: &'w mut [u8],
+}
+
+impl<'w> Stages<'w> {
+    #[inline(always)]
+    pub const fn words(layout: &Layout) -> usize {
+        Means::words(layout)
+            + Edges::words(layout)
+            + Contrast::words(layout)
+            + Halves::words(layout)
+            + words_for(gap(layout) + feature_bytes(layout))
+    }
+
+    #[inline(always)]
+    pub fn start<const PARTS: Parts>(&mut self, layout: &Layout, work: &mut Workspace<'w>) {
+        self.features = Self::features(layout, work);
+        if PARTS & parts::MEANS != 0 && layout.mean_features() > 0 {
+            self.means = Some(Means::new::<PARTS>(layout, work));
+        }
+        if PARTS & parts::EDGES != 0 && layout.edges.features() > 0 {
+            self.edges = Some(Edges::new(layout, work));
+        }
+        if PARTS & parts::CONTRAST != 0 && layout.contrast_side() > 0 {
+            self.contrast = Some(Contrast::new(layout, work));
+        }
+        if PARTS & parts::HALVES != 0 && layout.extension.half_planes() > 0 {
+            self.halves = Some(Halves::new(layout, work));
+        }
+    }
+
+    #[inline(always)]
+    fn features<'f>(layout: &Layout, work: &mut Workspace<'f>) -> &'f mut [u8] {
+        let bytes = work.bytes(gap(layout) + feature_bytes(layout));
+        bytes.get_mut(gap(layout)..).or_bug()
+    }
+
+    #[inline(always)]
+    pub fn push<const PARTS: Parts>(&mut self, layout: &Layout, row: &[u8]) {
+        self.advance::<PARTS>(layout, Some(row));
+    }
+
+    /// Takes the picture's next row, or with `None` lets the contrast catch up by one.
+    #[inline(always)]
+    fn advance<const PARTS: Parts>(&mut self, layout: &Layout, row: Option<&[u8]>) {
+        inline_if_embedded::<PARTS, _>(
+            #[inline(always)]
+            || self.hand_out::<PARTS>(layout, row),
+        );
+    }
+
+    #[inline(always)]
+    fn hand_out<const PARTS: Parts>(&mut self, layout: &Layout, row: Option<&[u8]>) {
+        let (mean_values, levels, half_levels) = split::<PARTS>(layout, self.features);
+        let compared = match &mut self.contrast {
+            Some(contrast) if PARTS & parts::CONTRAST != 0 => contrast.push::<PARTS>(layout, row),
+            _ => row,
+        };
+        let edges = self.edges.as_mut().filter(|_| PARTS & parts::EDGES != 0);
+        if PARTS & parts::MEANS != 0
+            && let Some(means) = &mut self.means
+            && let Some(row) = if edges.is_some() { row } else { compared }
+        {
+            means.push::<PARTS>(layout, row, mean_values);
+        }
+        if let (Some(edges), Some(row)) = (edges, compared) {
+            edges.push::<PARTS>(&layout.edges, row, levels);
+        }
+        if PARTS & parts::HALVES != 0
+            && let (Some(halves), Some(row)) = (&mut self.halves, row)
+        {
+            halves.push(layout, row, half_levels);
+        }
+    }
+
+    /// The features, after the last row.
+    #[inline(always)]
+    pub fn finish<const PARTS: Parts>(&mut self, layout: &Layout) -> &'w [u8] {
+        if PARTS & parts::CONTRAST != 0 {
+            for _ in 0..opaque(layout.contrast_lag()) {
+                self.advance::<PARTS>(layout, None);
+                keep_rolled();
+            }
+        }
+        let features = core::mem::take(&mut self.features);
+        let (means, levels, half_levels) = split::<PARTS>(layout, features);
+        if PARTS & parts::GAMMA != 0 && layout.extension.gamma {
+            means::take_roots(means);
+        }
+        let normalization = layout.normalization().filter(|_| PARTS & parts::NORMALIZE != 0);
+        match &mut self.edges {
+            Some(edges) if PARTS & parts::EDGES != 0 => {
+                edges.finish(&layout.edges, levels, normalization)
+            }
+            _ if PARTS & parts::MEANS != 0 && normalization.is_some() => means::normalize(means),
+            _ => {}
+        }
+        if PARTS & parts::HALVES != 0
+            && let Some(halves) = &mut self.halves
+        {
+            halves.finish(layout, half_levels);
+            close_gaps(
+                features.get_mut(layout.mean_features()..).or_bug(),
+                layout.edges.features(),
+            );
+        }
+        features.get(..layout.features()).or_bug()
+    }
+}
+
+/// The bytes before the means that put the levels at a multiple of two.
+const fn gap(layout: &Layout) -> usize {
+    if layout.edges.features() > 0 { layout.mean_features() % 2 } else { 0 }
+}
+
+const fn feature_bytes(layout: &Layout) -> usize {
+    layout.mean_features() + 2 * layout.edge_features()
+}
+
+/// The means, the levels of the edges at full size, and those at half size.
+#[inline(always)]
+fn split<'f, const PARTS: Parts>(
+    layout: &Layout,
+    features: &'f mut [u8],
+) -> (&'f mut [u8], &'f mut [u16], &'f mut [u16]) {
+    let features = features.get_mut(..feature_bytes(layout)).or_bug();
+    let (means, levels) = features.split_at_mut_checked(layout.mean_features()).or_bug();
+    let levels = bytemuck::try_cast_slice_mut(levels);
+    // With no edges, the empty levels may lie at an odd address, which the cast refuses.
+    holds(levels.is_ok() || layout.edges.features() == 0);
+    let levels = levels.unwrap_or_default();
+    if PARTS & parts::HALVES == 0 {
+        return (means, levels, &mut []);
+    }
+    let (levels, half_levels) = levels.split_at_mut_checked(layout.edges.features()).or_bug();
+    (means, levels, half_levels)
+}
+
+/// Each plane's `length` features lie at the start of twice that many bytes. This joins them.
+#[inline(always)]
+fn close_gaps(planes: &mut [u8], length: usize) {
+    let mut joined = length;
+    while let Some((before, plane @ [_, ..])) = planes.split_at_mut_checked(2 * joined) {
+        for (to, &from) in before.iter_mut().skip(joined).take(opaque(length)).zip(&*plane) {
+            *to = from;
+            keep_rolled();
+        }
+        joined += length;
+    }
+}
