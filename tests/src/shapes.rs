@@ -27,8 +27,8 @@ pub fn colour() -> Fields<'static> {
 /// Between them, all that the section of a picture's front end can add.
 pub fn extensions() -> [Fields<'static>; 5] {
     let none = Extension::NONE;
-    let mut halved = pixels(13, 9, 1);
-    (halved.source_width, halved.source_height) = (26, 18);
+    let mut halved = pixels(14, 9, 1);
+    (halved.source_width, halved.source_height) = (28, 18);
     let mut rich = edges(20, 15, 3, 8);
     (rich.channels, rich.mean_width, rich.mean_height) = (3, 3, 3);
     let mut normalized = edges(18, 18, 4, 4);

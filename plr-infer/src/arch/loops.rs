@@ -17,8 +17,8 @@ pub(crate) trait Loops {
     const DIVIDES_SLOWLY: bool = false;
     /// Whether the core can choose between two values without a branch.
     const HAS_CONDITIONAL_MOVES: bool = true;
-    /// Whether one instruction loads a word from any address.
-    const LOADS_ANYWHERE: bool = false;
+    /// Whether there is a [`halve_picture`](Self::halve_picture).
+    const HALVES_PICTURES: bool = false;
     /// The bit at which [`pool_row`](Self::pool_row) keeps the lower of a direction's two sums.
     const LOWER_SUM_SHIFT: u32 = 32;
 
@@ -86,6 +86,11 @@ pub(crate) trait Loops {
     fn resize_row(packing: Packing, across: &Across, row: &[u8], left: usize, sums: &mut [u32]) {
         portable::resize::add_row(packing, across, row, left, sums);
     }
+
+    /// Halves a whole grey picture to rows of an even `width`, as the resizer would row by row.
+    /// With `gamma`, it writes the means' square roots.
+    #[inline(always)]
+    fn halve_picture(_raw: &[u8], _width: usize, _gamma: bool, _out: &mut [u8]) {}
 
     /// Turns a table of zeros into the columns' weights, as [`pool_row`](Self::pool_row) reads them.
     #[inline(always)]

@@ -29,6 +29,7 @@ macro_rules! assemble {
             include_str!("resize/channel.s"),
             include_str!("resize/colour.s"),
             include_str!("resize/colour_words.s"),
+            include_str!("resize/halve.s"),
             include_str!("resize/helium.s"),
             options(raw)
         );
@@ -58,7 +59,7 @@ impl Loops for Thumb {
     const TUNED_ORDER: Option<Order> = Some(dense::progress::ORDER);
     const DIVIDES_SLOWLY: bool = cfg!(thumb = "m0");
     const HAS_CONDITIONAL_MOVES: bool = !cfg!(thumb = "m0");
-    const LOADS_ANYWHERE: bool = cfg!(not(any(thumb = "m0", strict_align)));
+    const HALVES_PICTURES: bool = cfg!(all(any(thumb = "dsp", thumb = "mve"), not(strict_align)));
     // The DSP cores add to both sums with one long multiplication, whose factors have 32 bits.
     const LOWER_SUM_SHIFT: u32 = if cfg!(thumb = "dsp") { 24 } else { 32 };
 
@@ -102,6 +103,12 @@ impl Loops for Thumb {
     #[inline(always)]
     fn resize_row(packing: Packing, across: &Across, row: &[u8], left: usize, sums: &mut [u32]) {
         resize::add_row(packing, across, row, left, sums);
+    }
+
+    #[cfg(any(thumb = "dsp", thumb = "mve"))]
+    #[inline(always)]
+    fn halve_picture(raw: &[u8], width: usize, gamma: bool, out: &mut [u8]) {
+        resize::halve::picture(raw, width, gamma, out);
     }
 
     #[cfg(thumb = "mve")]

@@ -86,10 +86,11 @@ impl Layout {
         !has_steps && self.means.equals(self.resized)
     }
 
-    /// Whether a raw picture is grey, and twice as large both ways as the resized one.
-    pub const fn halves(&self) -> bool {
+    /// Whether the features are a grey picture halved both ways, to an even width.
+    pub const fn is_only_halved(&self) -> bool {
         let Size { width, height } = self.resized;
-        self.channels == 1 && self.source.equals(Size { width: 2 * width, height: 2 * height })
+        let halves = self.source.equals(Size { width: 2 * width, height: 2 * height });
+        self.is_plain() && self.channels == 1 && halves && width % 2 == 0
     }
 
     /// The side of the square of local contrast, or 0.

@@ -1,11 +1,12 @@
 //! Carries a picture's rows through resizing to its means and edges.
 
+use crate::arch::Native;
 use crate::arch::bugs::OrBug;
 use crate::arch::hints::{keep_rolled, opaque};
+use crate::arch::loops::Loops;
 use crate::dsp::workspace::{Workspace, words_for};
 use crate::error::InputError;
 use crate::front_end::parts::{self, Parts, inline_if_embedded};
-use crate::front_end::picture::blocks;
 use crate::front_end::picture::frame::Frame;
 use crate::front_end::picture::layout::Layout;
 use crate::front_end::picture::resizer::{Plan, Resizer};
@@ -36,10 +37,10 @@ impl<'w> Pipeline<'w> {
         raw: &[u8],
         work: &'w mut [u32],
     ) -> Result<&'w [u8], InputError> {
-        if PARTS & parts::BLOCKS != 0 && layout.is_plain() && layout.halves() {
+        if PARTS & parts::BLOCKS != 0 && Native::HALVES_PICTURES && layout.is_only_halved() {
             // The smallest models would spend a good part of their time passing rows on.
             let features = Workspace::new(work, Self::words(layout, 1))?.bytes(layout.features());
-            blocks::halve_picture(raw, layout.resized.width, layout.extension.gamma, features);
+            Native::halve_picture(raw, layout.resized.width, layout.extension.gamma, features);
             return Ok(features);
         }
         let frame = Frame::new(layout.pixel_format(), layout.source.width, layout.source.height);

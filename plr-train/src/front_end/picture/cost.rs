@@ -22,14 +22,10 @@ pub(super) fn terms(core: Core, fields: &Fields<'_>, extension: &Extension) -> C
     let ratio = source.0 / picture.0.max(1);
     let has_contrast = extension.contrast > 0;
     let is_plain = edges == 0 && !normalize && !has_contrast && grid == picture;
-    if is_plain && channels == 1 && source == (2 * picture.0, 2 * picture.1) {
+    let is_halved = channels == 1 && source == (2 * picture.0, 2 * picture.1) && picture.0 % 2 == 0;
+    if is_plain && is_halved && matches!(core.order(), Order::Dsp | Order::Helium) {
         let roots = if extension.gamma { means } else { 0 };
-        let odd = picture.0 % 2 * picture.1;
-        return vec![
-            ("halved block", means + odd),
-            ("halved root", roots),
-            ("halved row", picture.1),
-        ];
+        return vec![("halved block", means), ("halved root", roots), ("halved row", picture.1)];
     }
     if channels == 1 && (2..=4).contains(&ratio) && source == (ratio * picture.0, ratio * picture.1)
     {

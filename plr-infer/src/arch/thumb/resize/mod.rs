@@ -1,5 +1,7 @@
 //! Calls the assembly that adds a source row to the sums of a resized row.
 
+#[cfg(any(thumb = "dsp", thumb = "mve"))]
+pub(super) mod halve;
 #[cfg(thumb = "mve")]
 mod helium;
 #[cfg(not(thumb = "mve"))]
