@@ -1,4 +1,4 @@
-//! The classes that never fire as events.
+//! The classes that never fire as events, and when the others do.
 
 use plr_infer::format::Events;
 
@@ -6,6 +6,7 @@ use crate::base::error::Error;
 use crate::base::settings::Settings;
 use crate::base::text::{listed, quoted};
 use crate::data::set::dataset::Dataset;
+use crate::data::set::samples::Samples;
 
 /// Refuses a `--background` that names no class of recordings.
 pub(super) fn check(data: &Dataset, settings: &Settings) -> Result<(), Error> {
@@ -23,15 +24,35 @@ pub(super) fn check(data: &Dataset, settings: &Settings) -> Result<(), Error> {
     Err(Error::setting("--background", problem))
 }
 
-/// The model's record of events, which is empty if it would only hold defaults.
+/// The model's record of events, which is empty unless it takes recordings.
 pub(super) fn record(data: &Dataset, settings: &Settings) -> Vec<u8> {
     let flags = data.background_classes(&settings.background);
-    if data.samples().cut().is_none() || !flags.contains(&true) {
-        return Vec::new();
-    }
+    let detector = match data.samples() {
+        Samples::Sounds(windows) => for_sound(windows.window() / windows.step()),
+        Samples::Signals(windows) => for_signal(windows.window() / windows.step()),
+        _ => return Vec::new(),
+    };
     let byte =
         |flags: &[bool]| flags.iter().rev().fold(0, |byte, &flag| byte << 1 | u8::from(flag));
     let background: Vec<u8> = flags.chunks(8).map(byte).collect();
-    postcard::to_allocvec(&Events { background: &background, ..Events::default() })
-        .expect("plain bytes")
+    postcard::to_allocvec(&Events { background: &background, ..detector }).expect("plain bytes")
+}
+
+/// The start of a word is often another word, so much is averaged. And a word
+/// is heard for longer than the window, which has so many `steps`.
+fn for_sound(steps: usize) -> Events<'static> {
+    let smoothing = (2 * steps / 5).min(8) as u8;
+    Events { smoothing, hold: (6 * steps / 5).min(255) as u8, ..Events::default() }
+}
+
+/// A gesture is named for about as many `steps` as a window has, and at either end often as
+/// another one. So it must be named for half of them, and must be gone before the next event.
+fn for_signal(steps: usize) -> Events<'static> {
+    Events {
+        smoothing: ((3 * steps + 2) / 4).min(8) as u8,
+        fire_at: 65,
+        rearm_below: 10,
+        hold: (5 * steps).div_ceil(4).min(255) as u8,
+        ..Events::default()
+    }
 }
