@@ -19,6 +19,7 @@ fn main() {
         let memory = if learns { "../../firmware-example/learning" } else { "." };
         println!("cargo::rustc-link-search={here}/{memory}");
         println!("cargo::rustc-link-arg-bin=learning=-Tlink.x");
+        println!("cargo::rustc-link-arg-bin=bands=-Tlink.x");
         println!("cargo::rustc-link-arg-bin=exact-ram=-Tlink.x");
     }
 }

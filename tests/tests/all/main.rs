@@ -15,6 +15,7 @@ mod picture_training;
 mod report;
 mod scores;
 mod search;
+mod sound;
 mod speed;
 mod streams;
 mod training;
