@@ -13,7 +13,7 @@ const GESTURE_SECONDS: f64 = 3.0;
 const MOST_READINGS: usize = 512;
 
 const SOUND_SECONDS: f64 = 1.0;
-const SOUND_STEP_SECONDS: f64 = 0.16;
+const SOUND_STEP_SECONDS: f64 = 0.064;
 
 /// A front end may round a window by this share, and the flag that asked for it still applies.
 const ROUNDING: f64 = 0.1;
