@@ -131,6 +131,10 @@ impl Plan for SoundPlan {
         CLIPS_TO_JUNK
     }
 
+    fn copy_cost(&self) -> usize {
+        6
+    }
+
     fn allows_synthetic_junk(&self, _: &Dataset, _: &[usize], _: &mut Vec<String>) -> bool {
         true
     }
