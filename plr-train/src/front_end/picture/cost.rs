@@ -37,6 +37,7 @@ pub(super) fn terms(core: Core, fields: &Fields<'_>, extension: &Extension) -> C
     }
     if means > 0 && grid != picture {
         resizing(core, picture, grid, channels, &mut terms);
+        terms.push(("grid row", picture.1));
     } else if means > 0
         && (edges > 0 || has_contrast || (normalize || extension.gamma) && source == picture)
     {
@@ -70,33 +71,31 @@ fn resizing(core: Core, from: Size, to: Size, channels: u64, terms: &mut CostTer
     }
     let rows = from.1 + to.1 - divisor;
     let ratio = from.0 / to.0.max(1);
-    let is_whole = ratio * to.0 == from.0;
-    let has_dsp = core.order() != Order::Pairs;
+    let in_blocks = channels == 1 && ratio * to.0 == from.0 && (2..=4).contains(&ratio);
+    terms.push(("resized value", to.0 * to.1 * channels));
+    if core.order() == Order::Helium && ratio > 0 && !in_blocks {
+        // Eight targets gather their runs side by side.
+        let groups = rows * to.0.div_ceil(8);
+        return terms.extend([
+            ("gathered row", rows),
+            ("gathered group", groups),
+            ("gathered channel", groups * channels),
+            ("gathered step", groups * (ratio + 1) * (2 * channels + 2)),
+            ("gathered sum", rows * to.0 * channels),
+        ]);
+    }
+    let has_dsp = core.order() == Order::Dsp;
     let (pixel, run, pixels) = match ratio {
         0 if channels == 3 => ("stretched pixel", "stretched colour run", 0),
         0 => ("stretched pixel", "stretched run", from.0),
-        _ if core.order() == Order::Helium
-            && (channels == 3 || !is_whole || !(2..=4).contains(&ratio)) =>
-        {
-            // Eight targets gather their runs side by side.
-            let groups = to.0.div_ceil(8);
-            terms.push(("gathered group", rows * groups));
-            terms.push(("gathered channel", rows * groups * channels));
-            ("gathered step", "gathered sum", groups * (ratio + 1) * (2 * channels + 2))
-        }
         _ if channels == 3 => ("colour pixel", "colour run", from.0),
         // Few shapes come this way, so it has one weight: a pixel is two steps, and a run six.
-        2..=4 if is_whole => ("whole step", "whole step", 2 * from.0 + 5 * to.0),
+        _ if in_blocks => ("whole step", "whole step", 2 * from.0 + 5 * to.0),
         _ if ratio >= 4 && has_dsp => ("grey word", "grey word run", ratio / 4 * to.0),
         _ => ("grey pixel", "grey run", from.0),
     };
-    terms.extend([
-        (pixel, rows * pixels),
-        (run, rows * to.0 * if run == "gathered sum" { channels } else { 1 }),
-        ("resized row", rows),
-    ]);
+    terms.extend([(pixel, rows * pixels), (run, rows * to.0), ("resized row", rows)]);
     terms.push(("colour row", if channels == 3 { rows } else { 0 }));
-    terms.push(("resized value", to.0 * to.1 * channels));
 }
 
 fn half_planes(
