@@ -18,7 +18,7 @@ use crate::data::set::windows::Window;
 const PARTIAL_COPIES: f64 = 0.2;
 const LARGE_PART: Range<f32> = 0.45..1.0;
 /// The same for junk.
-const PARTIAL_JUNK: f64 = 0.7;
+const PARTIAL_JUNK: f64 = 0.6;
 const SMALL_PART: Range<f32> = 0.02..0.35;
 
 #[derive(Clone, Debug)]

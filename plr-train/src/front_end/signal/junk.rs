@@ -9,6 +9,8 @@ use crate::data::set::windows::Window;
 
 /// Strengths of noise run from 2 down by factors of √2, where 1 is the spread of all data.
 const STRENGTHS: i32 = 26;
+/// Half of the noise has one of the first so many strengths, which are most like movements.
+const LOUD: usize = 6;
 /// Junk keeps this factor away from the strength of a class that it resembles.
 const DISTANCE: f32 = 2.5;
 /// A class is still if it is weaker than this.
@@ -66,7 +68,8 @@ impl Junk {
         out: &mut [f32],
     ) {
         // A fold may see a class as still that the whole set does not. It gets the loudest noise.
-        let place = rng.random_range(0..self.strengths.len().max(1));
+        let choices = if rng.random() { LOUD } else { usize::MAX };
+        let place = rng.random_range(0..self.strengths.len().clamp(1, choices));
         let strength = self.strengths.get(place).copied().unwrap_or(2.0);
         let mut means: Vec<f32> = Spread::of_channels(&[like]).iter().map(|one| one.mean).collect();
         if rng.random() {
