@@ -20,4 +20,5 @@ mod speed;
 mod streams;
 mod training;
 mod tuned_front_ends;
+mod validation;
 mod verdicts;

@@ -68,10 +68,12 @@ impl Ties {
             }
         }
         pairs.sort_unstable();
+        let is_file_a_class = distinct(&files) > 1 && firsts(classes.iter()) == files;
+        let looks_recorded = *has_clock || is_file_a_class;
         let is_log = places.windows(2).any(|pair| pair[0].recording == pair[1].recording) || {
             let likeness = Likeness::of(samples, &pairs);
             let has_runs = 2 * pairs.len() >= distinct(&copies);
-            has_runs && (likeness.is_strong() || (*has_clock && likeness.is_evident()))
+            has_runs && (likeness.is_strong() || (looks_recorded && likeness.is_evident()))
         };
         let are_takes = evidence.are_takes(&files);
         let files_differ = are_takes && (is_log || evidence.files_differ(&files));

@@ -1,0 +1,7 @@
+//! That the printed accuracy holds on new data, and hides nothing.
+
+mod copies;
+mod figures;
+mod fixtures;
+mod outputs;
+mod splits;
