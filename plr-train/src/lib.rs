@@ -36,6 +36,7 @@ pub use model::cost;
 pub use model::evaluation::{ClassFigures, Coverage, Evaluation};
 pub use model::events::{FalseAlarms, Moment};
 pub use model::file::Model;
+pub use model::footprint::Footprint;
 pub use model::summary::Summary;
 pub use plr_infer::Verdict;
 pub use report::Report;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use plr_train::data::{self, Dataset, Expected, Labels, Loaded, ReadOptions, printable};
-use plr_train::{Report, Settings, Split, Summary, Trained, Trainer};
+use plr_train::{Footprint, Report, Settings, Split, Summary, Trained, Trainer};
 use serde::Serialize;
 
 use crate::cli::flags::data::DataFlags;
@@ -95,6 +95,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 fn write_text(out: &mut impl Write, output: &str, trained: &Trained<'_>) -> io::Result<()> {
     writeln!(out, "wrote      {output}, from {} samples", trained.samples)?;
     writeln!(out, "{}", trained.model.summary())?;
+    writeln!(out, "in all     {}, on a Cortex-M0", footprint_text(trained.model.footprint()))?;
+    if let Some(footprint) = trained.model.footprint_for_frames() {
+        writeln!(out, "           {}, for camera frames", footprint_text(footprint))?;
+    }
     if !trained.trials.is_empty() {
         writeln!(out, "chosen     {}", trained.flags)?;
     }
@@ -105,6 +109,13 @@ fn write_text(out: &mut impl Write, output: &str, trained: &Trained<'_>) -> io::
     writeln!(out, "split      {}", test.split_description)?;
     writeln!(out, "{}; float model {float}", accuracy_line(&test.evaluation))?;
     writeln!(out, "{}", balance_line(&test.evaluation))
+}
+
+fn footprint_text(footprint: Footprint) -> String {
+    let Footprint { flash_bytes, code_bytes, ram_bytes, .. } = footprint;
+    let [flash, code, ram] =
+        [flash_bytes, code_bytes, ram_bytes].map(|bytes| bytes as f64 / 1024.0);
+    format!("about {flash:.1} kB of flash ({code:.1} kB of it code) and {ram:.1} kB of RAM")
 }
 
 /// The training data, the test data and the examples of junk.
@@ -152,6 +163,8 @@ struct Json<'a> {
     independent_samples: usize,
     training_samples: usize,
     bytes: usize,
+    footprint: Footprint,
+    footprint_for_frames: Option<Footprint>,
     flags: &'a str,
     rank: Option<usize>,
     gap: Option<f64>,
@@ -174,6 +187,8 @@ impl<'a> Json<'a> {
             independent_samples: test.map_or(0, |test| test.evaluation.independent_samples()),
             training_samples: trained.samples,
             bytes: trained.model.bytes().len(),
+            footprint: trained.model.footprint(),
+            footprint_for_frames: trained.model.footprint_for_frames(),
             flags: &trained.flags,
             rank: last.map(|last| last.rank),
             gap: last.map(|last| last.gap),

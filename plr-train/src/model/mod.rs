@@ -10,5 +10,6 @@ pub(crate) mod evaluation;
 pub(crate) mod events;
 pub(crate) mod file;
 mod fitness;
+pub(crate) mod footprint;
 mod mistakes;
 pub(crate) mod summary;

@@ -5,10 +5,29 @@ use plr_tests::device::{embedding, loading, noise, or_fail, project, run_and_com
 use plr_tests::random_model::{edges, pixels};
 use plr_tests::{peers, shapes};
 use plr_train::device::{Answer, Core, Entry, Harness, OptLevel, Picture, Sample};
+use plr_train::{Footprint, Model};
+
+fn estimates(file: &[u8]) -> (Footprint, Option<Footprint>) {
+    let model = or_fail(Model::from_bytes(file.to_vec()));
+    (model.footprint(), model.footprint_for_frames())
+}
+
+#[track_caller]
+fn assert_within_a_fifth(estimate: usize, measured: usize) {
+    assert!(
+        5 * estimate.abs_diff(measured) <= measured,
+        "{estimate} estimated, {measured} measured"
+    );
+}
 
 #[test]
 fn include_model_links_only_what_its_model_uses() {
-    let code = |fields| embedding(Core::M0, &shapes::file(fields, 4, 0), Entry::Bytes).code_bytes();
+    let code = |fields| {
+        let file = shapes::file(fields, 4, 0);
+        let measured = embedding(Core::M0, &file, Entry::Bytes).code_bytes();
+        assert_within_a_fifth(estimates(&file).0.code_bytes, measured);
+        measured
+    };
     let [plain, edges, colour] =
         [shapes::plain(), shapes::small_edges(), shapes::colour()].map(code);
     let everything = loading(Core::M0, &shapes::file(shapes::plain(), 8, 0)).code_bytes();
@@ -37,6 +56,9 @@ fn a_320_by_240_frame_takes_at_most_4_kb_of_ram_with_its_row() {
     let harness = embedding(Core::M0, &model, Entry::Frames);
     let outcome = &run_and_compare(&harness, &model, &[frame.into()])[0];
     assert!(outcome.ram_bytes + 320 * 3 <= 4096, "{}", outcome.ram_bytes);
+    let estimate = estimates(&model).1.unwrap();
+    assert_within_a_fifth(estimate.code_bytes, harness.code_bytes());
+    assert_within_a_fifth(estimate.ram_bytes, outcome.ram_bytes);
 }
 
 #[test]
@@ -59,6 +81,7 @@ fn the_reported_ram_suffices_and_less_does_not() {
     let sample = [Sample::Bytes((0..64_usize).map(|at| (at * at) as u8).collect())];
     let harness = embedding(Core::M0, &model, Entry::Bytes);
     let reported = run_and_compare(&harness, &model, &sample)[0].ram_bytes;
+    assert_within_a_fifth(estimates(&model).0.ram_bytes, reported);
     let (project, dir) = (project(), tempfile::tempdir().unwrap());
     let run_in = |bytes: usize| {
         let build = project.build("plr-test-firmware", Core::M0, OptLevel::Speed);

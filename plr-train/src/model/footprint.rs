@@ -1,0 +1,88 @@
+//! Estimates the flash and the RAM that a model takes in a firmware, without building one.
+//!
+//! The sizes are for a Cortex-M0, whose code is the longest, at opt-level 3 with link-time
+//! optimization. A test holds them to what `verify --qemu` measures.
+
+use plr_infer::format::parts::{self, Parts};
+
+use super::file::Model;
+
+/// W, b and D, the scores and the verdict.
+const LAYERS_CODE: usize = 1950;
+/// The code that each part of a front end adds, once if any of its bits is linked. A new front end
+/// adds its parts here.
+const PARTS_CODE: &[(Parts, usize)] = &[
+    (parts::RESIZE, 500),
+    (parts::COLOUR, 500),
+    (parts::MEANS, 100),
+    (parts::MEAN_GRID, 650),
+    (parts::EDGES, 1700),
+    (parts::NORMALIZE, 300),
+    (parts::CONTRAST, 1250),
+    (parts::HALVES, 500),
+    (parts::FRAMES, 4900),
+    (parts::ROW, 2300),
+    (parts::SIGNAL, 4900),
+    (parts::SUMMARIES, 1400),
+    (parts::PAIRS, 1500),
+    (parts::SPECTRUM, 2800),
+    (parts::SHAPE, 750),
+    (parts::FILTERS, 3100),
+    (parts::SOUND, 5000),
+];
+/// The stack beside the workspace: for one call, for a stream, and for a frame.
+const STACK: usize = 370;
+const STREAM_STACK: usize = 600;
+const FRAME_STACK: usize = 1300;
+
+/// The bytes that a model adds to a firmware for a Cortex-M0, to within a fifth. Other cores need
+/// as much or less. The input itself is not counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Footprint {
+    /// The model and the code.
+    pub flash_bytes: usize,
+    /// The code alone.
+    pub code_bytes: usize,
+    /// The workspace and the stack.
+    pub ram_bytes: usize,
+}
+
+impl Model {
+    /// What the model takes with `include_model!`, for raw samples or for a stream.
+    ///
+    /// ```
+    /// # let (_, model) = plr_train::example::trained()?;
+    /// let footprint = model.footprint();
+    /// assert_eq!(footprint.flash_bytes, model.bytes().len() + footprint.code_bytes);
+    /// assert!(model.footprint_for_frames().unwrap().code_bytes > footprint.code_bytes);
+    /// # Ok::<(), plr_train::Error>(())
+    /// ```
+    pub fn footprint(&self) -> Footprint {
+        let model = self.loaded();
+        let input = model.info().input();
+        let ram = if input.parts() & parts::STREAMS == 0 {
+            4 * (input.sample_words() + model.info().classes()) + STACK
+        } else {
+            4 * model.workspace_words() + STREAM_STACK
+        };
+        self.with_code(code_of(input.parts()), ram)
+    }
+
+    /// What it takes for camera frames of any size and format, if it is a model of pictures.
+    pub fn footprint_for_frames(&self) -> Option<Footprint> {
+        let model = self.loaded();
+        model.info().picture_size()?;
+        let code = code_of(model.info().input().frame_parts());
+        Some(self.with_code(code, 4 * model.workspace_words() + FRAME_STACK))
+    }
+
+    fn with_code(&self, code_bytes: usize, ram_bytes: usize) -> Footprint {
+        Footprint { flash_bytes: self.bytes().len() + code_bytes, code_bytes, ram_bytes }
+    }
+}
+
+fn code_of(linked: Parts) -> usize {
+    let sizes = PARTS_CODE.iter().filter(|(part, _)| part & linked != 0).map(|(_, bytes)| bytes);
+    LAYERS_CODE + sizes.sum::<usize>()
+}
