@@ -41,6 +41,10 @@ fn every_way_to_print_a_line_gives_the_same_samples() {
         "[X, Y] L",
         "b'X,Y,L\\r\\n'",
         "X,Y,L;",
+        "1S00: X,Y,L",
+        "[IMU] X,Y,L",
+        "L ax:X ay:Y",
+        "Temp: X *C  Hum: Y %  label: L",
         r#"{"ax": X, "ay": Y, "label": "L"}"#,
     ] {
         assert_eq!(outcome(lines(form), &plain()), Ok(clean()), "{form}");

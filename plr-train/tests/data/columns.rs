@@ -22,7 +22,7 @@ type Cell = fn(usize) -> String;
 
 #[test]
 fn clocks_counters_and_copies_of_the_label_are_no_inputs() {
-    let cases: [(Option<&str>, Cell, &str); 19] = [
+    let cases: [(Option<&str>, Cell, &str); 23] = [
         (Some("timestamp"), |i| (1000 + 50 * i).to_string(), "a clock"),
         (Some("Timestamp"), |i| (i * 7919 % 1000 * 3).to_string(), "a clock"),
         (Some("q"), |i| (1000 + 50 * i + i * i % 7).to_string(), "a clock"),
@@ -37,6 +37,10 @@ fn clocks_counters_and_copies_of_the_label_are_no_inputs() {
         (Some("day"), |i| format!("2024-03-0{}", 1 + i % 2), "a clock"),
         (None, |i| format!("{}/3/24", 1 + i % 2), "a clock"),
         (Some("at"), |i| format!("3 Mar 2024 10:{i:02} PM"), "a clock"),
+        (Some("time"), |i| (i * 37 % 60 * 50 + i % 7).to_string(), "a clock"),
+        (Some("d"), |i| (20_240_301 + i % 2).to_string(), "a clock"),
+        (Some("c0"), |i| (8 * i + i * i % 5).to_string(), "a clock"),
+        (None, |i| (100 + i / 3).to_string(), "a counter"),
         (Some("k"), |i| (i + 17).to_string(), "a counter"),
         (Some("packet"), |i| (i % 16).to_string(), "a counter"),
         (Some("class_id"), |i| (i / 20).to_string(), "a copy of the label"),
@@ -56,7 +60,7 @@ fn sensors_stay_whatever_their_name_or_drift() {
     let cases: [(Option<&str>, Cell); 8] = [
         (Some("index"), |i| (400 + i * i * 31 % 211).to_string()),
         (Some("Id"), |i| (noise(i, 3) * 100.0).round().to_string()),
-        (Some("time"), |i| (300 + i * i * 31 % 211).to_string()),
+        (Some("echo_time"), |i| (300 + i * i * 31 % 211).to_string()),
         (Some("temp"), |i| format!("{:.2}", 20.0 + i as f64 / 50.0)),
         (Some("T"), |i| format!("{:.1}", 20.0 + (i / 7) as f64 / 10.0)),
         (Some("baseline"), |i| format!("{:.2}", 20.0 + i as f32 / 10.0 + noise(i, 3) / 20.0)),
@@ -121,6 +125,12 @@ fn one_hot_columns_are_the_label() {
         noise(59, 1),
         noise(59, 2)
     )));
+}
+
+#[test]
+fn a_class_name_wins_over_its_number() {
+    let text = table(|i| format!("{},{},{},{}", noise(i, 1), noise(i, 2), CLASSES[i / 20], i / 20));
+    assert_eq!(outcome(text, &plain()).unwrap(), without_it());
 }
 
 #[test]

@@ -40,12 +40,13 @@ fn readings(file: usize, i: usize) -> String {
 fn a_file_for_each_class_is_labelled_by_its_name() {
     let names = ["lime.0.csv", "lime.1.txt", "plum.csv"];
     type Row = fn(usize, usize) -> String;
-    let cases: [(&str, Row, usize); 6] = [
+    let cases: [(&str, Row, usize); 7] = [
         ("r,g\n", readings, 2),
         ("", readings, 2),
         ("timestamp,r,g\n", |file, i| format!("{},{}", 250 * i, readings(file, i)), 2),
         ("r,g,tilt\n", |file, i| format!("{},{}", readings(file, i), i * i / 3 % 4), 3),
         ("", |file, i| format!("{},{},{}", 9 * file + i * i % 7, i * i % 5, i % 2), 3),
+        ("r,g,status\n", |file, i| format!("{},{}", readings(file, i), ["OK", "LOW"][i % 2]), 2),
         ("r,g,board\n", |file, i| format!("{},nano", readings(file, i)), 2),
     ];
     for (header, row, inputs) in cases {
@@ -81,6 +82,10 @@ fn class_folders_label_tables_frames_and_arrays() {
     scratch.write("set/up/notes.txt", "taken indoors\n");
     assert_eq!(outline(scratch.read("", &plain())), "2 down:20 up:40");
     assert_eq!(outline(scratch.read("set", &plain().shape(2, 20))), "40 down:1 up:2");
+    let days = tables(&["day1/up.csv", "day1/down.csv", "day2/up.csv"], "", readings);
+    assert_eq!(outline(days.read("", &plain())), "2 down:20 up:40");
+    let numbered = tables(&["class1/a.csv", "class2/b.csv"], "", readings);
+    assert_eq!(outline(numbered.read("", &plain())), "2 class1:20 class2:20");
     let files = ["set/up/1.csv", "set/down/1.csv"].map(|name| scratch.path(name));
     assert_eq!(read(&files, &plain()).unwrap().data.classes(), ["down", "up"]);
     for (sizes, options) in [("4,", plain()), ("2, 2", plain().shape(2, 2))] {

@@ -79,10 +79,7 @@ fn a_bad_value_is_named_with_its_line_and_column() {
     }
     let scratch = Scratch::new();
     scratch.write("t.csv", "1,2,a\n3,4,\n5,6,b\n");
-    assert_refused(
-        scratch.read("t.csv", &plain()),
-        "t.csv: line 2, column 3: the label is missing",
-    );
+    assert_mentions(&scratch.read("t.csv", &plain()).unwrap().notes, "1 row with no label: line 2");
 }
 
 proptest! {
@@ -181,7 +178,12 @@ fn files_are_joined_by_label_and_column_name() {
 fn labels_may_lie_in_a_file_of_their_own() {
     let scratch = Scratch::new();
     scratch.write("X_train.txt", "1 2\n3 4\n");
-    for labels in ["big cat\ndog\n", "animal\nbig cat\ndog\n", "id,label\n0,big cat\n1,dog\n"] {
+    for labels in [
+        "big cat\ndog\n",
+        "animal\nbig cat\ndog\n",
+        "id,label\n0,big cat\n1,dog\n",
+        "Answers,\nlabel,\nbig cat,\ndog,\n",
+    ] {
         scratch.write("y_train.txt", labels);
         assert_eq!(
             rows(&scratch.read("X_train.txt", &plain()).unwrap().data),

@@ -2,11 +2,15 @@
 
 // By path, so that the solver and its linear algebra need not be built with instrumentation.
 #[path = "../../../plr-train/src/data/mod.rs"]
+#[allow(dead_code, reason = "the trainer uses the rest")]
 pub mod data;
 #[path = "../../../plr-train/src/base"]
+#[allow(dead_code, reason = "the trainer uses the rest")]
 mod base {
     pub mod data_error;
     pub mod text;
+    pub mod thinning;
+    pub mod vectors;
 }
 
 use std::sync::LazyLock;
@@ -30,6 +34,7 @@ pub fn read(bytes: &[u8]) {
         0 => plain.shape(2, 2).column_major(true),
         1 => plain.label_column(LabelColumn::First),
         2 => plain.resize(3, 2).colour(true),
+        3 => plain.skip_bad_rows(true).ignore_column("1"),
         _ => plain,
     };
     let Ok(loaded) = data::read_any(&paths, &options) else {

@@ -105,7 +105,12 @@ fn read_in_order(
             .and_then(|array| array.labels(counts))
             .in_file(file);
     }
-    let rows = text_rows(&opened.into_text(file)?.0);
+    let mut rows = text_rows(&opened.into_text(file)?.0);
+    // Titles are what stands above a header that has just enough labels below it.
+    let is_header = |&row: &usize| rows[row].cells.iter().any(|cell| is_label_name(cell));
+    let header =
+        counts.iter().filter_map(|count| rows.len().checked_sub(count + 1)).find(is_header);
+    rows.drain(..header.unwrap_or(0));
     match &rows[..] {
         [row] => Ok(row.cells.iter().map(|cell| labels::canonical(cell)).collect()),
         [first, body @ ..] => {

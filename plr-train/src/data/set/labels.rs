@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::base::text::quoted;
 use crate::data::set::limits;
@@ -11,7 +11,7 @@ use crate::data::set::limits;
 /// Text without padding, and with composed accents: macOS stores them apart in file names.
 pub(crate) fn tidy(text: &str) -> String {
     let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\0');
-    if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }
+    if text.is_ascii() || is_nfc(text) { text.to_owned() } else { text.nfc().collect() }
 }
 
 /// Like [`tidy`], and `1`, `+1`, `1.0` and `1e0` are one name. Plain digits, such as `007`, stay.

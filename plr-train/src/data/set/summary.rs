@@ -16,7 +16,8 @@ impl Dataset {
     pub fn value_range(&self) -> Option<(f32, f32)> {
         match &self.samples {
             Samples::Pictures { pixels, .. } => {
-                Some((f32::from(*pixels.iter().min()?), f32::from(*pixels.iter().max()?)))
+                let low = pixels.iter().copied().reduce(u8::min)?;
+                Some((low.into(), pixels.iter().copied().fold(low, u8::max).into()))
             }
             Samples::Table { values, .. } => {
                 (!values.is_empty()).then(|| extremes_of(values.iter().copied()))

@@ -7,3 +7,4 @@ pub(super) mod labelling;
 mod list;
 mod listing;
 mod names;
+mod places;

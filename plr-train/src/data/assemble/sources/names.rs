@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use crate::base::text::file_name;
-use crate::data::formats::table::names::{is_in, words};
+use crate::data::formats::table::names::{is_group_name, is_in, words};
 use crate::data::set::labels;
 
 /// The part of a data set that a name stands for. A test set is preferred in this order.
@@ -72,4 +72,14 @@ pub(super) fn are_serial<'a>(names: impl Iterator<Item = &'a str>) -> bool {
     let telling =
         unnumbered(names).into_iter().map(|words| words.into_iter().filter(is_telling).collect());
     telling.collect::<HashSet<Vec<String>>>().len() < 2
+}
+
+/// Whether the names are nothing but numbers or, if `may_be_letters`, letters, as classes may be.
+pub(super) fn are_bare<'a>(mut names: impl Iterator<Item = &'a str>, may_be_letters: bool) -> bool {
+    names.all(|name| name.parse::<u64>().is_ok() || may_be_letters && name.chars().count() == 1)
+}
+
+/// Whether a folder of this name holds a day's or a person's files, of every class.
+pub(super) fn is_occasion(name: &str) -> bool {
+    is_group_name(name) || words(name) == ["day"]
 }

@@ -2,7 +2,7 @@
 
 use crate::data::formats::table::clock::unix_unit;
 use crate::data::formats::table::names::{
-    has_word, is_sure_clock_name, suggests_clock, suggests_sensor,
+    has_time_stem, has_word, is_in, is_sure_clock_name, suggests_clock, suggests_sensor, words,
 };
 use crate::data::formats::table::number::any_number;
 use crate::data::formats::table::sheet::Sheet;
@@ -65,7 +65,8 @@ pub(super) fn counts(sheet: &Sheet, column: usize) -> bool {
     let runs = runs(sheet, column);
     let steps = Steps::of(runs.iter().map(Vec::as_slice), 1.0);
     let is_time = |name| has_word(name, TIMES) || is_sure_clock_name(name);
-    let is_count = |&value: &f64| value.fract() == 0.0 && unix_unit(value).is_none();
+    let is_count =
+        |&value: &f64| value.fract() == 0.0 && unix_unit(value).is_none() && !is_packed_date(value);
     steps.usual() == 1.0
         && runs.iter().flatten().all(is_count)
         && !sheet.name(column).is_some_and(is_time)
@@ -85,7 +86,14 @@ pub(super) fn sign(sheet: &Sheet, column: usize, values: &[f64]) -> Option<Sign>
     }
     let runs = runs(sheet, column);
     let is_unix = values.len() > 1 && values.iter().all(|&value| unix_unit(value).is_some());
-    let is_timed = is_unix || has_word(name, TIMES);
+    let is_calendar = values.len() > 5 && values.iter().all(|&value| is_packed_date(value));
+    // In shuffled rows, only its name and its ever new values give a clock away.
+    let is_bare_time =
+        words(name).iter().all(|word| is_in(word, "time ms us s sec")) && has_word(name, "time");
+    if is_calendar || is_bare_time && values.len() >= 20 && !is_repeated(values) {
+        return Some(Sign::Named);
+    }
+    let is_timed = is_unix || has_word(name, TIMES) || has_time_stem(name);
     let is_named = |direction| {
         let steps = Steps::of(runs.iter().map(Vec::as_slice), direction);
         let is_slow = || Steps::of([values], direction).seldom_falls();
@@ -103,8 +111,14 @@ pub(super) fn sign(sheet: &Sheet, column: usize, values: &[f64]) -> Option<Sign>
         0..5 => false,
         5..9 => is_whole && steps.near(0.05) == 1.0,
         _ if !steps.seldom_falls() => false,
-        _ if is_whole => steps.near(0.25) >= 0.8 || is_uneven_clock(&steps),
-        _ => steps.near(0.1) >= 0.8,
+        _ if is_whole => {
+            steps.near(0.25) >= 0.8 || is_uneven_clock(&steps) || is_coarse_clock(&runs[0])
+        }
+        // Seconds since the start may jitter more, as a drifting sensor seldom starts at 0.
+        _ => {
+            steps.near(0.1) >= 0.8
+                || steps.near(0.5) >= 0.9 && values[0].abs() <= 2.0 * steps.usual()
+        }
     };
     match is_steady {
         true if 20 * steps.falls > steps.count || is_repeated(values) => Some(Sign::Cyclic),
@@ -117,7 +131,27 @@ pub(super) fn sign(sheet: &Sheet, column: usize, values: &[f64]) -> Option<Sign>
 
 /// Events come at any time, but a fine clock never stands still or goes back between them.
 fn is_uneven_clock(steps: &Steps) -> bool {
-    steps.count >= 30 && steps.usual() >= 10.0 && 100 * steps.rises.len() >= 97 * steps.count
+    let is_fine = steps.usual() >= 10.0 || steps.usual() >= 5.0 && steps.near(0.5) >= 0.9;
+    steps.count >= 30 && is_fine && 100 * steps.rises.len() >= 97 * steps.count
+}
+
+/// Seconds that several rows share go up by one, each after as many rows as the last.
+fn is_coarse_clock(values: &[f64]) -> bool {
+    let runs: Vec<&[f64]> = values.chunk_by(|a, b| a == b).collect();
+    let inner = runs.get(1..runs.len() - 1).unwrap_or_default();
+    let is_next = |pair: &[&[f64]]| {
+        pair[1][0] == pair[0][0] + 1.0 && pair[0].len().abs_diff(pair[1].len()) < 2
+    };
+    inner.len() >= 8 && inner.windows(2).all(is_next)
+}
+
+/// Whether the number reads as a date, like 20240301 or 20240301101500.
+fn is_packed_date(value: f64) -> bool {
+    let date = if value > 1e13 { value / 1e6 } else { value } as u64;
+    value.fract() == 0.0
+        && (1990..2100).contains(&(date / 10_000))
+        && (1..=12).contains(&(date / 100 % 100))
+        && (1..=31).contains(&(date % 100))
 }
 
 fn sorted_steps(values: &[f64]) -> Steps {
@@ -134,5 +168,6 @@ fn is_repeated(values: &[f64]) -> bool {
 /// Rows that were shuffled still have each tick once.
 fn is_shuffled_grid(values: &[f64]) -> bool {
     let steps = sorted_steps(values);
-    steps.count >= 20 && steps.rises.len() == steps.count && steps.near(0.05) > 0.9
+    let is_shuffled = !values.is_sorted_by(|a, b| a >= b);
+    is_shuffled && steps.count >= 20 && steps.rises.len() == steps.count && steps.near(0.05) > 0.9
 }

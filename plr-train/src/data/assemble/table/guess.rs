@@ -113,7 +113,8 @@ pub(super) fn guess_label(sheet: &Sheet, numeric: &[usize]) -> Option<usize> {
                 a.is_classes() && (has_far_more || !b.is_numbering() && b.distinct() > a.distinct())
             };
             let is_idle = a.distinct() == 1 && b.is_classes();
-            if beats(&b, &a) || is_idle { Some(last) } else { beats(&a, &b).then_some(first) }
+            let is_first = beats(&a, &b) || b.distinct() == 1 && a.is_classes();
+            if beats(&b, &a) || is_idle { Some(last) } else { is_first.then_some(first) }
         }
     }
 }

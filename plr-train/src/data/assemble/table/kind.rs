@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::data::assemble::table::clocks::{self, Sign};
 use crate::data::formats::table::clock::is_moment;
 use crate::data::formats::table::names::{
-    is_group_name, is_identifier_name, is_index_name, is_label_name,
+    has_word, is_group_name, is_identifier_name, is_index_name, is_label_name,
 };
 use crate::data::formats::table::number::{any_number, is_missing, is_number};
 use crate::data::formats::table::sheet::Sheet;
@@ -127,7 +127,7 @@ fn identifies(sheet: &Sheet, column: usize, name: &str, values: &[f64]) -> bool 
     let distinct: HashSet<u64> = values.iter().map(|value| value.to_bits()).collect();
     let is_unique = distinct.len() == values.len();
     let highest = values.iter().copied().fold(0.0, f64::max);
-    let is_bare = ["id", "index", "no"].contains(&&*name.to_lowercase());
+    let is_bare = ["id", "no"].contains(&&*name.to_lowercase()) || has_word(name, "index");
     if values.len() < FEWEST_COUNTED_ROWS {
         return is_unique && (column == 0 || !is_bare);
     }

@@ -1,5 +1,7 @@
 //! Finds the column that holds the label.
 
+use std::collections::HashSet;
+
 use crate::base::data_error::Parsed;
 use crate::base::text::listed;
 use crate::data::assemble::context::{Apart, Context};
@@ -81,13 +83,25 @@ impl Table<'_> {
         found.next().copied().filter(|_| found.next().is_none())
     }
 
+    /// The last text column, if all the columns divide the rows into the same classes.
+    fn one_among_copies(&self, columns: &[usize]) -> Option<usize> {
+        let text = *columns.iter().rev().find(|&&column| self.is_text(column))?;
+        let classes = |a: usize, b: usize| {
+            self.sheet.column(a).zip(self.sheet.column(b)).collect::<HashSet<_>>().len()
+        };
+        let count = classes(text, text);
+        let is_copy =
+            |&other: &usize| classes(other, other) == count && classes(text, other) == count;
+        columns.iter().all(is_copy).then_some(text)
+    }
+
     /// Chooses by their names among columns whose values all look like labels.
     pub fn settle(&self, candidates: &[usize]) -> Parsed<Option<usize>> {
         let others: Vec<usize> =
             candidates.iter().copied().filter(|&column| !self.is_group(column)).collect();
         match (self.suggested(candidates), &others[..]) {
             (Some(label), _) | (_, &[label]) => Ok(Some(label)),
-            _ => Err(self.ambiguous(candidates)),
+            _ => self.one_among_copies(&others).map(Some).ok_or_else(|| self.ambiguous(candidates)),
         }
     }
 

@@ -162,7 +162,7 @@ fn name_hot_columns(sheet: &Sheet, roles: &Roles, parsed: &mut Rows) {
             None => {
                 let text =
                     format!("line {}: the one-hot labels are not one 1 among 0s", record.line);
-                Err(Fault { column: None, text })
+                Err(Fault { column: None, text }.into())
             }
         };
     }

@@ -154,11 +154,15 @@ fn by_place(table: &Table, asked: &Asked) -> Parsed<Roles> {
     let is_bare = numeric == columns.len();
     if let Some((width, height)) = context.flat_size()
         && is_bare
-        && numeric == width
-        && height > 1
-        && sheet.rows.len().is_multiple_of(height)
+        && numeric < width * height
+        && (numeric == width && sheet.rows.len().is_multiple_of(height)
+            || numeric * sheet.rows.len() == width * height)
     {
-        return Ok(Roles { inputs: columns, picture_rows: Some(height), ..Roles::default() });
+        return Ok(Roles {
+            inputs: columns,
+            picture_rows: Some(width * height / numeric),
+            ..Roles::default()
+        });
     }
     let is_complete = is_bare && widths.contains(&numeric);
     let named = table.named_label(&columns);

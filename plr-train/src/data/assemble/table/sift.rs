@@ -3,6 +3,7 @@
 use crate::base::data_error::Parsed;
 use crate::base::text::{counted, listed};
 use crate::data::assemble::context::Context;
+use crate::data::formats::table::number::is_missing;
 use crate::data::formats::table::rows::{Fault, Rows};
 use crate::data::formats::table::sheet::Sheet;
 use crate::data::formats::table::text_rows::missing_label;
@@ -22,6 +23,14 @@ fn is_open(label: &str) -> bool {
     label.is_empty() || label == "?"
 }
 
+/// Among class numbers, `NaN` is how a missing label is saved. Among names, it may be one.
+fn clear_missing_numbers(labels: &mut [Result<String, Box<Fault>>]) {
+    let mut found = labels.iter().flatten();
+    if found.all(|label| label.parse::<f64>().is_ok() || is_missing(label)) {
+        labels.iter_mut().flatten().filter(|label| is_missing(label)).for_each(String::clear);
+    }
+}
+
 /// `label` is the label's first column, and `is_ended` whether the last line has a line end.
 pub(super) fn sift(
     sheet: &Sheet,
@@ -30,7 +39,8 @@ pub(super) fn sift(
     is_ended: bool,
     context: &Context,
 ) -> Parsed<Sifted> {
-    let Rows { mut values, labels, .. } = parsed;
+    let Rows { mut values, mut labels, .. } = parsed;
+    clear_missing_numbers(&mut labels);
     let width = values.len() / labels.len();
     let sound = labels.iter().flatten().count();
     let is_labelled = labels.iter().flatten().any(|label| !is_open(label));
@@ -45,7 +55,7 @@ pub(super) fn sift(
         let line = sheet.rows[row].line;
         match outcome {
             Err(_) if sound > 1 && is_torn(sheet, row, is_ended) => torn.push(line),
-            Err(fault) => bad.push((line, fault)),
+            Err(fault) => bad.push((line, *fault)),
             Ok(_) if is_cut && row + 1 == sheet.rows.len() => torn.push(line),
             Ok(label) if needs_label && is_open(&label) => unlabelled.push(line),
             Ok(label) => {
@@ -98,7 +108,7 @@ fn is_torn(sheet: &Sheet, row: usize, is_ended: bool) -> bool {
 }
 
 /// Whether the last label occurs nowhere else, and is the start of one that recurs.
-fn ends_in_half_a_label(labels: &[Result<String, Fault>]) -> bool {
+fn ends_in_half_a_label(labels: &[Result<String, Box<Fault>>]) -> bool {
     let [others @ .., Ok(last)] = labels else {
         return false;
     };

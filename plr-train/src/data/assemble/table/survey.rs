@@ -56,7 +56,12 @@ pub(crate) fn own_label(path: &Path, context: &Context) -> Option<OwnLabel> {
     };
     let table = roles::table(&sheet, Apart::No, context);
     let Ok((roles, _)) = roles::choose(&table) else {
-        return Some(OwnLabel::Unclear);
+        let has_classes = |column: usize| match table.is_text(column) {
+            true => table.may_hold_classes(column),
+            false => is_classes(sheet.column(column)),
+        };
+        let is_unclear = [0, sheet.width - 1].into_iter().any(has_classes);
+        return Some(if is_unclear { OwnLabel::Unclear } else { OwnLabel::None });
     };
     let Some(label) = roles.label_column() else {
         return Some(if roles.label.is_empty() { OwnLabel::None } else { OwnLabel::Sure });
@@ -112,7 +117,12 @@ pub(crate) fn holds_labels(files: &[(&Path, &str)], names: Names, context: &Cont
     }
     let Guess { has_header, is_text, .. } = guesses[0].1;
     let is_numbering = is_classes(cells()) || cells().count() < 4 * count;
-    if is_text && names != Names::OfFolders || names == Names::Serial && is_numbering {
+    let is_fixed =
+        guesses.iter().all(|(_, guess)| guess.rows.iter().all(|row| row.0 == guess.rows[0].0));
+    let is_own_text = is_text && names == Names::OfFiles;
+    if is_own_text && (is_fixed || !has_header)
+        || names == Names::Serial && (is_text || is_numbering)
+    {
         return true;
     } else if context.reads_recordings() && !is_text {
         return false;
@@ -120,7 +130,9 @@ pub(crate) fn holds_labels(files: &[(&Path, &str)], names: Names, context: &Cont
     let by_cell =
         explained(rows().map(|(_, (cell, readings))| (cell.as_str(), &readings[..])).collect());
     let by_name = explained(rows().map(|(name, (_, readings))| (name, &readings[..])).collect());
-    if by_cell.max(by_name) < LEAST_SHARE {
+    if is_own_text {
+        return by_name < LEAST_SHARE || by_cell >= LEAST_SHARE / 2.0;
+    } else if by_cell.max(by_name) < LEAST_SHARE {
         return is_numbering && !has_header && names == Names::OfFiles;
     }
     by_cell > by_name + LEAST_SHARE

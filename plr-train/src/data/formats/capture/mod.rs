@@ -68,6 +68,11 @@ impl Capture {
         if let Some(lines) = pairs::table(&capture.lines) {
             capture.lines = lines;
             capture.notes.push("read each line as pairs of a name and a value");
+        } else if capture.mostly(|text| tagged(text).is_some_and(|tagged| tagged.is_sure)) {
+            let parted = |text: &str| {
+                tagged(text).map_or(text.into(), |Tagged { tag, rest, .. }| format!("{tag},{rest}"))
+            };
+            capture.change("took what stands before each line's values as a column", parted);
         }
         capture
     }
@@ -92,6 +97,24 @@ fn without_colours(text: &str) -> String {
 fn python_bytes(text: &str) -> Option<&str> {
     let inside = text.trim().strip_prefix("b'")?.strip_suffix('\'')?;
     Some(inside.trim_end_matches("\\n").trim_end_matches("\\r"))
+}
+
+/// A line such as `1000: 1.5,2.5` or `[IMU] 1.5,2.5`, where no comma ends the first word.
+struct Tagged<'a> {
+    tag: &'a str,
+    rest: &'a str,
+    /// Whether the word and the value cannot be one cell, as `room 3` can.
+    is_sure: bool,
+}
+
+fn tagged(text: &str) -> Option<Tagged<'_>> {
+    let (tag, rest) =
+        text.split_once(' ').filter(|(tag, _)| !tag.contains([',', ';', '\t', '"']))?;
+    let (first, _) = rest.split_once(',').filter(|(first, _)| !first.trim().contains(' '))?;
+    let is_marked =
+        tag.ends_with([':', ']']) || tag.starts_with(char::is_alphabetic) && first.contains('.');
+    let is_sure = is_marked && is_number(first.trim()) && !rest.contains([';', '\t']);
+    (!tag.is_empty()).then(|| Tagged { tag: tag.trim_end_matches(':'), rest, is_sure })
 }
 
 fn has_final_semicolon(text: &str) -> bool {

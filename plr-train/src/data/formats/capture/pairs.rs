@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::data::formats::table::clock::is_moment;
+use crate::data::formats::table::names::is_in;
 use crate::data::formats::table::number::{is_number, is_quantity};
 
 /// A value's name, and how many values after that name it stands, as in `acc:1,2,3`.
@@ -11,11 +12,12 @@ type Cells<'a> = Vec<(Key<'a>, &'a str)>;
 
 /// A header and a row for each line, if nearly all lines with pairs start alike.
 pub(super) fn table(lines: &[(usize, String)]) -> Option<Vec<(usize, String)>> {
-    let rows: Vec<Cells> = lines
-        .iter()
-        .map(|(_, text)| marked(text).or_else(|| spaced(text)).unwrap_or_default())
-        .collect();
-    let keys = usual_keys(&rows)?;
+    let paired = |parse: fn(&str) -> Option<Cells<'_>>| {
+        let rows: Vec<Cells> =
+            lines.iter().map(|(_, text)| parse(text).unwrap_or_default()).collect();
+        Some((usual_keys(&rows)?, rows))
+    };
+    let (keys, rows) = paired(marked).or_else(|| paired(after_label)).or_else(|| paired(spaced))?;
     let places: HashMap<Key, usize> = keys.iter().copied().zip(0..).collect();
     let name = |&(name, after): &Key| match after {
         0 => name.to_owned(),
@@ -76,9 +78,10 @@ fn marked(text: &str) -> Option<Cells<'_>> {
     for mut rest in text.split(ends).map(bare) {
         let is_time = rest.split_whitespace().count() < 6 && is_moment(rest) && rest.contains(' ');
         while let Some((name, after)) = rest.split_once([':', '='])
-            && bare(name).starts_with(char::is_alphabetic)
+            && bare(after_unit(name)).starts_with(char::is_alphabetic)
             && !is_time
         {
+            let name = if cells.is_empty() { name } else { after_unit(name) };
             let after = after.trim_start();
             let (value, more) = match after.split_once(' ') {
                 Some((value, more)) if is_number(value) || more.contains([':', '=']) => {
@@ -102,6 +105,20 @@ fn marked(text: &str) -> Option<Cells<'_>> {
         cells.first().is_some_and(|&((name, _), value)| name != "value" && is_number(value));
     let has_number = named.clone().any(|(_, value)| is_number(value));
     (starts_named || has_number && 2 * named.count() >= cells.len()).then_some(cells)
+}
+
+/// Pairs behind a bare word, as in `walk ax:1.2 ay:0.4`.
+fn after_label(text: &str) -> Option<Cells<'_>> {
+    let (word, rest) = text.split_once(' ').filter(|(word, _)| !word.contains([':', '=', ',']))?;
+    let pairs = marked(rest).filter(|pairs| pairs.iter().all(|((_, after), _)| *after == 0))?;
+    Some([vec![(("value", 0), word)], pairs].concat())
+}
+
+/// The name in `hPa  Temp`, which starts with the unit of the value before it.
+fn after_unit(name: &str) -> &str {
+    const UNITS: &str = "C F K g V mV A mA Pa hPa kPa lx lux ppm ppb dps uT cm mm m ms deg";
+    let is_unit = |word: &str| is_in(word, UNITS) || word.contains(['%', '°', '*', '/']);
+    name.split_once(' ').filter(|(word, _)| is_unit(word)).map_or(name, |(_, name)| name)
 }
 
 fn without_unit(value: &str) -> &str {

@@ -103,7 +103,7 @@ impl<'a> Body<'a> {
     }
 
     /// Whether the row is numbers that name the columns, as wavelengths do. They rise or fall all
-    /// the way, and differ from the rows below in two more respects.
+    /// the way, and show two more signs.
     fn is_axis(&self, cells: &[&str]) -> bool {
         let numbers = |cells: &[&str]| -> Vec<f64> {
             self.numeric.iter().filter_map(|&column| any_number(cells.get(column)?)).collect()
@@ -130,7 +130,11 @@ impl<'a> Body<'a> {
             let kinds: HashSet<_> = self.rows.iter().map(|row| row[column]).collect();
             is_word && 3 * kinds.len() <= self.rows.len()
         };
+        let gaps = || names.windows(2).map(|pair| (pair[1] - pair[0]).abs());
+        let is_even = gaps().fold(0.0, f64::max) <= 2.5 * gaps().fold(f64::INFINITY, f64::min);
+        let is_spectrum = names.iter().all(|name| (200.0..=4000.0).contains(name));
         let signs = [
+            is_spectrum && (is_even || names.len() > 9),
             (0..cells.len().min(self.width)).any(has_lone_word),
             2 * (0..names.len()).filter(is_far).count() > names.len(),
             is_whole(&names) && !rows.iter().any(|row| is_whole(row)),

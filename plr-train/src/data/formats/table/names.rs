@@ -97,7 +97,16 @@ pub(crate) fn is_sure_clock_name(name: &str) -> bool {
     let name = plain(name);
     let stems = ["timestamp", "datetime", "unixtime", "zeitstempel", "horodatage"];
     stems.iter().any(|stem| name.contains(stem))
-        || is_in(&name, "date datum epoch uptime millis micros millis() micros()")
+        || is_in(
+            &name,
+            "date datum epoch uptime millis micros millis() micros() year month day hour minute second",
+        )
+}
+
+/// Whether a word for time is part of the name, as in `runtime` or `Zeitpunkt`.
+pub(crate) fn has_time_stem(name: &str) -> bool {
+    let name = name.to_lowercase();
+    ["time", "stamp", "zeit", "tijd", "tiempo"].iter().any(|stem| name.contains(stem))
 }
 
 /// Whether the name suits a clock or a counter, if the values rise too.
@@ -112,11 +121,15 @@ pub(crate) fn suggests_clock(name: &str) -> bool {
 /// Whether the name is that of something measured, however steadily it changes.
 pub(crate) fn suggests_sensor(name: &str) -> bool {
     let stems = "temp press baro humid volt batt vbat curr resist alti dist weight light gas angle \
-        pos level flow speed sensor adc drift moist";
+        pos level flow speed sensor adc drift moist base therm";
     let starts = |word: &String| stems.split(' ').any(|stem| word.starts_with(stem));
     let is_foreign_time = is_named(name, "temps tempo");
     words(name).iter().any(starts) && !is_foreign_time
-        || has_word(name, "x y z c v mv ma rh hpa pa lux co ppm ppb ohm kg mm cm deg raw ph")
+        || has_word(name, "x y z c v") && !name.contains(|c: char| c.is_ascii_digit())
+        || has_word(
+            name,
+            "mv ma rh hpa pa lux co ppm ppb ohm kg mm cm deg raw ph mq ch voc tvoc eco pm",
+        )
 }
 
 pub(crate) fn same_name(a: &str, b: &str) -> bool {

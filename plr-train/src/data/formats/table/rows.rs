@@ -15,7 +15,7 @@ pub(crate) struct Rows {
     /// Row by row, with room for the bad rows too.
     pub values: Vec<f32>,
     /// Each row's label, which is empty if it has none, or what is wrong with the row.
-    pub labels: Vec<Result<String, Fault>>,
+    pub labels: Vec<Result<String, Box<Fault>>>,
     pub decimal: Decimal,
 }
 
@@ -119,7 +119,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Fills in the row's values and returns its label, which is empty if it has none.
-    fn parse_row(&self, row: &Record, values: &mut [f32]) -> Result<String, Fault> {
+    fn parse_row(&self, row: &Record, values: &mut [f32]) -> Result<String, Box<Fault>> {
         let mut cells = self.sheet.separator.cells(row.text);
         let mut label = String::new();
         // Between commas, a decimal comma stands only inside quotes.
@@ -137,7 +137,7 @@ impl<'a> Parser<'a> {
                 Role::Input(place) => match self.decimal.parse(cell) {
                     // Adding zero turns -0 into 0, so that equal rows have equal bytes.
                     Some(value) if value.is_finite() => values[place] = value + 0.0,
-                    _ => return Err(self.bad_cell(row, column, cell)),
+                    _ => return Err(self.bad_cell(row, column, cell).into()),
                 },
                 Role::Label => label = self.label(cell),
                 Role::Unused => {}
@@ -145,17 +145,18 @@ impl<'a> Parser<'a> {
         }
         let has_more = cells.any(|cell| !cell.is_empty());
         let overflow = has_more.then(|| self.sheet.overflow(row)).flatten();
-        overflow.map_or(Ok(label), |text| Err(Fault { column: None, text }))
+        overflow.map_or(Ok(label), |text| Err(Fault { column: None, text }.into()))
     }
 
     fn label(&self, cell: &str) -> String {
-        let plain = (cell.contains(',') || !cell.is_ascii()).then(|| {
-            // A label such as 1,0 may be the only cell that shows the decimal comma.
-            Decimal::proved_by(cell)
-                .unwrap_or(self.decimal)
-                .to_plain(cell)
-                .filter(|plain| is_number(plain))
-        });
+        let plain = ((cell.contains(',') || !cell.is_ascii()) && cell.contains(char::is_numeric))
+            .then(|| {
+                // A label such as 1,0 may be the only cell that shows the decimal comma.
+                Decimal::proved_by(cell)
+                    .unwrap_or(self.decimal)
+                    .to_plain(cell)
+                    .filter(|plain| is_number(plain))
+            });
         labels::canonical(&plain.flatten().unwrap_or_else(|| unescaped(cell)))
     }
 

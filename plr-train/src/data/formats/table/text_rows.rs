@@ -21,6 +21,8 @@ pub(crate) fn text_rows(text: &str) -> Vec<TextRow> {
     if separator.0 == b' ' && sample.iter().any(|record| width(record) == 1) {
         separator = Separator(b'\t');
     }
+    let ends_all = |mark: &u8| sample.iter().all(|record| record.text.ends_with(char::from(*mark)));
+    let separator = [b',', b';'].into_iter().find(ends_all).map_or(separator, Separator);
     let row = |record: &Record| TextRow {
         line: record.line,
         cells: separator.split(record.text).into_iter().map(unescaped).collect(),
