@@ -100,10 +100,10 @@ impl Sort {
             Self::Other
         } else if PICTURE_ENDINGS.contains(&ending) || is_picture(path) {
             Self::Picture
-        } else if path.metadata().is_ok_and(|found| found.len() == 0) {
-            Self::Other
         } else if is_in(ending, SOUND_ENDINGS) {
             Self::Sound
+        } else if path.metadata().is_ok_and(|found| found.len() == 0) {
+            Self::Other
         } else if ending == "json" {
             let text = OpenFile::open(path).and_then(|opened| opened.into_text(path));
             if text.is_ok_and(|(text, _)| !json::has_recordings(&text)) {
