@@ -6,6 +6,7 @@ use crate::arch::operands::dense::Dense;
 use crate::arch::operands::edges::{Axis, Columns, EdgeRow};
 use crate::arch::operands::order::Order;
 use crate::arch::operands::packing::Packing;
+use crate::arch::operands::scaler::{Reading, Scaler};
 use crate::arch::portable;
 use crate::arch::portable::fft::{Quarters, Twiddles};
 
@@ -53,22 +54,46 @@ pub(crate) trait Loops {
         portable::column::column(dense, features, Self::total(features), column);
     }
 
-    /// Σ |later − earlier|, where `earlier` is no shorter.
+    /// Writes the level and the byte of each value, and says whether any strays.
     #[inline(always)]
-    fn distance(earlier: &[i16], later: &[i16]) -> u32 {
-        portable::changes::distance(earlier, later)
+    fn scale_floats(reading: Reading<'_, f32>) -> bool {
+        portable::signal::scale(reading, Scaler::of_float)
     }
 
-    /// Writes a byte for each change from `earlier`, which is no shorter, to `later`.
+    /// The same for integers, which all scalers must take.
     #[inline(always)]
-    fn scale_changes(earlier: &[i16], later: &[i16], factor: i32, bytes: &mut [u8]) {
-        portable::changes::scale_changes(earlier, later, factor, bytes);
+    fn scale_integers(reading: Reading<'_, i16>) -> bool {
+        portable::signal::scale(reading, Scaler::of_integer)
+    }
+
+    /// Writes four times each level, at least one, and gives their sum, the lowest and the highest.
+    #[inline(always)]
+    fn spread_out(levels: &[i16], quarters: &mut [i32]) -> [i32; 3] {
+        portable::signal::spread_out(levels, quarters)
+    }
+
+    /// Smooths values over `lag`, and gives the sizes of their changes and the number of rises.
+    #[inline(always)]
+    fn compare_and_smooth(values: &mut [i32], lag: usize) -> [u32; 2] {
+        portable::signal::compare_and_smooth(values, lag)
+    }
+
+    /// The sum of the sizes of the changes over `lag`.
+    #[inline(always)]
+    fn distance(levels: &[i16], lag: usize) -> u32 {
+        portable::signal::distance(levels, lag)
+    }
+
+    /// Writes a byte for each change over `lag`.
+    #[inline(always)]
+    fn scale_changes(levels: &[i16], lag: usize, factor: i32, bytes: &mut [u8]) {
+        portable::signal::scale_changes(levels, lag, factor, bytes);
     }
 
     /// How far two runs of such bytes agree.
     #[inline(always)]
     fn agreement(first: &[u32], second: &[u32]) -> i32 {
-        portable::changes::agreement(first, second)
+        portable::signal::agreement(first, second)
     }
 
     /// Joins each four transforms of an FFT into one.

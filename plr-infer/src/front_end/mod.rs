@@ -107,6 +107,7 @@ impl<'a> FrontEnd<'a> {
     }
 
     /// The words of workspace that suffice for every way in, camera frames included.
+    #[inline(always)]
     pub const fn workspace_words(&self) -> usize {
         each!(self.workspace_words())
     }
@@ -221,6 +222,14 @@ impl<'a> FrontEnd<'a> {
             _ => return Err(self.wrong_kind()),
         };
         Ok((run, features))
+    }
+
+    /// Tells a run that it was started with this front end, whose sizes may be constants.
+    #[inline(always)]
+    pub(crate) fn bind<'w>(&'w self, run: &mut Run<'w>) {
+        if let (Self::Signal(signal), Run::Signal(run)) = (self, run) {
+            run.bind(signal);
+        }
     }
 
     /// The features of one whole window, and whether it strays out of range.

@@ -60,7 +60,8 @@ pub const FILTERS: Parts = FILTERS_2 | FILTERS_4 | FILTERS_8;
 pub const MEAN: Parts = 1 << 24;
 /// The highest of the filters' columns.
 pub const MAX: Parts = 1 << 25;
-/// The portable kernel, for filters that are not arranged for this core.
+/// The portable kernel, for filters that are not arranged for this core. Only models that arrive
+/// at run time have it.
 pub const ANY_ORDER: Parts = 1 << 26;
 
 /// Sound's bands.
@@ -85,5 +86,5 @@ pub(crate) fn inline_if_embedded<const PARTS: Parts, T>(step: impl FnOnce() -> T
     fn shared<T>(step: impl FnOnce() -> T) -> T {
         step()
     }
-    if PARTS == ALL { shared(step) } else { step() }
+    if PARTS & ANY_ORDER != 0 { shared(step) } else { step() }
 }

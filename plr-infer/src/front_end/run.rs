@@ -1,6 +1,7 @@
 //! The state of a front end that takes readings over time.
 
 use crate::error::InputError;
+use crate::front_end::filters::run::FilterRun;
 use crate::front_end::parts::{self, Parts};
 use crate::front_end::readings::Readings;
 use crate::front_end::signal::run::SignalRun;
@@ -13,8 +14,16 @@ pub(crate) enum Run<'w> {
     Sound(SoundRun<'w>),
 }
 
-impl Run<'_> {
-    /// Takes values that do not reach past the window's end, and gives the place of the last one
+impl<'w> Run<'w> {
+    #[inline(always)]
+    pub fn filters(&mut self) -> &mut FilterRun<'w> {
+        match self {
+            Self::Signal(run) => &mut run.filters,
+            Self::Sound(run) => &mut run.filters,
+        }
+    }
+
+    /// Takes values that do not reach past the window's end, and gives a place in the last reading
     /// that strays out of range.
     #[inline(always)]
     pub fn take<const PARTS: Parts>(&mut self, values: Readings<'_>) -> Option<usize> {

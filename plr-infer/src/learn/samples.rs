@@ -75,13 +75,16 @@ impl<const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
         window: &[T],
         work: &mut [u32],
     ) -> Result<(), LearnError> {
-        self.learn_stream(label, &Stream::of_window(self.factory, window, work)?)
+        self.learn_stream(
+            label,
+            &Stream::of_window(self.factory.info(), self.factory, window, work)?,
+        )
     }
 
     /// Takes in the window of a stream's [`latest`](Stream::latest) prediction, in the same way.
     /// Start the stream on the factory's model.
     pub fn learn_stream(&mut self, label: &str, stream: &Stream<'_>) -> Result<(), LearnError> {
-        self.check_id(stream.model.info().id())?;
+        self.check_id(stream.info.id())?;
         let (features, strays) = stream.window()?;
         self.add(label, features, if strays { MOST_WIDENING } else { 0 })
     }

@@ -2,14 +2,17 @@
 
 use crate::arch::bugs::OrBug;
 use crate::arch::hints::Uncleared;
+use crate::arch::operands::classifier::Classifier;
+use crate::arch::operands::dense::Dense;
 use crate::arch::operands::order::Order;
 use crate::error::InputError;
-use crate::front_end::parts::Parts;
+use crate::front_end::FrontEnd;
+use crate::front_end::parts::{self, Parts};
 use crate::front_end::picture::frame::Frame;
 use crate::front_end::readings::Value;
 use crate::layers::kernel;
 use crate::model::info::{Embedded, ModelInfo};
-use crate::model::loaded::{FrameRows, LoadedModel};
+use crate::model::loaded::{FrameRows, LoadedModel, Started, StreamSteps};
 use crate::model::prediction::Prediction;
 use crate::model::reorder::reorder;
 use crate::model::stream::Stream;
@@ -130,13 +133,41 @@ impl<const INPUTS: usize, const CLASSES: usize> Model<INPUTS, CLASSES> {
             },
             info: E::INFO,
             loaded: const {
-                &LoadedModel::new::<FRAME_PARTS, PARTS>(
+                &LoadedModel::new::<FRAME_PARTS>(
                     *E::INFO,
-                    kernel::select(&E::INFO.layers.projection, true),
+                    match PARTS & parts::STREAMS {
+                        parts::NONE => kernel::select(&E::INFO.layers.projection, true),
+                        _ => Self::stream_scores::<E>,
+                    },
+                    match PARTS & parts::STREAMS {
+                        parts::NONE => None,
+                        _ => Some(&StreamSteps {
+                            start: start_run::<E, PARTS>,
+                            take: |run, values| {
+                                E::INFO.front_end.bind(run);
+                                run.take::<PARTS>(values)
+                            },
+                            finish: |run, features| {
+                                E::INFO.front_end.bind(run);
+                                run.finish::<PARTS>(features);
+                            },
+                        }),
+                    },
                 )
                 .with_sizes_of::<E, FRAME_PARTS>()
             },
         }
+    }
+
+    /// The kernel with the projection's sizes known. A learner replaces only the classifier.
+    fn stream_scores<E: Embedded>(
+        _: &Dense<'_>,
+        classifier: &Classifier<'_>,
+        features: &[u8],
+        scores: &mut [i32],
+    ) {
+        let kernel = const { kernel::select(&E::INFO.layers.projection, true) };
+        kernel(&E::INFO.layers.projection, classifier, features, scores);
     }
 
     #[inline(always)]
@@ -195,7 +226,7 @@ impl<const INPUTS: usize, const CLASSES: usize> Model<INPUTS, CLASSES> {
     /// Starts a [`Stream`] of a signal or of sound, which keeps all its readings in `work`.
     #[inline(always)]
     pub fn stream<'w>(&self, work: &'w mut [u32]) -> Result<Stream<'w>, InputError> {
-        self.loaded.stream(work)
+        Stream::start(self.info, self.loaded, work, false)
     }
 
     /// Classifies one whole window, as [`LoadedModel::classify_window`] does.
@@ -205,7 +236,7 @@ impl<const INPUTS: usize, const CLASSES: usize> Model<INPUTS, CLASSES> {
         window: &[T],
         work: &'w mut [u32],
     ) -> Result<Prediction<'w, &'w [i32]>, InputError> {
-        self.loaded.classify_window(window, work)
+        Ok(Stream::of_window(self.info, self.loaded, window, work)?.into_prediction())
     }
 
     /// The length of the workspace that frames, windows and streams need. It can size an array.
@@ -225,6 +256,23 @@ impl<const INPUTS: usize, const CLASSES: usize> Model<INPUTS, CLASSES> {
     pub const fn as_loaded(&self) -> &'static LoadedModel<'static> {
         self.loaded
     }
+}
+
+#[inline(always)]
+fn start_run<'w, E: Embedded, const PARTS: Parts>(
+    _: &'w FrontEnd<'w>,
+    work: &'w mut [u32],
+    single: bool,
+) -> Started<'w> {
+    let (mut run, features) = E::INFO.front_end.start_run::<PARTS>(work, single)?;
+    if PARTS & parts::FILTERS != 0 {
+        run.filters().embedded = |run| {
+            if let Some((_, _, filters)) = const { E::INFO.front_end.stream() } {
+                run.make_columns::<PARTS>(filters);
+            }
+        };
+    }
+    Ok((run, features))
 }
 
 #[cfg(test)]

@@ -28,7 +28,7 @@ use crate::model::prediction::Prediction;
 #[derive(Clone, Copy, Debug)]
 pub struct LoadedModel<'a> {
     info: ModelInfo<'a>,
-    kernel: Kernel,
+    pub(super) kernel: Kernel,
     steps: FrameSteps,
     pub(super) stream_steps: Option<&'static StreamSteps>,
 }
@@ -45,14 +45,29 @@ struct FrameSteps {
 }
 
 /// A front end's state, and the room for its features.
-type Started<'w> = Result<(Run<'w>, &'w mut [u8]), InputError>;
+pub(super) type Started<'w> = Result<(Run<'w>, &'w mut [u8]), InputError>;
+
+pub(super) type Take = fn(&mut Run<'_>, Readings<'_>) -> Option<usize>;
+pub(super) type Finish = fn(&mut Run<'_>, &mut [u8]);
 
 /// The code for streams, reached in the same way.
 #[derive(Debug)]
 pub(super) struct StreamSteps {
     pub start: for<'w> fn(&'w FrontEnd<'w>, &'w mut [u32], bool) -> Started<'w>,
-    pub take: fn(&mut Run<'_>, Readings<'_>) -> Option<usize>,
-    pub finish: fn(&mut Run<'_>, &mut [u8]),
+    pub take: Take,
+    pub finish: Finish,
+}
+
+impl StreamSteps {
+    /// Those of a model that arrives at run time, if this build loads any streams.
+    const LOADED: Option<&Self> = match parts::LOADED & parts::STREAMS {
+        parts::NONE => None,
+        _ => Some(&Self {
+            start: |front_end, work, single| front_end.start_run::<{ parts::LOADED }>(work, single),
+            take: |run, values| run.take::<{ parts::LOADED }>(values),
+            finish: |run, features| run.finish::<{ parts::LOADED }>(features),
+        }),
+    };
 }
 
 impl<'a> LoadedModel<'a> {
@@ -60,7 +75,7 @@ impl<'a> LoadedModel<'a> {
     pub fn load(file: &'a [u8]) -> Result<Self, LoadError> {
         let info = ModelInfo::parse_among::<{ parts::LOADED }>(file)?;
         let kernel = kernel::select(&info.layers.projection, info.layers.is_aligned());
-        Ok(Self::new::<{ parts::ALL }, { parts::LOADED }>(info, kernel))
+        Ok(Self::new::<{ parts::ALL }>(info, kernel, StreamSteps::LOADED))
     }
 
     /// Whether the model runs on this core's tuned kernel. If not, it gives the same scores
@@ -70,10 +85,11 @@ impl<'a> LoadedModel<'a> {
         kernel::is_tuned(&self.info.layers.projection, self.info.layers.is_aligned())
     }
 
-    /// It links `FRAME_PARTS` for camera frames, and `PARTS` for streams.
-    pub(crate) const fn new<const FRAME_PARTS: Parts, const PARTS: Parts>(
+    /// It links `FRAME_PARTS` for camera frames.
+    pub(super) const fn new<const FRAME_PARTS: Parts>(
         info: ModelInfo<'a>,
         kernel: Kernel,
+        stream_steps: Option<&'static StreamSteps>,
     ) -> Self {
         let mut steps = FrameSteps {
             start: |front_end, frame, work, pipeline| {
@@ -86,17 +102,6 @@ impl<'a> LoadedModel<'a> {
             steps.push = |_, _, _| {};
             steps.finish = |_, _| &[];
         }
-        let stream_steps = const {
-            if PARTS & parts::STREAMS == 0 {
-                None
-            } else {
-                Some(&StreamSteps {
-                    start: |front_end, work, single| front_end.start_run::<PARTS>(work, single),
-                    take: |run, values| run.take::<PARTS>(values),
-                    finish: |run, features| run.finish::<PARTS>(features),
-                })
-            }
-        };
         Self { info, kernel, steps, stream_steps }
     }
 
@@ -148,7 +153,7 @@ impl<'a> LoadedModel<'a> {
         sample: &[u8],
         work: &'w mut [u32],
     ) -> Result<Prediction<'w, &'w [i32]>, InputError> {
-        let (scores, work) = self.split(work)?;
+        let (scores, work) = split(&self.info, work)?;
         let (features, strays) = self.info.front_end.of_bytes::<{ parts::ALL }>(sample, work)?;
         Ok(self.predict(features, strays, scores))
     }
@@ -159,7 +164,7 @@ impl<'a> LoadedModel<'a> {
         row: &[f32],
         work: &'w mut [u32],
     ) -> Result<Prediction<'w, &'w [i32]>, InputError> {
-        let (scores, work) = self.split(work)?;
+        let (scores, work) = split(&self.info, work)?;
         let (features, strays) = self.info.front_end.of_values::<{ parts::ALL }>(row, work)?;
         Ok(self.predict(features, strays, scores))
     }
@@ -202,26 +207,11 @@ impl<'a> LoadedModel<'a> {
         frame: &Frame,
         work: &'w mut [u32],
     ) -> Result<FrameRows<'w>, InputError> {
-        let (scores, work) = self.split(work)?;
+        let (scores, work) = split(&self.info, work)?;
         let pipeline = Pipeline::idle();
         let mut rows = FrameRows { model: self, frame: *frame, pipeline, scores, received: 0 };
         (self.steps.start)(&self.info.front_end, frame, work, &mut rows.pipeline)?;
         Ok(rows)
-    }
-
-    /// The scores' part of the workspace, and the rest.
-    pub(super) fn split<'w>(
-        &self,
-        work: &'w mut [u32],
-    ) -> Result<(&'w mut [i32], &'w mut [u32]), InputError> {
-        let expected = self.workspace_words();
-        let found = work.len();
-        match work.split_at_mut_checked(self.info.layers.outputs()) {
-            Some((scores, rest)) if found >= expected => {
-                Ok((bytemuck::try_cast_slice_mut(scores).or_bug(), rest))
-            }
-            _ => Err(InputError::WorkspaceTooSmall { expected, found }),
-        }
     }
 
     fn predict<'w>(
@@ -230,24 +220,25 @@ impl<'a> LoadedModel<'a> {
         strays: bool,
         scores: &'w mut [i32],
     ) -> Prediction<'w, &'w [i32]> {
-        self.score(features, scores);
-        self.prediction(scores, strays)
-    }
-
-    #[inline(always)]
-    pub(super) fn score(&self, features: &[u8], scores: &mut [i32]) {
         let layers = &self.info.layers;
         (self.kernel)(&layers.projection, &layers.classifier, features, scores);
+        Prediction::of_outputs(&self.info, scores, strays)
     }
+}
 
-    #[inline(always)]
-    pub(super) fn prediction<'w>(
-        &'w self,
-        scores: &'w [i32],
-        strays: bool,
-    ) -> Prediction<'w, &'w [i32]> {
-        let (real, junk) = scores.split_at_checked(self.info.classes()).or_bug();
-        Prediction::new(&self.info, real, junk.first().copied(), strays)
+/// The scores' part of the workspace, and the rest.
+#[inline]
+pub(super) fn split<'w>(
+    info: &ModelInfo<'_>,
+    work: &'w mut [u32],
+) -> Result<(&'w mut [i32], &'w mut [u32]), InputError> {
+    let expected = info.layers.outputs() + info.front_end.workspace_words();
+    let found = work.len();
+    match work.split_at_mut_checked(info.layers.outputs()) {
+        Some((scores, rest)) if found >= expected => {
+            Ok((bytemuck::try_cast_slice_mut(scores).or_bug(), rest))
+        }
+        _ => Err(InputError::WorkspaceTooSmall { expected, found }),
     }
 }
 

@@ -67,7 +67,19 @@ impl<'a, S: AsRef<[i32]>> Prediction<'a, S> {
     /// `junk` is the junk class's score, and `strays` says that a sensor value left its range.
     #[inline(always)]
     pub(crate) fn new(info: &'a ModelInfo<'a>, scores: S, junk: Option<i32>, strays: bool) -> Self {
-        let (class, best) = argmax(scores.as_ref());
+        Self::judge(info, scores, junk, strays, false)
+    }
+
+    /// A loop whose length is known only at run time `is_rolled`, or it would take much flash.
+    #[inline(always)]
+    fn judge(
+        info: &'a ModelInfo<'a>,
+        scores: S,
+        junk: Option<i32>,
+        strays: bool,
+        is_rolled: bool,
+    ) -> Self {
+        let (class, best) = argmax(scores.as_ref(), is_rolled);
         let unknown = strays || junk.is_some_and(|junk| junk > best);
         Self { info, scores, class, unknown }
     }
@@ -138,6 +150,15 @@ impl<'a, S: AsRef<[i32]>> Prediction<'a, S> {
     }
 }
 
+impl<'a> Prediction<'a, &'a [i32]> {
+    /// The answer for the scores of all outputs, of which junk may be the last.
+    #[inline(always)]
+    pub(crate) fn of_outputs(info: &'a ModelInfo<'a>, scores: &'a [i32], strays: bool) -> Self {
+        let (real, junk) = scores.split_at_checked(info.classes()).or_bug();
+        Self::judge(info, real, junk.first().copied(), strays, true)
+    }
+}
+
 #[cfg(feature = "defmt")]
 impl<S: AsRef<[i32]>> defmt::Format for Prediction<'_, S> {
     fn format(&self, f: defmt::Formatter<'_>) {
@@ -147,10 +168,10 @@ impl<S: AsRef<[i32]>> defmt::Format for Prediction<'_, S> {
 
 /// The first index of the highest score, and that score.
 #[inline(always)]
-fn argmax(scores: &[i32]) -> (usize, i32) {
+fn argmax(scores: &[i32], is_rolled: bool) -> (usize, i32) {
     let mut best = (0, i32::MIN);
     // Without conditional instructions, the unrolled loop is no faster.
-    let is_rolled = !Native::HAS_CONDITIONAL_MOVES || scores.len() > 16;
+    let is_rolled = is_rolled || !Native::HAS_CONDITIONAL_MOVES || scores.len() > 16;
     let count = if is_rolled { opaque(scores.len()) } else { scores.len() };
     for (class, &score) in (0..count).zip(scores) {
         if score > best.1 {

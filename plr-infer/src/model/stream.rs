@@ -2,9 +2,11 @@
 
 use crate::arch::bugs::OrBug;
 use crate::error::InputError;
-use crate::front_end::readings::Value;
+use crate::front_end::readings::{Readings, Value};
 use crate::front_end::run::Run;
-use crate::model::loaded::{LoadedModel, StreamSteps};
+use crate::layers::kernel::Kernel;
+use crate::model::info::ModelInfo;
+use crate::model::loaded::{Finish, LoadedModel, Take, split};
 use crate::model::prediction::Prediction;
 
 /// A model that listens to a signal or to sound. It takes values in blocks of any size, and gives a
@@ -32,11 +34,17 @@ use crate::model::prediction::Prediction;
 /// # Ok::<(), plr_infer::InputError>(())
 /// ```
 pub struct Stream<'w> {
-    pub(crate) model: &'w LoadedModel<'w>,
-    steps: &'w StreamSteps,
+    // Not the model itself, through which firmware would link the code for frames as well.
+    pub(crate) info: &'w ModelInfo<'w>,
+    kernel: Kernel,
+    take: Take,
+    finish: Finish,
     run: Run<'w>,
     features: &'w mut [u8],
     scores: &'w mut [i32],
+    /// The values in a window, and in a step.
+    window: usize,
+    step: usize,
     /// The values until the next window ends.
     missing: usize,
     /// The values until the last one that strayed has left the window.
@@ -46,19 +54,36 @@ pub struct Stream<'w> {
 }
 
 impl<'w> Stream<'w> {
-    /// With `single`, no window follows the first.
+    /// `info` is the model's own, but for an embedded model a copy that refers to no code. With
+    /// `single`, no window follows the first.
     #[inline(always)]
-    fn start(
-        model: &'w LoadedModel<'w>,
+    pub(super) fn start(
+        info: &'w ModelInfo<'w>,
+        model: &LoadedModel<'_>,
         work: &'w mut [u32],
         single: bool,
     ) -> Result<Self, InputError> {
-        let front_end = &model.info().front_end;
+        let front_end = &info.front_end;
         let steps = model.stream_steps.ok_or(front_end.wrong_kind())?;
-        let (scores, work) = model.split(work)?;
+        let (scores, work) = split(info, work)?;
         let (run, features) = (steps.start)(front_end, work, single)?;
-        let missing = front_end.inputs();
-        Ok(Self { model, steps, run, features, scores, missing, until_clean: 0, strayed: None })
+        let window = front_end.inputs();
+        let step =
+            front_end.stream().map_or(1, |(timing, channels, _)| timing.step as usize * channels);
+        Ok(Self {
+            info,
+            kernel: model.kernel,
+            take: steps.take,
+            finish: steps.finish,
+            run,
+            features,
+            scores,
+            window,
+            step,
+            missing: window,
+            until_clean: 0,
+            strayed: None,
+        })
     }
 
     /// Takes the next values, and calls `on_prediction` for each window that they complete.
@@ -75,8 +100,7 @@ impl<'w> Stream<'w> {
     ) {
         while !values.is_empty() {
             if self.take(&mut values) {
-                self.score();
-                on_prediction(self.prediction());
+                on_prediction(self.predict());
             }
         }
     }
@@ -94,7 +118,7 @@ impl<'w> Stream<'w> {
     /// Forgets every value, as is right after a gap in the readings. The scale stays.
     pub fn reset(&mut self) {
         self.run.reset();
-        self.missing = self.model.info().inputs();
+        self.missing = self.window;
         self.until_clean = 0;
         self.strayed = None;
     }
@@ -111,7 +135,7 @@ impl<'w> Stream<'w> {
     /// The features of the last whole window, and whether it strayed.
     #[cfg(feature = "learn")]
     pub(crate) fn window(&self) -> Result<(&[u8], bool), InputError> {
-        let expected = self.model.info().inputs();
+        let expected = self.window;
         let found = expected.wrapping_sub(self.missing);
         let strayed = self.strayed.ok_or(InputError::WrongLength { expected, found })?;
         Ok((self.features, strayed))
@@ -120,11 +144,12 @@ impl<'w> Stream<'w> {
     /// A stream that has taken just this window, which it has not scored.
     #[inline(always)]
     pub(crate) fn of_window<T: Value>(
-        model: &'w LoadedModel<'w>,
+        info: &'w ModelInfo<'w>,
+        model: &LoadedModel<'_>,
         mut window: &[T],
         work: &'w mut [u32],
     ) -> Result<Self, InputError> {
-        let mut stream = Self::start(model, work, true)?;
+        let mut stream = Self::start(info, model, work, true)?;
         if window.len() != stream.missing {
             return Err(InputError::WrongLength { expected: stream.missing, found: window.len() });
         }
@@ -139,36 +164,52 @@ impl<'w> Stream<'w> {
         Ok(stream)
     }
 
+    /// Scores the window that [`of_window`](Self::of_window) took.
+    #[inline(always)]
+    pub(super) fn into_prediction(mut self) -> Prediction<'w, &'w [i32]> {
+        self.score();
+        Prediction::of_outputs(self.info, self.scores, self.strayed == Some(true))
+    }
+
     /// Takes values up to the end of the window, and says whether they reached it.
     #[inline(always)]
     fn take<T: Value>(&mut self, values: &mut &[T]) -> bool {
         let count = values.len().min(self.missing);
-        let taken = values.split_off(..count).or_bug();
-        let info = self.model.info();
-        if let Some(stray) = (self.steps.take)(&mut self.run, T::readings(taken)) {
-            self.until_clean = stray + 1 + info.inputs();
+        self.take_all(T::readings(values.split_off(..count).or_bug()))
+    }
+
+    /// Both types of value share this code.
+    #[inline(never)]
+    fn take_all(&mut self, values: Readings<'_>) -> bool {
+        let count = values.len();
+        if let Some(stray) = (self.take)(&mut self.run, values) {
+            self.until_clean = stray + 1 + self.window;
         }
         self.until_clean = self.until_clean.saturating_sub(count);
         self.missing -= count;
         if self.missing > 0 {
             return false;
         }
-        (self.steps.finish)(&mut self.run, self.features);
+        (self.finish)(&mut self.run, self.features);
         self.strayed = Some(self.until_clean > 0);
-        self.missing = info
-            .front_end
-            .stream()
-            .map_or(1, |(timing, channels, _)| timing.step as usize * channels);
+        self.missing = self.step;
         true
     }
 
     #[inline(always)]
     fn score(&mut self) {
-        self.model.score(self.features, self.scores);
+        let layers = &self.info.layers;
+        (self.kernel)(&layers.projection, &layers.classifier, self.features, self.scores);
+    }
+
+    #[inline(never)]
+    fn predict(&mut self) -> Prediction<'_, &[i32]> {
+        self.score();
+        self.prediction()
     }
 
     fn prediction(&self) -> Prediction<'_, &[i32]> {
-        self.model.prediction(self.scores, self.strayed == Some(true))
+        Prediction::of_outputs(self.info, self.scores, self.strayed == Some(true))
     }
 }
 
@@ -180,8 +221,9 @@ impl core::fmt::Debug for Stream<'_> {
 
 impl LoadedModel<'_> {
     /// Starts a [`Stream`], which keeps all its readings in `work`.
+    #[inline(always)]
     pub fn stream<'w>(&'w self, work: &'w mut [u32]) -> Result<Stream<'w>, InputError> {
-        Stream::start(self, work, false)
+        Stream::start(self.info(), self, work, false)
     }
 
     /// Classifies one whole window of a signal or of sound, whose values are as for
@@ -191,8 +233,6 @@ impl LoadedModel<'_> {
         window: &[T],
         work: &'w mut [u32],
     ) -> Result<Prediction<'w, &'w [i32]>, InputError> {
-        let mut stream = Stream::of_window(self, window, work)?;
-        stream.score();
-        Ok(self.prediction(stream.scores, stream.strayed == Some(true)))
+        Ok(Stream::of_window(self.info(), self, window, work)?.into_prediction())
     }
 }

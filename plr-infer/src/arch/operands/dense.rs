@@ -99,16 +99,10 @@ impl<'a> Dense<'a> {
     /// A unit's value, from its centred sum and its word.
     #[inline(always)]
     pub(in crate::arch) fn activate(&self, sum: i32, word: i32) -> u8 {
-        let level = self.level(sum, word);
-        self.activation.table.map_or(level, |table| table[usize::from(level)])
-    }
-
-    /// That value before the table.
-    #[inline(always)]
-    pub(in crate::arch) fn level(&self, sum: i32, word: i32) -> u8 {
-        let Activation { sum_shift, scale_shift, .. } = self.activation;
+        let Activation { sum_shift, scale_shift, table } = self.activation;
         let scaled = sum.wrapping_shr(sum_shift).wrapping_mul(word & 255).wrapping_add(word);
-        scaled.wrapping_shr(scale_shift).clamp(0, 255) as u8
+        let level = scaled.wrapping_shr(scale_shift).clamp(0, 255) as u8;
+        table.map_or(level, |table| table[usize::from(level)])
     }
 }
 

@@ -9,3 +9,4 @@ pub(crate) mod dense;
 pub(crate) mod edges;
 pub(crate) mod order;
 pub(crate) mod packing;
+pub(crate) mod scaler;

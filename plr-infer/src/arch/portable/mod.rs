@@ -1,6 +1,5 @@
 //! The loops in plain Rust. They run on any processor, and define what tuned ones must compute.
 
-pub(crate) mod changes;
 pub(crate) mod column;
 pub(crate) mod dense;
 pub(crate) mod edges;
@@ -8,3 +7,4 @@ pub(crate) mod fft;
 mod pixels;
 pub(super) mod resize;
 pub(crate) mod roots;
+pub(crate) mod signal;

@@ -74,3 +74,12 @@ plr_infer_\name:
     mov r11, r7
     pop {r4-r7, pc}
 .endm
+
+@ Leaves a value in the low byte that is 0 if it was negative, and 255 if it was above that.
+.macro plr_clamp_to_byte value
+    cmp \value, #255
+    bls 8f
+    asrs \value, #31
+    mvns \value, \value
+8:
+.endm

@@ -5,6 +5,7 @@ mod dense;
 mod edges;
 mod fft;
 mod resize;
+mod signal;
 
 use crate::arch::loops::Loops;
 use crate::arch::operands::across::Across;
@@ -15,6 +16,7 @@ use crate::arch::operands::edges::EdgeRow;
 use crate::arch::operands::edges::{Axis, Columns};
 use crate::arch::operands::order::Order;
 use crate::arch::operands::packing::Packing;
+use crate::arch::operands::scaler::Reading;
 use crate::arch::portable::fft::{Quarters, Twiddles};
 
 /// One block, because the files share the macros of `common.s`.
@@ -31,6 +33,9 @@ macro_rules! assemble {
             include_str!("resize/colour_words.s"),
             include_str!("resize/halve.s"),
             include_str!("resize/helium.s"),
+            include_str!("dense/relu.s"),
+            include_str!("scale.s"),
+            include_str!("signal.s"),
             options(raw)
         );
     };
@@ -85,6 +90,41 @@ impl Loops for Thumb {
         scores: &mut [i32],
     ) {
         dense::scores::<BITS>(dense, classifier, features, scores);
+    }
+
+    #[inline(always)]
+    fn scale_floats(reading: Reading<'_, f32>) -> bool {
+        signal::scale_floats(reading)
+    }
+
+    #[inline(always)]
+    fn scale_integers(reading: Reading<'_, i16>) -> bool {
+        signal::scale_integers(reading)
+    }
+
+    #[inline(always)]
+    fn spread_out(levels: &[i16], quarters: &mut [i32]) -> [i32; 3] {
+        signal::spread_out(levels, quarters)
+    }
+
+    #[inline(always)]
+    fn compare_and_smooth(values: &mut [i32], lag: usize) -> [u32; 2] {
+        signal::compare_and_smooth(values, lag)
+    }
+
+    #[inline(always)]
+    fn distance(levels: &[i16], lag: usize) -> u32 {
+        signal::distance(levels, lag)
+    }
+
+    #[inline(always)]
+    fn scale_changes(levels: &[i16], lag: usize, factor: i32, bytes: &mut [u8]) {
+        signal::scale_changes(levels, lag, factor, bytes);
+    }
+
+    #[inline(always)]
+    fn agreement(first: &[u32], second: &[u32]) -> i32 {
+        signal::agreement(first, second)
     }
 
     #[inline(always)]

@@ -21,7 +21,7 @@ pub struct Filters<'a> {
     /// The last layer's columns from one window to the next.
     pub(super) step_columns: u32,
     /// The bytes of the frames that all layers keep, each layer's from a multiple of four.
-    pub(super) history_bytes: u32,
+    history_bytes: u32,
     /// The last layer's columns in a window.
     pub(super) columns: u16,
     /// The windows that can be under way at once.
@@ -48,6 +48,15 @@ pub(crate) struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
+    /// The bytes that the next layer looks at, if there is one.
+    #[inline(always)]
+    pub const fn next_bytes(&self) -> Option<usize> {
+        match self.sizes {
+            [[length, ..], ..] => Some(*length as usize * self.inputs),
+            [] => None,
+        }
+    }
+
     /// The next layer, or `None` after the last one, and at one whose tables are missing.
     #[inline(always)]
     pub const fn next(&mut self) -> Option<Layer<'a>> {
@@ -159,14 +168,6 @@ impl<'a> Filters<'a> {
         }
     }
 
-    /// The bytes that the first layer looks at.
-    pub(super) const fn first_bytes(&self) -> usize {
-        match self.sizes {
-            [[length, ..], ..] => *length as usize * self.inputs as usize,
-            [] => 0,
-        }
-    }
-
     /// The bytes of all layers' words and codes, which end the section.
     pub(crate) const fn table_bytes(&self) -> usize {
         self.tables.len()
@@ -190,8 +191,12 @@ impl<'a> Filters<'a> {
 
     /// The words of workspace: the layers' frames, the last column, and the windows under way.
     pub const fn words(&self) -> usize {
-        words_for(self.history_bytes as usize + self.features())
-            + self.slots as usize * self.slot_words()
+        words_for(self.state_bytes()) + self.slots as usize * self.slot_words()
+    }
+
+    /// The bytes of the layers' frames and the last column.
+    pub(super) const fn state_bytes(&self) -> usize {
+        self.history_bytes as usize + self.features()
     }
 
     pub(super) const fn slot_words(&self) -> usize {

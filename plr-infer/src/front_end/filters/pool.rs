@@ -2,8 +2,9 @@
 
 use crate::arch::Native;
 use crate::arch::bugs::OrBug;
-use crate::arch::hints::{keep_rolled, opaque};
+use crate::arch::hints::{keep_rolled, opaque, opaque_slice};
 use crate::arch::loops::Loops;
+use crate::arch::operands::order::GROUP_UNITS;
 use crate::dsp::workspace::Workspace;
 use crate::front_end::filters::fields::Pooling;
 use crate::front_end::filters::layout::Filters;
@@ -17,6 +18,8 @@ pub(super) struct Pool<'w> {
     /// Where the slot of the next window to start lies, and that of the next to end.
     starting: usize,
     ending: usize,
+    /// The words of the slots that have been started since a reset.
+    started: usize,
     /// The columns that come before the next window starts.
     until_start: u32,
     step_columns: u32,
@@ -32,6 +35,7 @@ impl<'w> Pool<'w> {
             slots: slots.get_mut(..used).or_bug(),
             starting: 0,
             ending: 0,
+            started: 0,
             until_start: 0,
             step_columns: if single { u32::MAX } else { filters.step_columns },
         }
@@ -41,6 +45,7 @@ impl<'w> Pool<'w> {
     pub fn reset(&mut self) {
         self.starting = 0;
         self.ending = 0;
+        self.started = 0;
         self.until_start = 0;
     }
 
@@ -49,14 +54,16 @@ impl<'w> Pool<'w> {
         let words = filters.slot_words();
         if self.until_start == 0 {
             self.until_start = self.step_columns;
-            for word in next_slot(self.slots, &mut self.starting, words) {
+            self.started = self.started.max(self.starting + words);
+            for word in opaque_slice(next_slot(self.slots, &mut self.starting, words)) {
                 *word = opaque(0) as u32;
                 keep_rolled();
             }
         }
         self.until_start -= 1;
-        let mut slots = &mut *self.slots;
+        let mut slots = self.slots.get_mut(..self.started).or_bug();
         while let Some(slot) = slots.split_off_mut(..words.max(1)) {
+            let slot = opaque_slice(slot);
             if is_max::<PARTS>(filters) {
                 for (highest, &value) in bytes_of(slot).iter_mut().zip(column) {
                     *highest = value.max(*highest);
@@ -64,11 +71,14 @@ impl<'w> Pool<'w> {
                 }
                 continue;
             }
-            for (sums, values) in
-                slot.as_chunks_mut::<4>().0.iter_mut().zip(column.as_chunks::<4>().0)
+            for (sums, values) in slot
+                .as_chunks_mut::<GROUP_UNITS>()
+                .0
+                .iter_mut()
+                .zip(column.as_chunks::<GROUP_UNITS>().0)
             {
                 for (sum, &value) in sums.iter_mut().zip(values) {
-                    // A slot whose first window has not started may hold anything.
+                    // Between two windows, a slot is added to for as long as a step lasts.
                     *sum = sum.wrapping_add(value.into());
                 }
                 keep_rolled();
@@ -79,7 +89,7 @@ impl<'w> Pool<'w> {
     /// Gives each unit's value for the window that has just ended, in sixteenths.
     #[inline(always)]
     pub fn finish<const PARTS: Parts>(&mut self, filters: &Filters<'_>, give: &mut dyn FnMut(i32)) {
-        let slot = next_slot(self.slots, &mut self.ending, filters.slot_words());
+        let slot = opaque_slice(next_slot(self.slots, &mut self.ending, filters.slot_words()));
         if is_max::<PARTS>(filters) {
             for &mut highest in bytes_of(slot) {
                 give(16 * i32::from(highest));

@@ -8,9 +8,9 @@ use crate::arch::{Native, portable};
 use crate::dsp::shift::shift_down;
 use crate::dsp::workspace::Workspace;
 use crate::front_end::filters::fields::MAX_LAYERS;
-use crate::front_end::filters::layout::Filters;
+use crate::front_end::filters::layout::{Filters, Walk};
 use crate::front_end::filters::pool::Pool;
-use crate::front_end::parts::{self, Parts};
+use crate::front_end::parts::{self, Parts, inline_if_embedded};
 use crate::layers::kernel;
 
 /// The frames that each layer still needs, and the windows under way.
@@ -18,11 +18,13 @@ pub(crate) struct FilterRun<'w> {
     filters: &'w Filters<'w>,
     /// Each layer's last frames, oldest first, and then the last layer's column.
     history: &'w mut [u8],
-    /// The bytes that each layer holds.
-    filled: [u16; MAX_LAYERS],
+    /// The bytes that each layer holds, and a 0 after the last.
+    filled: [u16; MAX_LAYERS + 1],
     /// The bytes at which the first layer is full.
     first_bytes: u16,
     pool: Pool<'w>,
+    /// An embedded model sets this to its own copy of [`make_columns`](Self::make_columns).
+    pub embedded: fn(&mut FilterRun<'_>),
 }
 
 impl<'w> FilterRun<'w> {
@@ -31,17 +33,18 @@ impl<'w> FilterRun<'w> {
     pub fn start(filters: &'w Filters<'w>, work: &mut Workspace<'w>, single: bool) -> Self {
         Self {
             filters,
-            history: work.bytes(filters.history_bytes as usize + filters.features()),
-            filled: [0; MAX_LAYERS],
-            first_bytes: filters.first_bytes() as u16,
+            history: work.bytes(filters.state_bytes()),
+            filled: [0; MAX_LAYERS + 1],
+            first_bytes: filters.walk().next_bytes().unwrap_or(0) as u16,
             pool: Pool::new(filters, work, single),
+            embedded: |_| _ = holds(false),
         }
     }
 
     /// Forgets every frame.
     #[inline(always)]
     pub fn reset(&mut self) {
-        self.filled = [0; MAX_LAYERS];
+        self.filled = [0; MAX_LAYERS + 1];
         self.pool.reset();
     }
 
@@ -56,9 +59,13 @@ impl<'w> FilterRun<'w> {
     #[inline(always)]
     pub fn advance<const PARTS: Parts>(&mut self, count: usize) {
         self.filled[0] += count as u16;
-        if self.filled[0] == self.first_bytes {
-            self.make_columns::<PARTS>();
+        if self.filled[0] < self.first_bytes {
+            return;
         }
+        if PARTS & parts::ANY_ORDER == 0 {
+            return (self.embedded)(self);
+        }
+        inline_if_embedded::<PARTS, _>(|| self.make_columns::<PARTS>(self.filters));
     }
 
     /// Takes in one frame.
@@ -77,35 +84,56 @@ impl<'w> FilterRun<'w> {
         self.pool.finish::<PARTS>(self.filters, give);
     }
 
-    /// Makes a column of the first layer, and of each layer that this fills in turn.
-    #[inline(never)]
-    fn make_columns<const PARTS: Parts>(&mut self) {
-        let mut walk = self.filters.walk();
-        let mut history = &mut *self.history;
-        let mut filled = &mut self.filled[..];
-        while let (Some(layer), [own, later @ ..]) = (walk.next(), filled) {
-            let shape = layer.dense.shape();
-            if usize::from(*own) < shape.features {
-                return;
+    /// Makes a column of the first layer, and of each layer that this fills in turn. `filters` are
+    /// its own: if they are a constant, so is every size in this code.
+    #[inline(always)]
+    pub fn make_columns<const PARTS: Parts>(&mut self, filters: &Filters<'_>) {
+        let mut walk = filters.walk();
+        let mut history = self.history.get_mut(..filters.state_bytes()).or_bug();
+        let [first, second, third, fourth, past] = &mut self.filled;
+        // Written out, so that an embedded model's layers each get their own sizes as constants.
+        let reached_the_end = make_column::<PARTS>(&mut walk, &mut history, first, second)
+            && make_column::<PARTS>(&mut walk, &mut history, second, third)
+            && make_column::<PARTS>(&mut walk, &mut history, third, fourth)
+            && make_column::<PARTS>(&mut walk, &mut history, fourth, past);
+        if reached_the_end {
+            self.pool.add::<PARTS>(filters, history);
+        }
+    }
+}
+
+/// Makes a column of the next layer, whose frames start `history`, and moves both past it. It gives
+/// `false` if the layer lacks frames. `filled` counts its bytes, and `next` those of the layer after.
+#[inline(always)]
+fn make_column<const PARTS: Parts>(
+    walk: &mut Walk<'_>,
+    history: &mut &mut [u8],
+    filled: &mut u16,
+    next: &mut u16,
+) -> bool {
+    inline_if_embedded::<PARTS, _>(
+        #[inline(always)]
+        || {
+            let Some(needed) = walk.next_bytes() else { return true };
+            if usize::from(*filled) < needed {
+                return false;
             }
-            let frames = history.split_off_mut(..shape.features.next_multiple_of(4)).or_bug();
-            let frames = frames.get_mut(..shape.features).or_bug();
+            let Some(layer) = walk.next() else { return holds(false) };
+            let units = layer.dense.shape().units;
+            let frames = history.split_off_mut(..needed.next_multiple_of(4)).or_bug();
+            let frames = frames.get_mut(..needed).or_bug();
+            let start = usize::from(*next);
             // After the last layer, only its column is left.
-            let start = match later.first_mut() {
-                Some(next) if history.len() > shape.units => {
-                    core::mem::replace(next, *next + shape.units as u16).into()
-                }
-                _ => 0,
-            };
-            let column = history.get_mut(start..start + shape.units).or_bug();
+            if walk.next_bytes().is_some() {
+                *next += units as u16;
+            }
+            let Some(column) = history.get_mut(start..start + units) else { return holds(false) };
             project::<PARTS>(&layer.dense, frames, column);
             shift_down(frames, layer.stride_bytes);
-            *own -= layer.stride_bytes as u16;
-            filled = later;
-            keep_rolled();
-        }
-        self.pool.add::<PARTS>(self.filters, history);
-    }
+            *filled -= layer.stride_bytes as u16;
+            true
+        },
+    )
 }
 
 #[inline(always)]

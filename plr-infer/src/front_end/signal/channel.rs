@@ -1,6 +1,6 @@
 //! How one channel's values become levels and bytes.
 
-use crate::front_end::signal::scaler::Scaler;
+use crate::arch::operands::scaler::{MAX_EXPONENT, Scaler};
 
 /// A channel's scaling. Its factor is a power of two, so that no floating point is needed:
 ///
@@ -10,7 +10,7 @@ use crate::front_end::signal::scaler::Scaler;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Channel {
-    /// A value of 1 is 2 to this power in levels.
+    /// A value of 1 is 2 to this power in levels. It lies from −96 to 96.
     pub exponent: i8,
     /// The steps of a byte in 1,024 levels.
     pub gain: u8,
@@ -30,9 +30,9 @@ impl Channel {
             libm::scalbnf(reach, exponent) <= MOST_LEVEL
                 && libm::scalbnf(centre.abs(), exponent) <= MOST_CENTRE
         };
-        let finest = if reach > 0.0 { i8::MAX.into() } else { 0 };
-        let exponent = (i8::MIN.into()..=finest).rev().find(|&exponent| fits(exponent));
-        let exponent = exponent.unwrap_or(i8::MIN.into());
+        let finest = if reach > 0.0 { MAX_EXPONENT } else { 0 };
+        let exponent = (-MAX_EXPONENT..=finest).rev().find(|&exponent| fits(exponent));
+        let exponent = exponent.unwrap_or(-MAX_EXPONENT);
         let levels = |value| libm::scalbnf(value, exponent);
         let channel = Self {
             exponent: exponent as i8,
@@ -56,10 +56,15 @@ impl Channel {
         [self.exponent as u8, self.gain, low, high]
     }
 
-    /// The byte that the filters see for a value.
+    /// The byte that the filters see for a value. It is 0 if the exponent is out of range.
     #[inline]
     pub fn byte_of(self, value: f32) -> u8 {
-        let scaler = Scaler::new(self.exponent, self.gain, self.centre, 0);
-        scaler.byte(Scaler::saturated(scaler.of_float(value)))
+        self.scaler(0, 1.0)
+            .map_or(0, |scaler| scaler.byte(Scaler::saturated(scaler.of_float(value))))
+    }
+
+    #[inline(always)]
+    pub(super) fn scaler(self, fence: u8, scale: f32) -> Option<Scaler> {
+        Scaler::new(self.exponent, self.gain, self.centre, fence, scale)
     }
 }

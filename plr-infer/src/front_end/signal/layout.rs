@@ -1,5 +1,6 @@
 //! The checked sizes of the front end `signal`.
 
+use crate::arch::operands::scaler::{MAX_EXPONENT, Packed};
 use crate::dsp::workspace::words_for;
 use crate::error::{LoadError, attempt, require};
 use crate::format::fields::Fields;
@@ -8,7 +9,6 @@ use crate::format::timing::Timing;
 use crate::front_end::filters::layout::Filters;
 use crate::front_end::parts::{self, Parts, when};
 use crate::front_end::signal::fields::{MAX_CHANNELS, MAX_LAGS, MAX_WINDOW, SignalFields};
-use crate::front_end::signal::scaler::Packed;
 use crate::front_end::signal::{pairs, spectrum, summaries};
 
 /// How a window of readings becomes features.
@@ -42,6 +42,11 @@ impl<'a> Signal<'a> {
         let points = own.shape_points as usize;
         require!(fields.channels == 0 && channels >= 1 && channels <= MAX_CHANNELS, "channels");
         require!(fields.fences.is_empty() || fields.fences.len() == channels, "fences");
+        let mut rest = own.channels;
+        while let [[exponent, ..], later @ ..] = rest {
+            require!((*exponent as i8 as i32).abs() <= MAX_EXPONENT, "channels");
+            rest = later;
+        }
         require!(window <= MAX_WINDOW, "window");
         require!(lags <= MAX_LAGS && window >= 1 << lags, "lags");
         require!(!own.pairs || channels > 1 && window > pairs::LONGEST_LAG, "pairs");
@@ -51,7 +56,8 @@ impl<'a> Signal<'a> {
         let filters = attempt!(Filters::check(own.filters, fields.order, channels, window, step));
 
         let mut features = channels * (summaries::features(lags) + bands + points);
-        let mut scratch = spectrum::words(frame, bands);
+        // The levels and the bytes of a reading go there if nothing needs them.
+        let mut scratch = larger(1 + words_for(channels), spectrum::words(frame, bands));
         if lags > 0 {
             scratch = larger(scratch, summaries::words(window));
         }

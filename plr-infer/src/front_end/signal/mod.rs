@@ -9,7 +9,6 @@ pub(crate) mod fields;
 pub(crate) mod layout;
 mod pairs;
 pub(crate) mod run;
-mod scaler;
 mod shape;
 mod spectrum;
 mod summaries;

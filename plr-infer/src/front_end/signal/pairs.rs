@@ -32,7 +32,7 @@ pub(super) const fn words(channels: usize) -> usize {
 
 /// Gives the pairs (0, 1), (0, 2) … (1, 2) … at the first lag, and then at the second. `levels`
 /// holds one channel's `window` after another.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn give(
     levels: &[i16],
     channels: usize,
@@ -40,17 +40,17 @@ pub(super) fn give(
     mut scratch: &mut [u32],
     give: &mut dyn FnMut(i32),
 ) {
-    let factors = scratch.split_off_mut(..channels).or_bug();
-    let sums = scratch.split_off_mut(..pair_count(channels)).or_bug();
-    let batches = scratch.get_mut(..channels * (BATCH / 4)).or_bug().as_chunks_mut().0;
-    for lag in LAGS {
-        let lag = opaque(lag.into());
+    let factors = scratch.split_off_mut(..opaque(channels)).or_bug();
+    let sums = scratch.split_off_mut(..opaque(pair_count(channels))).or_bug();
+    let batches = scratch.get_mut(..factors.len() * (BATCH / 4)).or_bug().as_chunks_mut().0;
+    for &lag in LAGS.iter().take(opaque(LAGS.len())) {
+        let lag = usize::from(lag);
         let count = window.wrapping_sub(lag);
         // Each sum starts at the most that can be taken from it, so that it is never negative, less
         // what the filling of the last word will add.
         let lift = (255 * count - count.wrapping_neg() % 4) as u32;
         for sum in &mut *sums {
-            *sum = lift;
+            *sum = opaque(lift as usize) as u32;
             keep_rolled();
         }
         let mut first = 0;
@@ -77,23 +77,21 @@ pub(super) fn give(
 }
 
 /// What turns a change into steps. Half a level is added to the mean size, for a still channel.
-#[inline(never)]
+#[inline(always)]
 fn factor_for(levels: &[i16], lag: usize) -> u32 {
-    let later = levels.get(lag..).or_bug();
-    let count = later.len() as u32;
-    Native::quotient((STEPS * count) << FACTOR_BITS, Native::distance(levels, later) + count / 2)
+    let count = levels.len().wrapping_sub(lag) as u32;
+    Native::quotient((STEPS * count) << FACTOR_BITS, Native::distance(levels, lag) + count / 2)
 }
 
 /// Writes the changes as bytes. Byte b stands for b − 127.5 steps, so inverting it negates it.
-#[inline(never)]
+#[inline(always)]
 fn scale(levels: &[i16], lag: usize, factor: u32, batch: &mut [u32; BATCH / 4]) {
-    let later = levels.get(lag..).or_bug();
     // Each byte that fills the last word up adds 1 to every sum.
-    if let Some(last) = batch.get_mut(later.len() / 4) {
+    if let Some(last) = batch.get_mut(levels.len().wrapping_sub(lag) / 4) {
         *last = 0x8080_8080;
     }
     let bytes: &mut [u8; BATCH] = bytemuck::cast_mut(batch);
-    Native::scale_changes(levels, later, factor as i32, bytes);
+    Native::scale_changes(levels, lag, factor as i32, bytes);
 }
 
 #[inline(always)]

@@ -1,7 +1,10 @@
 //! Takes readings as they arrive, and makes a window's features.
 
+use crate::arch::Native;
 use crate::arch::bugs::OrBug;
-use crate::arch::hints::keep_rolled;
+use crate::arch::hints::{keep_rolled, opaque};
+use crate::arch::loops::Loops;
+use crate::arch::operands::scaler::{Packed, Reading};
 use crate::dsp::shift::shift_down;
 use crate::dsp::workspace::Workspace;
 use crate::error::InputError;
@@ -10,7 +13,6 @@ use crate::front_end::parts::{self, Parts};
 use crate::front_end::readings::Readings;
 use crate::front_end::signal::channel::Channel;
 use crate::front_end::signal::layout::Signal;
-use crate::front_end::signal::scaler::{Packed, Scaler};
 use crate::front_end::signal::{pairs, shape, spectrum, summaries};
 use crate::front_end::stretch::stretching;
 
@@ -27,7 +29,9 @@ pub(crate) struct SignalRun<'w> {
     /// place is negative.
     channel: usize,
     reading: isize,
-    filters: FilterRun<'w>,
+    /// Whether every scaler takes integers.
+    takes_integers: bool,
+    pub filters: FilterRun<'w>,
 }
 
 impl<'w> SignalRun<'w> {
@@ -35,12 +39,9 @@ impl<'w> SignalRun<'w> {
     #[inline(always)]
     pub fn start(signal: &'w Signal<'w>, work: &mut Workspace<'w>, single: bool) -> Self {
         let scalers = bytemuck::try_cast_slice_mut(work.words(signal.scaler_words())).or_bug();
-        for (index, packed) in scalers.iter_mut().enumerate() {
-            *packed = scaler(signal, index).pack();
-            keep_rolled();
-        }
         Self {
             signal,
+            takes_integers: fill_scalers(signal, &[], scalers).or_bug(),
             scalers,
             levels: bytemuck::try_cast_slice_mut(work.words(signal.level_words())).or_bug(),
             scratch: work.words(signal.scratch_words.into()),
@@ -48,6 +49,13 @@ impl<'w> SignalRun<'w> {
             reading: 0,
             filters: FilterRun::start(&signal.filters, work, single),
         }
+    }
+
+    /// Names the front end that it was started with again. If that is a constant, so is every size
+    /// in the code that follows.
+    #[inline(always)]
+    pub fn bind(&mut self, signal: &'w Signal<'w>) {
+        self.signal = signal;
     }
 
     #[inline(always)]
@@ -62,64 +70,59 @@ impl<'w> SignalRun<'w> {
         if scales.len() != 1 && scales.len() != expected {
             return Err(InputError::WrongLength { expected, found: scales.len() });
         }
-        if !scales.iter().all(|&scale| Scaler::is_scale(scale)) {
-            return Err(InputError::InvalidScale);
-        }
-        for (index, (packed, &scale)) in
-            self.scalers.iter_mut().zip(scales.iter().cycle()).enumerate()
-        {
-            *packed = scaler(self.signal, index).scaled(scale).pack();
-            keep_rolled();
-        }
+        // The first turn writes nothing, so that a bad scale changes nothing.
+        fill_scalers(self.signal, scales, &mut []).ok_or(InputError::InvalidScale)?;
+        self.takes_integers = fill_scalers(self.signal, scales, self.scalers).or_bug();
         Ok(())
     }
 
     #[inline(always)]
     pub fn take<const PARTS: Parts>(&mut self, values: Readings<'_>) -> Option<usize> {
-        match values {
-            Readings::Floats(values) => self.take_as::<PARTS, _>(values, Scaler::of_float),
-            Readings::Integers(values) => self.take_as::<PARTS, _>(values, Scaler::of_integer),
-        }
-    }
-
-    #[inline(never)]
-    fn take_as<const PARTS: Parts, T: Copy>(
-        &mut self,
-        values: &[T],
-        level_of: impl Fn(&Scaler, T) -> i32,
-    ) -> Option<usize> {
-        let window = self.signal.window();
         let has_filters = PARTS & parts::FILTERS != 0 && self.signal.filters.features() > 0;
+        let window = self.signal.window();
+        let total = values.len();
         let mut last_stray = None;
-        let mut rest = values;
-        while !rest.is_empty() {
+        let mut start = 0;
+        while start < total {
             // One turn takes no more than the rest of a reading.
             let scalers = self.scalers.get(self.channel..).or_bug();
-            let count = scalers.len().min(rest.len()).max(1);
-            let before = values.len() - rest.len();
-            let taken = rest.split_off(..count).or_bug();
-            let bytes = self.filters.room();
-            let mut place = match usize::try_from(self.reading) {
-                Ok(reading) => self.channel * window + reading,
-                Err(_) => self.levels.len(),
-            };
-            for (at, (&value, packed)) in taken.iter().zip(scalers).enumerate() {
-                let scaler = Scaler::unpack(packed);
-                let level = level_of(&scaler, value);
-                if scaler.strays(level) {
-                    last_stray = Some(before + at);
-                }
-                let level = Scaler::saturated(level);
+            let mut count = scalers.len().min(total - start).max(1);
+            let (spare_bytes, spare_level) = spare(self.scratch);
+            let bytes = if has_filters { self.filters.room() } else { spare_bytes };
+            let kept =
+                self.levels.get_mut((self.channel * window).wrapping_add_signed(self.reading)..);
+            let (levels, stride) = match kept {
+                Some(levels @ [_, ..]) if self.reading >= 0 => (levels, window as u16),
                 // No level is kept between two windows, or for filters alone.
-                if let Some(kept) = self.levels.get_mut(place).filter(|_| PARTS & WEIGHTLESS != 0) {
-                    *kept = level;
+                _ => (spare_level, 0),
+            };
+            let float;
+            let values = match values {
+                Readings::Integers(values) if !self.takes_integers => {
+                    count = 1;
+                    float = [to_float(values.get(start).copied().or_bug())];
+                    Readings::Floats(&float)
                 }
-                if let Some(byte) = bytes.get_mut(at).filter(|_| PARTS & parts::FILTERS != 0) {
-                    *byte = scaler.byte(level);
+                Readings::Integers(values) => {
+                    Readings::Integers(values.get(start..start + count).or_bug())
                 }
-                place = place.wrapping_add(window);
-                keep_rolled();
+                Readings::Floats(values) => {
+                    Readings::Floats(values.get(start..start + count).or_bug())
+                }
+            };
+            let strays = match values {
+                Readings::Floats(values) => {
+                    Reading::new(values, scalers, levels, stride, bytes).map(Native::scale_floats)
+                }
+                Readings::Integers(values) => {
+                    Reading::new(values, scalers, levels, stride, bytes).map(Native::scale_integers)
+                }
+            };
+            // Windows hold whole readings, so any value of this one stands for the stray.
+            if strays.or_bug() {
+                last_stray = Some(start);
             }
+            start += count;
             self.channel += count;
             if self.channel == self.scalers.len() {
                 self.channel = 0;
@@ -181,17 +184,46 @@ impl<'w> SignalRun<'w> {
 
 #[inline(always)]
 fn for_each_channel(signal: &Signal<'_>, mut levels: &[i16], mut visit: impl FnMut(&[i16], u8)) {
-    for &channel in signal.channels {
+    for &channel in signal.channels.iter().take(opaque(signal.channels())) {
         visit(levels.split_off(..signal.window()).or_bug(), Channel::from_bytes(channel).gain);
         keep_rolled();
     }
 }
 
-/// A channel's scaler for values in the units of the training data.
+/// Writes as many scalers as there is room for, and says whether all take integers. `scales` has one
+/// for each channel, one for all, or none. `None` if one of them is out of range.
+#[inline(never)]
+fn fill_scalers(signal: &Signal<'_>, scales: &[f32], scalers: &mut [Packed]) -> Option<bool> {
+    let mut takes_integers = true;
+    let mut scale = 1.0;
+    for (index, &channel) in signal.channels.iter().enumerate() {
+        scale = scales.get(index).copied().unwrap_or(scale);
+        // A model need have no fences, and 0 stands for none.
+        let fence = signal.fences.get(index).copied().unwrap_or(0);
+        let scaler = Channel::from_bytes(channel).scaler(fence, scale)?;
+        takes_integers &= scaler.takes_integers();
+        if let Some(packed) = scalers.get_mut(index) {
+            *packed = scaler.pack();
+        }
+        keep_rolled();
+    }
+    Some(takes_integers)
+}
+
+/// Room for a reading's bytes, and for one level.
 #[inline(always)]
-fn scaler(signal: &Signal<'_>, index: usize) -> Scaler {
-    let Channel { exponent, gain, centre } =
-        Channel::from_bytes(signal.channels.get(index).copied().or_bug());
-    // A model need have no fences, and 0 stands for none.
-    Scaler::new(exponent, gain, centre, signal.fences.get(index).copied().unwrap_or(0))
+fn spare(scratch: &mut [u32]) -> (&mut [u8], &mut [i16]) {
+    let (level, bytes) = scratch.split_at_mut_checked(1).or_bug();
+    (bytemuck::try_cast_slice_mut(bytes).or_bug(), bytemuck::try_cast_slice_mut(level).or_bug())
+}
+
+/// `f32::from`, which would link floating-point code.
+#[cold]
+#[inline(never)]
+fn to_float(value: i16) -> f32 {
+    let size = u32::from(value.unsigned_abs());
+    let Some(top) = size.checked_ilog2() else { return 0.0 };
+    let sign = u32::from(value < 0) << 31;
+    // The mantissa's leading bit adds the last 1 to the exponent.
+    f32::from_bits(sign + ((126 + top) << 23) + (size << (23 - top)))
 }

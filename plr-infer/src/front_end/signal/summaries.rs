@@ -1,10 +1,8 @@
 //! A channel's mean, its extremes, and how much it changes at several lags.
 
-use core::cell::Cell;
-
 use crate::arch::Native;
 use crate::arch::bugs::OrBug;
-use crate::arch::hints::keep_rolled;
+use crate::arch::hints::{keep_rolled, opaque};
 use crate::arch::loops::Loops;
 use crate::dsp::log;
 use crate::front_end::signal::shape::{in_sixteenths, mean};
@@ -21,7 +19,7 @@ pub(super) const fn words(window: usize) -> usize {
 /// Gives the mean, and the logarithms of how far the highest and the lowest level lie from it. For
 /// each lag it then gives the logarithm of the mean size of a change, and the share of rises.
 /// Between two lags, the levels that were compared are replaced by their mean.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn give(
     levels: &[i16],
     gain: u8,
@@ -31,48 +29,21 @@ pub(super) fn give(
 ) {
     let smoothed: &mut [i32] = bytemuck::try_cast_slice_mut(scratch).or_bug();
     let mut smoothed = smoothed.get_mut(..levels.len()).or_bug();
-    let mut sum = 0_i32;
-    let mut highest = i32::MIN;
-    let mut lowest = i32::MAX;
-    for (quarters, &level) in smoothed.iter_mut().zip(levels) {
-        let level = i32::from(level);
-        // Two more bits keep the means from rounding a quiet sensor's noise away.
-        *quarters = level << 2;
-        sum = sum.wrapping_add(level);
-        highest = highest.max(level);
-        lowest = lowest.min(level);
-        keep_rolled();
-    }
+    // Two more bits keep the means from rounding a quiet sensor's noise away.
+    let [sum, lowest, highest] = Native::spread_out(levels, smoothed);
     let mean = mean(sum, levels.len());
     give(in_sixteenths(mean, gain));
     give(log2(1 + highest.abs_diff(mean)));
     give(log2(1 + lowest.abs_diff(mean)));
-    for power in 0..lags {
+    for power in 0..opaque(lags.into()) {
         let lag = 1 << (power & 7);
-        let (sizes, rises) = compare_and_smooth(smoothed, lag);
+        let [sizes, rises] = Native::compare_and_smooth(smoothed, lag);
         let count = smoothed.len().wrapping_sub(lag);
         give(log2(count as u32 + sizes) - log2(count as u32));
         give(Native::quotient(rises << 12, count as u32) as i32);
         smoothed = smoothed.get_mut(..count).or_bug();
         keep_rolled();
     }
-}
-
-/// The sum of the sizes of the changes, and the number of rises.
-#[inline(never)]
-fn compare_and_smooth(values: &mut [i32], lag: usize) -> (u32, u32) {
-    let values = Cell::from_mut(values).as_slice_of_cells();
-    let mut sizes = 0_u32;
-    let mut rises = 0_u32;
-    for (earlier, later) in values.iter().zip(values.get(lag..).or_bug()) {
-        let later = later.get();
-        let fall = earlier.get().wrapping_sub(later);
-        earlier.set(later.wrapping_add(fall >> 1));
-        sizes = sizes.wrapping_add(fall.unsigned_abs());
-        rises = rises.wrapping_add(fall as u32 >> 31);
-        keep_rolled();
-    }
-    (sizes, rises)
 }
 
 #[inline(never)]

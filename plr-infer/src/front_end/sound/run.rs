@@ -15,7 +15,7 @@ use crate::front_end::stretch::stretching;
 /// The frame under way, and the state of the filters.
 pub(crate) struct SoundRun<'w> {
     framer: Framer<'w>,
-    filters: FilterRun<'w>,
+    pub filters: FilterRun<'w>,
     bands: usize,
 }
 

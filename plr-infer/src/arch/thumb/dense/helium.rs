@@ -1,8 +1,11 @@
 //! What the Helium kernel leaves to Rust.
 
+use core::mem::MaybeUninit;
+
+use crate::arch::hints::{keep_rolled, opaque_slice};
 use crate::arch::operands::dense::Dense;
 use crate::arch::operands::order::GROUP_UNITS;
-use crate::arch::thumb::dense::progress::{Progress, project};
+use crate::arch::thumb::dense::progress::{Progress, project, total};
 
 /// The last argument of `plr_infer_activate`.
 #[repr(C)]
@@ -78,22 +81,31 @@ pub(super) unsafe fn activate(
     unsafe { plr_infer_activate(sums, words, units, &how) };
 }
 
-/// Turns a group's sums into `values`, by ReLU.
+/// Fills `column` by ReLU.
 ///
 /// # Safety
 ///
-/// `words` and `sums` must be aligned, and each hold a group's values.
+/// The tables must be aligned and in this core's order, their codes must have `BITS`, and
+/// there must be just their features and their groups.
 #[inline(always)]
-pub(super) unsafe fn activate_group(
+pub(super) unsafe fn column<const BITS: usize>(
     dense: &Dense<'_>,
-    offset: i32,
-    words: *const i32,
-    sums: *mut i32,
-    values: &mut [u8; GROUP_UNITS],
+    features: &[u8],
+    column: &mut [[u8; GROUP_UNITS]],
 ) {
-    // SAFETY: the caller vouches for the words and the sums, over whose start the bytes are written.
-    unsafe {
-        activate(dense, offset, words, sums, GROUP_UNITS);
-        *values = *sums.cast();
+    let total = total(features);
+    let mut tiles = dense.weights.as_ptr();
+    let mut words = dense.words.as_ptr().cast::<i32>();
+    let mut sums = MaybeUninit::<[i32; GROUP_UNITS]>::uninit();
+    let sums = sums.as_mut_ptr().cast::<i32>();
+    for values in opaque_slice(column) {
+        // SAFETY: the groups are taken in the order that they are stored in, and each has its words.
+        unsafe {
+            tiles = project!(BITS, 8)(tiles, features.as_ptr(), features.len(), sums, total);
+            activate(dense, dense.code_offset(total), words, sums, GROUP_UNITS);
+            *values = *sums.cast();
+            words = words.add(GROUP_UNITS);
+        }
+        keep_rolled();
     }
 }

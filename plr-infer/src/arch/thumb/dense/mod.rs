@@ -71,32 +71,15 @@ pub(super) fn scores<const BITS: usize>(
     );
 }
 
-/// Fills `column`, a group of eight units at a time. It does nothing if the assembly cannot read
-/// these tables.
+/// Fills `column` by ReLU. It does nothing if the assembly cannot read these tables.
 #[inline(always)]
 pub(super) fn column<const BITS: usize>(dense: &Dense<'_>, features: &[u8], column: &mut [u8]) {
     let shape = &dense.shape;
     let is_readable = dense.order == ORDER && shape.bits == BITS && dense.is_aligned();
     let is_whole = column.len() == shape.units && shape.units.is_multiple_of(GROUP_UNITS);
-    if !holds(is_readable && is_whole && features.len() == shape.features) {
-        return;
-    }
-    let total = total(features);
-    let offset = dense.code_offset(total);
-    let tiles = dense.weights.as_ptr();
-    let mut progress = Progress { dense, features, total, tiles, rest: ORDER.tiled_bits(shape) };
-    let mut sums = [MaybeUninit::<i32>::uninit(); GROUP_UNITS];
-    let sums = sums.as_mut_ptr().cast::<i32>();
-    let mut words = dense.words.as_ptr().cast::<i32>();
-    for values in column.as_chunks_mut().0 {
-        // SAFETY: the tables are aligned and have the lengths of their shape, and all their units
-        // lie in groups of eight, which are taken in the order that they are stored in.
-        unsafe {
-            driver::group::<BITS>(&mut progress, sums);
-            driver::activate_group(dense, offset, words, sums, values);
-            words = words.add(GROUP_UNITS);
-        }
-        keep_rolled();
+    if holds(is_readable && is_whole && features.len() == shape.features) {
+        // SAFETY: all that it asks for has just been checked.
+        unsafe { driver::column::<BITS>(dense, features, column.as_chunks_mut().0) };
     }
 }
 

@@ -1,7 +1,9 @@
 //! What the kernels for the M0, the M3 and the DSP cores leave to Rust.
 
+use core::mem::MaybeUninit;
+
 use crate::arch::bugs::OrBug;
-use crate::arch::hints::{keep_rolled, opaque};
+use crate::arch::hints::{keep_rolled, opaque, opaque_slice};
 use crate::arch::operands::dense::Dense;
 use crate::arch::operands::order::{GROUP_UNITS, Order};
 use crate::arch::thumb::dense::progress::{ORDER, Progress, Project, project, total};
@@ -138,21 +140,52 @@ pub(super) unsafe fn activate(
     }
 }
 
-/// Turns a group's sums into `values`, by ReLU.
+/// Fills `column` by ReLU.
 ///
 /// # Safety
 ///
-/// `words` and `sums` must be aligned, and each hold a group's values.
+/// The tables must be aligned and in this core's order, their codes must have `BITS`, and
+/// there must be just their features and their groups.
 #[inline(always)]
-pub(super) unsafe fn activate_group(
+pub(super) unsafe fn column<const BITS: usize>(
     dense: &Dense<'_>,
-    offset: i32,
-    words: *const i32,
-    sums: *mut i32,
-    values: &mut [u8; GROUP_UNITS],
+    features: &[u8],
+    column: &mut [[u8; GROUP_UNITS]],
 ) {
-    for (unit, value) in values.iter_mut().enumerate() {
-        // SAFETY: the caller vouches for each unit's word and sum.
-        *value = unsafe { dense.level((*sums.add(unit)).wrapping_sub(offset), *words.add(unit)) };
+    unsafe extern "C" {
+        fn plr_infer_relu(sums: *const i32, words: *const i32, values: *mut u8, how: &[u32; 3]);
+    }
+    let count = ORDER.tiled_features(features.len(), BITS, GROUP_UNITS);
+    let rest = features.get(count..).or_bug();
+    let mut rest_bit = dense.shape.units * count * BITS;
+    let rest_total = total(rest);
+    let tiled_total = total(features.get(..count).or_bug());
+    let offset = dense.code_offset(tiled_total + rest_total) as u32;
+    let how = [offset, dense.activation.sum_shift, dense.activation.scale_shift];
+    let mut tiles = dense.weights.as_ptr();
+    let mut words = dense.words.as_ptr().cast::<i32>();
+    let mut sums = MaybeUninit::<[i32; GROUP_UNITS]>::uninit();
+    let sums = sums.as_mut_ptr().cast::<i32>();
+    for values in opaque_slice(column) {
+        // SAFETY: the groups are taken in the order that they are stored in, and each has its words.
+        unsafe {
+            if count > 0 {
+                tiles = project!(BITS, 8)(tiles, features.as_ptr(), count, sums, tiled_total);
+            }
+            if !rest.is_empty() {
+                add_rest::<BITS>(
+                    dense.weights.as_ptr(),
+                    rest_bit,
+                    rest,
+                    sums,
+                    GROUP_UNITS,
+                    count > 0,
+                );
+                rest_bit += GROUP_UNITS * rest.len() * BITS;
+            }
+            plr_infer_relu(sums, words, values.as_mut_ptr(), &how);
+            words = words.add(GROUP_UNITS);
+        }
+        keep_rolled();
     }
 }
