@@ -5,6 +5,7 @@ pub mod command;
 pub mod device;
 pub mod emulated_board;
 pub mod flash;
+pub mod movements;
 pub mod peers;
 pub mod random_model;
 pub mod random_signal;

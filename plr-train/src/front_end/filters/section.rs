@@ -63,8 +63,7 @@ impl Design {
                 (weight, values * tiled),
                 ("untiled weight", values * untiled),
                 ("untiled unit", values * untiled.min(1)),
-                ("group", values / 8),
-                ("unit", values),
+                ("filter unit", values),
                 ("filter input", columns * inputs),
                 ("filter column", columns),
             ]);

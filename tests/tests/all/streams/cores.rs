@@ -18,7 +18,7 @@ fn every_core_streams_exactly_as_the_host_classifies_windows() {
                 reorder(&file, core.order(), &mut arranged).unwrap();
             }
             let mut values = signal.recording(2, seed);
-            values[1] = 1e7;
+            values[..6].copy_from_slice(&[0.0, 1e7, -3e38, -1e-40, -9000.0, 0.5]);
             let counts = Vec::from_iter(values.iter().map(|&value| value as i16));
             let pieces = [signal.pieces(&values, 7 + turn), signal.pieces(&counts, 250)].concat();
             run_and_compare(&loading(core, &arranged), &file, &pieces);

@@ -103,14 +103,14 @@ fn any_float_becomes_its_byte() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     for turn in 0..200_000 {
         let channel = Channel {
-            exponent: rng.random(),
+            exponent: rng.random_range(-96..=96),
             gain: rng.random(),
             centre: rng.random::<i16>() >> (turn % 16),
         };
         let near = 256.0 * f64::from(channel.centre) + rng.random_range(-3000.0..3000.0);
         let near = (near / f64::from(channel.exponent).exp2()) as f32;
         let value = if turn % 2 == 0 { near } else { f32::from_bits(rng.random()) };
-        if value.is_normal() {
+        if value.is_finite() {
             let steps = reference::level(channel, value.into()) * f64::from(channel.gain) / 1024.0;
             let expected = (128.5 + steps).floor().clamp(0.0, 255.0);
             assert_eq!(f64::from(channel.byte_of(value)), expected, "{value:e} {channel:?}");

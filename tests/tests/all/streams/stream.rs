@@ -104,7 +104,7 @@ fn a_scale_turns_a_sensors_counts_into_the_units_of_training_and_back() {
     let mut stream = model.stream(&mut work).unwrap();
     assert!(pushed(&mut stream, &counts).iter().all(|(_, verdict)| *verdict == Verdict::Unknown));
     stream.set_scale(&scales).unwrap();
-    for bad in [0.0, f32::NAN, f32::INFINITY] {
+    for bad in [0.0, 1e35, f32::NAN, f32::INFINITY] {
         assert_eq!(stream.set_scale(&[bad]), Err(InputError::InvalidScale));
     }
     assert_eq!(stream.set_scale(&[1.0; 2]), Err(InputError::WrongLength { expected: 6, found: 2 }));
@@ -115,6 +115,25 @@ fn a_scale_turns_a_sensors_counts_into_the_units_of_training_and_back() {
     stream.reset();
     let in_g = Vec::from_iter(values.iter().map(|value| value / 1024.0));
     assert_eq!(pushed(&mut stream, &in_g), expected);
+}
+
+#[test]
+fn an_integer_counts_as_its_float_at_any_scale() {
+    let mut signal = RandomSignal::new(1, 64, 64);
+    signal.sizes.shape_points = 64;
+    let file = signal.file();
+    let model = LoadedModel::load(&file).unwrap();
+    let mut work = workspace(&model);
+    let mut stream = model.stream(&mut work).unwrap();
+    let counts: [i16; 128] = std::array::from_fn(|at| match at {
+        ..64 => at as i16 % 3 - 1,
+        _ => [i16::MIN, i16::MAX][at % 2] >> (at / 2 % 16),
+    });
+    for power in -20..30 {
+        stream.set_scale(&[1.37 * (power as f32).exp2()]).unwrap();
+        let as_floats = pushed(&mut stream, &counts.map(f32::from));
+        assert_eq!(pushed(&mut stream, &counts), as_floats, "{power}");
+    }
 }
 
 #[test]
