@@ -13,7 +13,7 @@ use crate::model::prediction::Prediction;
 /// prediction once it has a window and then at every step. Each has exactly the scores that
 /// [`classify_window`](LoadedModel::classify_window) gives for that window alone.
 ///
-/// ```ignore
+/// ```
 /// use plr_infer::{Detector, Model};
 ///
 /// static MODEL: Model<96, 3> = plr_infer::include_model!("../../examples/gestures.plr");

@@ -131,6 +131,26 @@ plr_end compare_and_smooth
 plr_function distance
     push {r4-r6, lr}
     plr_clear r3, r6
+    .if .Ldsp
+        @ Where both levels of a change start words, eight changes go at once while more remain.
+        orr r4, r0, r1
+        lsls r4, #30
+        beq 6f
+        b 7f
+5:      .rept 4
+            ldr r4, [r0, r1]
+            ldm r0!, {r5}
+            ssub16 r12, r4, r5
+            ssub16 r4, r5, r4
+            sel r4, r4, r12
+            uxtah r3, r3, r4
+            add r3, r3, r4, lsr #16
+        .endr
+6:      subs r2, #8
+        bgt 5b
+        adds r2, #8
+7:
+    .endif
     movs r4, r2
     lsls r2, #1
     adds r2, r0

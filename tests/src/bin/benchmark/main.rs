@@ -47,7 +47,8 @@ fn main() -> ExitCode {
         }
         ["--refit"] => {
             let path = root.join("plr-train/src/model/cost/weights.csv");
-            or_fail(plr_train::write_atomically(&path, refit::weights().as_bytes()));
+            let before = or_fail(std::fs::read_to_string(&path));
+            or_fail(plr_train::write_atomically(&path, refit::weights(&before).as_bytes()));
             return ExitCode::SUCCESS;
         }
         _ => {

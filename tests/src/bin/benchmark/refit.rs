@@ -10,8 +10,8 @@ const EXTENDED: usize = 42;
 const SHAPES: usize = 12 * varied::KINDS + EXTENDED;
 const SWEEPS: usize = 20_000;
 
-/// The text of `weights.csv`.
-pub fn weights() -> String {
+/// The text of `weights.csv`. The rows of `before` that no shape here has a term for are kept.
+pub fn weights(before: &str) -> String {
     let fits = std::thread::scope(|scope| {
         FITTED.map(|core| scope.spawn(move || fit(core))).map(|fit| fit.join().expect("a fit"))
     });
@@ -23,6 +23,8 @@ pub fn weights() -> String {
         let weights = fits.each_ref().map(|fit| format!("{:.3}", fit.get(name).unwrap_or(&0.0)));
         table += &format!("{name},{}\n", weights.join(","));
     }
+    let is_fitted = |row: &str| fits[0].contains_key(row.split(',').next().unwrap_or_default());
+    table.extend(before.lines().skip(1).filter(|row| !is_fitted(row)).flat_map(|row| [row, "\n"]));
     table
 }
 

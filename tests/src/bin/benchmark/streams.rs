@@ -3,19 +3,22 @@
 use plr_tests::device::{embedding, run_and_compare};
 use plr_tests::random_signal::RandomSignal;
 use plr_tests::trace::trace;
-use plr_train::cost::FITTED;
+use plr_train::cost::{self, FITTED};
 use plr_train::device::{Core, Entry};
 
 use crate::page::{number, table};
 
-fn models() -> [(&'static str, RandomSignal); 3] {
+fn models() -> [(&'static str, RandomSignal); 4] {
     let mut gestures = RandomSignal::new(3, 128, 16);
     gestures.sizes.shape_points = 16;
     let mut vibration = RandomSignal::new(1, 1024, 512);
     vibration.sizes.lags = 6;
     vibration.sizes.spectrum_frame = 128;
     vibration.sizes.spectrum_bands = 64;
-    [("Activities", RandomSignal::activities()), ("Gestures", gestures), ("Vibration", vibration)]
+    let mut wrist = RandomSignal::new(3, 100, 48);
+    wrist.sizes.lags = 6;
+    wrist.sizes.pairs = true;
+    [("Activities", RandomSignal::activities()), ("Gestures", gestures), ("Vibration", vibration), ("Wrist", wrist)]
 }
 
 pub fn costs() -> String {
@@ -36,10 +39,12 @@ pub fn costs() -> String {
             let figures =
                 [floats, integers, step, longest, harness.code_bytes() as u64, ram as u64];
             let names = [name.to_owned(), core.name().to_uppercase()];
-            rows.push(names.into_iter().chain(figures.map(number)).collect());
+            let error = cost::instructions(core, &signal.fields()) as f64 / floats as f64 - 1.0;
+            let error = format!("{:+.1}%", 100.0 * error);
+            rows.push(names.into_iter().chain(figures.map(number)).chain([error]).collect());
         }
     }
-    table("Model | Core | Window, `f32` | Window, `i16` | Step | Longest push | Code | RAM", rows)
+    table("Model | Core | Window, `f32` | Window, `i16` | Step | Longest push | Code | RAM | Cost model", rows)
 }
 
 /// The instructions of each function for one window of the first model.

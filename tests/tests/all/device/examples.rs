@@ -61,11 +61,13 @@ fn the_guides_firmwares_run_outside_the_workspace() {
     std::os::unix::fs::symlink(checkout(), dir.path().join("plr")).unwrap();
     let root = dir.path().join("my-firmware");
     ["src", ".cargo"].iter().for_each(|folder| fs::create_dir_all(root.join(folder)).unwrap());
-    fs::copy(checkout().join("plr-infer/examples/digits.plr"), root.join("digits.plr")).unwrap();
+    for model in ["digits.plr", "gestures.plr"] {
+        fs::copy(checkout().join("plr-infer/examples").join(model), root.join(model)).unwrap();
+    }
     fs::copy(checkout().join("Cargo.lock"), root.join("Cargo.lock")).unwrap();
 
     let bare_metal = blocks(&guide, "Bare metal");
-    for heading in ["Bare metal", "Embassy", "RTIC"] {
+    for heading in ["Bare metal", "Streams", "Embassy", "RTIC"] {
         for (lead, code) in blocks(&guide, heading) {
             match lead.strip_prefix('`').and_then(|lead| lead.strip_suffix("`:")) {
                 Some(file) => fs::write(root.join(file), code),
@@ -74,6 +76,9 @@ fn the_guides_firmwares_run_outside_the_workspace() {
             .unwrap();
         }
         let output = cargo_run(&root, None);
-        assert!(output.starts_with("it is a 1"), "{heading}: {output}");
+        match heading {
+            "Streams" => assert_eq!(output, "it is a shake\n"),
+            _ => assert!(output.starts_with("it is a 1"), "{heading}: {output}"),
+        }
     }
 }

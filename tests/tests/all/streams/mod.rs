@@ -6,6 +6,7 @@ mod features;
 mod format;
 mod reference;
 mod stream;
+mod trained;
 
 use plr_infer::{LoadedModel, Prediction, Value, Verdict};
 
