@@ -1,10 +1,13 @@
 //! Running models under QEMU, and holding the answers to the host's.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex};
 
 use plr_infer::LoadedModel;
-use plr_train::device::{Answer, Core, Entry, Harness, OptLevel, Outcome, Project, Sample};
+use plr_train::device::{
+    Answer, Core, Entry, Harness, OptLevel, Outcome, Piece, Project, Sample, Values,
+};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -42,6 +45,22 @@ pub fn run_and_compare(harness: &Harness, model: &[u8], samples: &[Sample<'_>]) 
         assert_eq!(outcome.answer, expected, "sample {at} on {}", harness.elf().display());
     }
     outcomes
+}
+
+/// What a device is given for a recording, in pushes of at most `block` values. The window and the
+/// step count values too.
+pub fn pieces<'a, T: Clone>(
+    recording: &'a [T],
+    [window, step]: [usize; 2],
+    block: usize,
+) -> Vec<Sample<'a>>
+where
+    Cow<'a, [T]>: Into<Values<'a>>,
+{
+    let later = (window + step..=recording.len()).step_by(step);
+    let later = later.map(|end| Piece::next(&recording[..end], step, block));
+    let first = Piece::first(&recording[..window], block);
+    [first].into_iter().chain(later).map(Sample::Stream).collect()
 }
 
 /// Seeded random bytes.

@@ -1,13 +1,11 @@
-//! Made-up recordings of a three-axis accelerometer, in g at 25 Hz.
+//! Made-up recordings of a three-axis accelerometer, in g at 25 Hz. The example model
+//! `gestures.plr` was trained on such recordings of `circle`, `idle` and `shake`.
 
 use std::fs;
 use std::path::Path;
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-
-/// The flags that cut these recordings into windows.
-pub const FLAGS: [&str; 6] = ["--rate", "25", "--window", "32", "--step", "8"];
 
 /// `readings` of `circle`, `shake`, `slam`, which is far stronger than the others, or `idle`.
 pub fn movement(name: &str, readings: usize, seed: u64) -> Vec<f32> {

@@ -6,11 +6,12 @@ use plr_infer::Timing;
 use plr_infer::format::Fields;
 use plr_infer::format::filters::{self, LayerFields, Pooling};
 use plr_infer::format::signal::{Channel, SignalFields};
-use plr_train::device::{Piece, Sample, Values};
+use plr_train::device::{Sample, Values};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use crate::device::pieces;
 use crate::random_model::{RandomModel, pixels};
 
 /// The size of the readings that the models are scaled for.
@@ -172,11 +173,7 @@ impl RandomSignal {
     where
         Cow<'a, [T]>: Into<Values<'a>>,
     {
-        let [window, step] = self.values();
-        let later = (window + step..=recording.len()).step_by(step);
-        let later = later.map(|end| Piece::next(&recording[..end], step, block));
-        let first = Piece::first(&recording[..window], block);
-        [first].into_iter().chain(later).map(Sample::Stream).collect()
+        pieces(recording, self.values(), block)
     }
 
     /// A window and `steps` more of tones and noise, of any strength within the training range.

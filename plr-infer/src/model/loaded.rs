@@ -188,7 +188,7 @@ impl<'a> LoadedModel<'a> {
         bytes: &[u8],
         work: &'w mut [u32],
     ) -> Result<Prediction<'w, &'w [i32]>, InputError> {
-        let (scores, work) = self.split(work)?;
+        let (scores, work) = split(&self.info, work)?;
         let front_end = &self.info.front_end;
         let mut pipeline = Pipeline::idle();
         (self.steps.start)(front_end, frame, work, &mut pipeline)?;

@@ -76,7 +76,7 @@ fn device_samples(name: &str) -> Vec<Sample<'static>> {
 }
 
 /// What `core` answers with the model `file`, in the form of `answers.json`.
-fn answers_on(core: Core, file: &[u8], samples: &[Sample<'_>]) -> Value {
+pub fn answers_on(core: Core, file: &[u8], samples: &[Sample<'_>]) -> Value {
     let labels = or_fail(Model::from_bytes(file.to_vec())).labels();
     let outcomes = or_fail(loading(core, file).run(samples));
     let answers = outcomes.into_iter().map(|outcome| {

@@ -5,6 +5,7 @@ mod device;
 mod frames;
 mod front_ends;
 mod golden;
+mod golden_v2;
 mod interface;
 mod kernels;
 mod learning;

@@ -18,7 +18,12 @@ fn models() -> [(&'static str, RandomSignal); 4] {
     let mut wrist = RandomSignal::new(3, 100, 48);
     wrist.sizes.lags = 6;
     wrist.sizes.pairs = true;
-    [("Activities", RandomSignal::activities()), ("Gestures", gestures), ("Vibration", vibration), ("Wrist", wrist)]
+    [
+        ("Activities", RandomSignal::activities()),
+        ("Gestures", gestures),
+        ("Vibration", vibration),
+        ("Wrist", wrist),
+    ]
 }
 
 pub fn costs() -> String {
@@ -44,7 +49,10 @@ pub fn costs() -> String {
             rows.push(names.into_iter().chain(figures.map(number)).chain([error]).collect());
         }
     }
-    table("Model | Core | Window, `f32` | Window, `i16` | Step | Longest push | Code | RAM | Cost model", rows)
+    table(
+        "Model | Core | Window, `f32` | Window, `i16` | Step | Longest push | Code | RAM | Cost model",
+        rows,
+    )
 }
 
 /// The instructions of each function for one window of the first model.

@@ -154,9 +154,11 @@ fn microbit() -> EmulatedBoard {
 #[test]
 fn verify() {
     let board = microbit();
+    let stream = ["plr-infer/examples/gestures.plr", "tests/golden/v2/movements.csv"];
     check(
         "verify",
         [
+            ("stream", run("verify", &stream).args(["--qemu", "m0", "--limit", "3"])),
             ("qemu", &mut run("verify", &[DIGITS, ROWS, "--qemu", "m0"])),
             ("port", &mut run("verify", &[DIGITS, ROWS, "--port", &board.port])),
         ],

@@ -11,7 +11,8 @@ use plr_tests::movements::{self, movement};
 use super::{alone, workspace};
 
 const FILE: &str = "plr-infer/examples/gestures.plr";
-static MODEL: Model<96, 3> = plr_infer::include_model!("../../../../plr-infer/examples/gestures.plr");
+static MODEL: Model<96, 3> =
+    plr_infer::include_model!("../../../../plr-infer/examples/gestures.plr");
 
 /// The events in a recording that a sensor gives in mg.
 fn events(model: &LoadedModel<'_>, movements: &[&str]) -> Vec<String> {
@@ -83,16 +84,24 @@ fn verify_streams_recordings_under_qemu_and_to_a_board_that_was_pushed_the_model
     let all = json(verify().args(["--qemu", "m0"]));
     assert_eq!((&all["samples"], &all["mismatches"]), (&10.into(), &0.into()));
     let count = |key: &str| all[key].as_f64().unwrap();
-    assert!((count("instructions_per_second") - count("instructions_per_step") * 25.0 / 8.0).abs() < 1.0);
+    assert!(
+        (count("instructions_per_second") - count("instructions_per_step") * 25.0 / 8.0).abs()
+            < 1.0
+    );
     assert!(count("longest_call") < count("instructions_per_step"));
     assert!(count("instructions_per_step") < count("instructions"));
     // One window alone makes no step, so the stream is kept going to be measured.
     let one = json(verify().args(["--qemu", "m0", "--limit", "1"]));
     assert_eq!((&one["samples"], &one["mismatches"]), (&1.into(), &0.into()));
-    assert!((one["instructions_per_step"].as_f64().unwrap() / count("instructions_per_step") - 1.0).abs() < 0.05);
+    assert!(
+        (one["instructions_per_step"].as_f64().unwrap() / count("instructions_per_step") - 1.0)
+            .abs()
+            < 0.05
+    );
 
     let digits = checkout().join("plr-infer/examples/digits.plr");
-    let built = json(plr_train("flash").arg(digits).args(["--board", "microbit-v1", "--build-only"]));
+    let built =
+        json(plr_train("flash").arg(digits).args(["--board", "microbit-v1", "--build-only"]));
     let board = EmulatedBoard::start("microbit", 0, Path::new(built["elf"].as_str().unwrap()));
     succeeds(plr_train("push").arg(checkout().join(FILE)).args(["--port", &board.port]));
     let on_board = json(verify().args(["--port", &board.port]));

@@ -1,0 +1,91 @@
+//! Files of format version 2 must open, and answer as they did, in every later release.
+
+use std::fs;
+use std::path::PathBuf;
+
+use plr_infer::PixelFormat;
+use plr_infer::format::{Order, reorder};
+use plr_tests::command::{checkout, plr_train, succeeds};
+use plr_tests::device::{or_fail, pieces};
+use plr_train::Model;
+use plr_train::data::{self, Labels, ReadOptions, Samples};
+use plr_train::device::{Core, Picture, Sample};
+use serde_json::{Map, Value};
+
+use crate::golden::answers_on;
+
+fn golden(name: &str) -> PathBuf {
+    checkout().join("tests/golden/v2").join(name)
+}
+
+/// Each model, the file that it is given, and its answers.
+fn recorded() -> Vec<(PathBuf, PathBuf, Value)> {
+    let recorded: Map<String, Value> =
+        serde_json::from_slice(&fs::read(golden("answers.json")).unwrap()).unwrap();
+    assert_eq!(recorded.len(), 3);
+    let case = |(name, answers): (String, Value)| {
+        let input = match name.split('-').next() {
+            Some("signal") => "movements.csv",
+            Some("sound") => "whistle.wav",
+            _ => "../v1/frame.png",
+        };
+        (golden(&format!("{name}.plr")), golden(input), answers)
+    };
+    recorded.into_iter().map(case).collect()
+}
+
+#[test]
+fn every_version_2_model_gives_its_recorded_answers() {
+    for (model, input, expected) in recorded() {
+        assert_eq!(fs::read(&model).unwrap()[4], 2);
+        let lines = succeeds(plr_train("predict").arg(&model).arg(input).arg("--json"));
+        assert_eq!(lines.lines().count(), expected.as_array().unwrap().len(), "{model:?}");
+        for (line, expected) in lines.lines().zip(expected.as_array().unwrap()) {
+            let found: Value = serde_json::from_str(line).unwrap();
+            for key in ["label", "scores", "confidence", "verdict"] {
+                assert_eq!(found[key], expected[key], "{model:?}: {key}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_version_2_model_gives_its_recorded_answers_on_every_core() {
+    for (path, input, expected) in recorded() {
+        let model = or_fail(Model::open(&path));
+        let (inputs, options) = ([input], ReadOptions::default());
+        let data =
+            or_fail(data::read_like(&inputs, &options, &model.expected(), Labels::Ignored)).data;
+        let info = *model.loaded().info();
+        let step = info
+            .timing()
+            .zip(info.channels())
+            .map(|(timing, channels)| timing.step as usize * channels);
+        let sizes = [info.inputs(), step.unwrap_or(0)];
+        let samples: Vec<Sample<'_>> = match data.samples() {
+            Samples::Signals(windows) => pieces(windows.recordings()[0].values(), sizes, 100),
+            Samples::Sounds(windows) => pieces(windows.recordings()[0].values(), sizes, 1000),
+            _ => {
+                let frame = image::open(&inputs[0]).unwrap().into_rgb8();
+                let [width, height] = [frame.width(), frame.height()].map(|side| side as usize);
+                vec![Picture::new(PixelFormat::Rgb888, width, height, frame.into_raw()).into()]
+            }
+        };
+        for &core in Core::ALL {
+            let mut arranged = model.bytes().to_vec();
+            or_fail(reorder(model.bytes(), core.order(), &mut arranged));
+            assert_eq!(answers_on(core, &arranged, &samples), expected, "{path:?} on {core}");
+        }
+    }
+}
+
+#[test]
+fn the_filters_keep_their_layout_in_every_weight_order() {
+    let in_rows = fs::read(golden("signal-filters.plr")).unwrap();
+    for order in [Order::Pairs, Order::Dsp, Order::Helium] {
+        let path = golden(&format!("signal-filters-order-{}.plr", order as u8));
+        let mut arranged = in_rows.clone();
+        reorder(&in_rows, order, &mut arranged).unwrap();
+        assert!(arranged != in_rows && arranged == fs::read(&path).unwrap(), "{path:?}");
+    }
+}
