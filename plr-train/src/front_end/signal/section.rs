@@ -121,12 +121,12 @@ impl Section for SignalSection {
             ("signal reading", window),
             ("signal value", values),
             ("signal feature", self.features() as u64),
-            ("filtered value", when(design.features() > 0, values)),
             ("summarized value", when(fields.lags > 0, values)),
             ("summarized change", channels * changes),
             ("paired value", when(fields.pairs, values)),
             ("paired change", when(fields.pairs, values * (channels - 1))),
             ("spectrum value", channels * frames * frame),
+            ("spectrum band", channels * frames * u64::from(fields.spectrum_bands)),
             ("shape value", when(fields.shape_points > 0, values)),
         ];
         terms.extend(design.cost_terms(core));
