@@ -76,8 +76,9 @@ impl<'a> Space<'a> {
     /// in its cheapest.
     pub fn plans(&self) -> Vec<SharedPlan> {
         // A front end that is trusted must not take the room of the units that it needs.
+        let classes = self.task.classes();
         let enough = match self.task.settings.hidden {
-            None if self.base.plan.is_conservative() => (2 * self.task.classes()).max(12),
+            None if self.base.plan.is_conservative() => (2 * classes).clamp(12, classes + 16),
             _ => 0,
         };
         let has_room = |plan: &&SharedPlan| {
