@@ -12,6 +12,9 @@ const LEAST_GAIN: f64 = 0.001;
 /// this share of the samples there.
 const WORTH_OF_JITTER: f64 = 0.025;
 
+/// Filters are judged after a small part of their training, and gain about this much from the rest.
+const WORTH_OF_TRAINING: f64 = 0.01;
+
 struct Entry {
     recipe: Recipe,
     /// What it is ranked by: its error, unless it was not clearly better than the leader.
@@ -62,7 +65,11 @@ fn smooth_error(outcomes: &[Outcome]) -> impl Fn(&Outcome) -> f64 + use<> {
 /// By how much the error of `recipe` must be lower than the leader's for it to take the lead.
 fn doubt(recipe: &Recipe, errors: &[f64], leader: &Entry) -> f64 {
     let chance = standard_error(errors, &leader.errors).max(LEAST_GAIN);
-    if recipe.jitter < leader.recipe.jitter { chance + WORTH_OF_JITTER } else { chance }
+    let drops_jitter = recipe.jitter < leader.recipe.jitter;
+    let drops_filters =
+        leader.recipe.plan.learns_from_labels() && !recipe.plan.learns_from_labels();
+    let worths = [(drops_jitter, WORTH_OF_JITTER), (drops_filters, WORTH_OF_TRAINING)];
+    chance + worths.iter().filter(|worth| worth.0).map(|worth| worth.1).sum::<f64>()
 }
 
 /// The standard error of the mean difference between pairs.
