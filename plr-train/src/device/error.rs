@@ -180,11 +180,19 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
+    /// The cache of firmware builds cannot be written.
+    #[error("cannot build in {}: {cause}; set PLR_CACHE_DIR to another folder", path.display())]
+    Cache {
+        /// The cache, or a file in it.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
 }
 
 impl Error {
     /// For `map_err`.
-    pub(super) fn at(path: impl AsRef<Path>) -> impl FnOnce(io::Error) -> Self {
+    pub(crate) fn at(path: impl AsRef<Path>) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::File { path: path.as_ref().to_owned(), cause }
     }
 

@@ -21,6 +21,7 @@ mod piece;
 mod project;
 mod sample;
 mod serial;
+mod sources;
 mod verify;
 
 pub use crate::base::cores::Core;

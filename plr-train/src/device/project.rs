@@ -1,15 +1,18 @@
 //! Finds the firmware's source, and builds it with cargo into a cache that runs share.
 
+use std::env;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
-use std::{env, slice};
+
+use etcetera::BaseStrategy;
 
 use super::error::Error;
+use super::sources;
 use crate::base::cores::Core;
 
 /// How long the cache keeps a model or an image that no build has used.
@@ -38,9 +41,7 @@ pub enum OptLevel {
     Size,
 }
 
-/// The folder `firmware-example` of a checkout, and the cache of its builds.
-///
-/// The cache is `target/plr` inside that folder, unless `PLR_CACHE_DIR` names another.
+/// The firmware's source, and the cache of its builds.
 #[derive(Clone, Debug)]
 pub struct Project {
     source: PathBuf,
@@ -48,25 +49,26 @@ pub struct Project {
 }
 
 impl Project {
-    /// Takes the firmware in `dir`, which may also be the checkout above it. Without `dir`, it
-    /// looks beside the source that this crate was built from, and then in the current folder.
+    /// Takes the folder `firmware-example` in `dir`, which may also be the checkout above it, and
+    /// builds in `target/plr` there. Without `dir`, a program that cargo runs from a checkout takes
+    /// that one. Any other takes the source that this crate carries, and builds in `plr` in the
+    /// user's cache folder. `PLR_CACHE_DIR` names another cache in each case.
     pub fn find(dir: Option<&Path>) -> Result<Self, Error> {
-        let built_from = Path::new(env!("CARGO_MANIFEST_DIR")).parent();
-        let usual = [built_from.unwrap_or(Path::new(".")), Path::new(".")];
-        let places = dir.as_ref().map_or(&usual[..], slice::from_ref);
-        let source = (places.iter())
-            .flat_map(|place| [place.join("firmware-example"), place.to_path_buf()])
-            .find(|source| source.join("verify/Cargo.toml").is_file());
-        let Some(source) = source else {
-            let dir = dir.unwrap_or(Path::new("."));
-            return Err(Error::NoFirmware(path::absolute(dir).unwrap_or_else(|_| dir.to_owned())));
+        let chosen = env::var_os("PLR_CACHE_DIR").filter(|dir| !dir.is_empty());
+        let chosen = chosen.map(|dir| path::absolute(&dir).map_err(Error::at(&dir))).transpose()?;
+        let source = match dir {
+            Some(dir) => {
+                let dir = path::absolute(dir).map_err(Error::at(dir))?;
+                Some(firmware_in(&dir).ok_or(Error::NoFirmware(dir))?)
+            }
+            None => sources::own_checkout().and_then(firmware_in),
         };
-        let source = path::absolute(&source).map_err(Error::at(&source))?;
-        let cache = match env::var_os("PLR_CACHE_DIR").filter(|dir| !dir.is_empty()) {
-            Some(dir) => path::absolute(&dir).map_err(Error::at(&dir))?,
-            None => source.join("target/plr"),
-        };
-        Ok(Self { source, cache })
+        if let Some(source) = source {
+            return Ok(Self { cache: chosen.unwrap_or_else(|| source.join("target/plr")), source });
+        }
+        let cache = chosen.map_or_else(users_cache, Ok)?;
+        let _lock = lock(&cache)?;
+        Ok(Self { source: sources::unpack(&cache)?.join("firmware-example"), cache })
     }
 
     /// The folder `firmware-example`.
@@ -79,7 +81,7 @@ impl Project {
     pub fn build(&self, package: &str, core: Core, level: OptLevel) -> Build<'_> {
         let mut cargo = Command::new("cargo");
         cargo.current_dir(&self.source).args(["build", "--quiet", "--release", "--color=never"]);
-        cargo.args(["--package", package, "--target", core.target()]);
+        cargo.args(["--package", package]);
         cargo.arg("--target-dir").arg(self.cache.join("cargo"));
         // Whatever the user has set for their own builds must not change this one.
         cargo.env("CARGO_ENCODED_RUSTFLAGS", "").env("CARGO_INCREMENTAL", "0");
@@ -91,7 +93,8 @@ impl Project {
             profile.extend(["plr-infer", package].map(for_size));
         }
         cargo.args(profile.iter().map(|setting| format!("--config=profile.release.{setting}")));
-        let mut build = Build { project: self, core, cargo, files: Vec::new() };
+        let mut build =
+            Build { project: self, core, target: core.target(), cargo, files: Vec::new() };
         if let Some(feature) = core.feature() {
             build = build.feature(&format!("plr-infer/{feature}"));
         }
@@ -112,23 +115,34 @@ impl Project {
         written.and_then(|()| fs::rename(&partial, &path)).map_err(Error::at(&path))?;
         Ok(path)
     }
+}
 
-    /// Waits for other runs to finish building. Cargo's own lock ends before its output is read.
-    fn lock(&self) -> Result<File, Error> {
-        let files = self.cache.join("files");
-        fs::create_dir_all(&files).map_err(Error::at(&files))?;
-        let path = self.cache.join("lock");
-        let lock = File::create(&path).map_err(Error::at(&path))?;
-        lock.lock().map_err(Error::at(&path))?;
-        for entry in fs::read_dir(&files).into_iter().flatten().flatten() {
-            let used = entry.metadata().and_then(|file| file.accessed());
-            if used.is_ok_and(|used| used.elapsed().is_ok_and(|age| age > KEPT_FOR)) {
-                // A file that stays only takes room.
-                fs::remove_file(entry.path()).ok();
-            }
+fn firmware_in(dir: &Path) -> Option<PathBuf> {
+    let places = [dir.join("firmware-example"), dir.to_owned()];
+    places.into_iter().find(|source| source.join("verify/Cargo.toml").is_file())
+}
+
+fn users_cache() -> Result<PathBuf, Error> {
+    let folders = etcetera::choose_base_strategy()
+        .map_err(|cause| Error::Cache { path: "~".into(), cause: io::Error::other(cause) })?;
+    Ok(folders.cache_dir().join("plr"))
+}
+
+/// Waits for other runs to finish building. Cargo's own lock ends before its output is read.
+fn lock(cache: &Path) -> Result<File, Error> {
+    let files = cache.join("files");
+    let lock = fs::create_dir_all(&files)
+        .and_then(|()| File::create(cache.join("lock")))
+        .and_then(|lock| lock.lock().map(|()| lock))
+        .map_err(|cause| Error::Cache { path: cache.to_owned(), cause })?;
+    for entry in fs::read_dir(&files).into_iter().flatten().flatten() {
+        let used = entry.metadata().and_then(|file| file.accessed());
+        if used.is_ok_and(|used| used.elapsed().is_ok_and(|age| age > KEPT_FOR)) {
+            // A file that stays only takes room.
+            fs::remove_file(entry.path()).ok();
         }
-        Ok(lock)
     }
+    Ok(lock)
 }
 
 /// One run of cargo, from [`Project::build`].
@@ -137,6 +151,7 @@ impl Project {
 pub struct Build<'a> {
     project: &'a Project,
     core: Core,
+    target: &'static str,
     cargo: Command,
     files: Vec<(String, Vec<u8>)>,
 }
@@ -146,6 +161,11 @@ impl Build<'_> {
     pub fn feature(mut self, feature: &str) -> Self {
         self.cargo.args(["--features", feature]);
         self
+    }
+
+    /// Builds for another target than the core's usual one.
+    pub(crate) fn target(self, target: &'static str) -> Self {
+        Self { target, ..self }
     }
 
     /// Sets an environment variable for the build.
@@ -162,17 +182,18 @@ impl Build<'_> {
 
     /// Builds these binaries, and returns ELF files that later builds leave alone.
     pub fn binaries<const N: usize>(mut self, names: [&str; N]) -> Result<[PathBuf; N], Error> {
-        let _lock = self.project.lock()?;
+        let _lock = lock(&self.project.cache)?;
         for (name, bytes) in &self.files {
             self.cargo.env(name, self.project.store("model", "plr", bytes)?);
         }
         self.cargo.args(names.iter().flat_map(|&name| ["--bin", name])).stdin(Stdio::null());
+        self.cargo.args(["--target", self.target]);
         self.require_target()?;
         let output = self.cargo.output().map_err(Error::starting("cargo", INSTALL_RUST))?;
         if !output.status.success() {
             return Err(Error::Build(String::from_utf8_lossy(&output.stderr).trim().to_owned()));
         }
-        let built = self.project.cache.join("cargo").join(self.core.target()).join("release");
+        let built = self.project.cache.join("cargo").join(self.target).join("release");
         let mut paths = names.map(|name| built.join(name));
         for (path, name) in paths.iter_mut().zip(names) {
             let elf = fs::read(&*path).map_err(Error::at(&*path))?;
@@ -182,7 +203,7 @@ impl Build<'_> {
     }
 
     fn require_target(&self) -> Result<(), Error> {
-        let target = self.core.target();
+        let target = self.target;
         let output = Command::new(env::var_os("RUSTC").unwrap_or(OsString::from("rustc")))
             .args(["--print", "target-libdir", "--target", target])
             .current_dir(&self.project.source)
@@ -196,7 +217,7 @@ impl Build<'_> {
         }
         Err(Error::NotInstalled {
             what: format!("the Rust target {target}"),
-            remedy: format!("run `rustup target add {target}`, or scripts/install-tools"),
+            remedy: format!("run `rustup target add {target}`"),
         })
     }
 }

@@ -3,13 +3,10 @@
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use crate::device::error::Error;
-
-const INSTALL: &str = "run `sudo apt install qemu-system-arm`, `sudo dnf install \
-                       qemu-system-arm` or `brew install qemu`";
 
 /// A QEMU that does not outlive its owner.
 struct Running(Child);
@@ -27,10 +24,11 @@ pub(super) fn answers(mut qemu: Command, dir: &Path, patience: Duration) -> Resu
     let (answers, log) = (dir.join("answers"), dir.join("log"));
     qemu.current_dir(dir).stdin(Stdio::null()).stdout(Stdio::null());
     qemu.stderr(File::create(&log).map_err(Error::at(&log))?);
-    let mut running = Running(qemu.spawn().map_err(Error::starting("qemu-system-arm", INSTALL))?);
+    let program = qemu.get_program().to_string_lossy().into_owned();
+    let mut running = Running(qemu.spawn().map_err(Error::starting(&program, &remedy(&program)))?);
     let (mut length, mut grown) = (0, Instant::now());
     let status = loop {
-        if let Some(status) = running.0.try_wait().map_err(Error::at("qemu-system-arm"))? {
+        if let Some(status) = running.0.try_wait().map_err(Error::at(&program))? {
             break status;
         }
         let now = fs::metadata(&answers).map_or(0, |file| file.len());
@@ -48,4 +46,21 @@ pub(super) fn answers(mut qemu: Command, dir: &Path, patience: Duration) -> Resu
     let log = String::from_utf8_lossy(&log);
     let mut causes = log.lines().filter(|line| !line.is_empty() && !line.contains("warning:"));
     Err(Error::Crashed(causes.next().map_or_else(|| status.to_string(), str::to_owned)))
+}
+
+/// The command that installs the QEMU `program` on this system.
+fn remedy(program: &str) -> String {
+    let is_arm = program == "qemu-system-arm";
+    let has = |manager: &str| Path::new("/usr/bin").join(manager).exists();
+    let package = if is_arm { program } else { "qemu-system-riscv" };
+    match env::consts::OS {
+        "macos" => "run `brew install qemu`".to_owned(),
+        "windows" => "run `winget install SoftwareFreedomConservancy.QEMU`, and add its folder to \
+                      the PATH"
+            .to_owned(),
+        _ if has("dnf") => format!("run `sudo dnf install {package}`"),
+        _ if has("pacman") => format!("run `sudo pacman -S {package}`"),
+        _ if is_arm => format!("run `sudo apt install {package}`"),
+        _ => "run `sudo apt install qemu-system-misc`".to_owned(),
+    }
 }

@@ -1,0 +1,1 @@
+../../../plr-infer/build.rs
