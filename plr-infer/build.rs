@@ -3,6 +3,8 @@
 //! - `microcontroller`: flash and stack are scarce, so loops stay rolled and nothing may panic.
 //! - `thumb`: the processor runs Thumb code. The value names the kind of core to tune for.
 //! - `mainline`: the core is an ARMv8-M mainline one.
+//! - `riscv`: the core is a 32-bit RISC-V one.
+//! - `strict_align`: `-C target-feature=+strict-align` forbids unaligned loads.
 //!
 //! Stable Rust shows no `target_feature` for DSP or Helium, so this goes by the target's name, the
 //! cargo features and `-C target-cpu`.
@@ -12,10 +14,17 @@ use std::env;
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!(r#"cargo::rustc-check-cfg=cfg(thumb, values(none(), "m0", "m3", "dsp", "mve"))"#);
-    println!("cargo::rustc-check-cfg=cfg(microcontroller, mainline)");
+    println!("cargo::rustc-check-cfg=cfg(microcontroller, mainline, riscv, strict_align)");
     let target = env::var("TARGET").unwrap_or_default();
     let thumb = thumb_core(&target);
-    if thumb.is_some() || target.starts_with("riscv32") && target.contains("-none-") {
+    let is_riscv = target.starts_with("riscv32") && target.contains("-none-");
+    if is_riscv {
+        println!("cargo::rustc-cfg=riscv");
+    }
+    if is_flagged("+strict-align") {
+        println!("cargo::rustc-cfg=strict_align");
+    }
+    if thumb.is_some() || is_riscv {
         println!("cargo::rustc-cfg=microcontroller");
     }
     if let Some(core) = thumb {
@@ -45,10 +54,9 @@ fn mainline_core() -> &'static str {
     let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
     let cpu = flags.rsplit('\x1f').find_map(|flag| Some(flag.split_once("target-cpu=")?.1));
     let cpu_is = |names: &[&str]| cpu.is_some_and(|cpu| names.contains(&cpu));
-    let lacks = |extension| flags.split(['\x1f', '=', ',']).any(|word| word == extension);
-    let has_dsp = !lacks("-dsp");
+    let has_dsp = !is_flagged("-dsp");
     if env::var_os("CARGO_FEATURE_MVE").is_some()
-        || cpu_is(&["cortex-m52", "cortex-m55", "cortex-m85"]) && has_dsp && !lacks("-mve")
+        || cpu_is(&["cortex-m52", "cortex-m55", "cortex-m85"]) && has_dsp && !is_flagged("-mve")
     {
         "mve"
     } else if env::var_os("CARGO_FEATURE_DSP").is_some()
@@ -59,4 +67,10 @@ fn mainline_core() -> &'static str {
     } else {
         "m3"
     }
+}
+
+/// Whether the compiler's flags hold this entry of `-C target-feature`.
+fn is_flagged(feature: &str) -> bool {
+    let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
+    flags.split(['\x1f', '=', ',']).any(|word| word == feature)
 }

@@ -25,14 +25,10 @@ fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let (inputs, classes) =
         (setting("PLR_VERIFY_INPUTS", "64"), setting("PLR_VERIFY_CLASSES", "10"));
-    let memory = setting(
-        "PLR_VERIFY_MEMORY",
-        "FLASH : ORIGIN = 0, LENGTH = 256K RAM : ORIGIN = 0x20000000, LENGTH = 16K",
-    );
+    let memory = setting("PLR_VERIFY_MEMORY", "");
     let sizes = format!("const INPUTS: usize = {inputs};\nconst CLASSES: usize = {classes};\n");
     fs::write(out.join("sizes.rs"), sizes).expect("OUT_DIR is writable");
-    fs::write(out.join("memory.x"), format!("MEMORY {{ {memory} }}\n"))
-        .expect("OUT_DIR is writable");
+    fs::write(out.join("memory.x"), memory).expect("OUT_DIR is writable");
     println!("cargo::rustc-link-search={}", out.display());
     println!("cargo::rustc-link-arg-bin=harness=-Tlink.x");
 

@@ -43,11 +43,7 @@ fn run(core: Core, level: OptLevel, files: &[Vec<u8>]) -> Vec<Trace> {
         entries += &format!("{entry}, {}, {};", info.inputs(), info.classes());
         build = build.model(&format!("PLR_BATCH_MODEL_{at}"), file);
     }
-    let (flash, ram) =
-        if core == Core::M33 { (0x1000_0000, 0x3800_0000) } else { (0, 0x2000_0000) };
-    let memory = format!(
-        "MEMORY {{ FLASH : ORIGIN = {flash}, LENGTH = 256K RAM : ORIGIN = {ram}, LENGTH = 16K }}"
-    );
+    let memory = core.memory_map(256 * 1024);
     let build = build.env("PLR_BATCH_ENTRIES", entries).env("PLR_BATCH_MEMORY", memory);
     let [elf] = or_fail(build.binaries(["plr-batch"]));
     let traces = trace_calls(core, &elf, core.qemu(&elf));

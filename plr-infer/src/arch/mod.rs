@@ -8,6 +8,8 @@ pub(crate) mod hints;
 pub(crate) mod loops;
 pub(crate) mod operands;
 pub(crate) mod portable;
+#[cfg(riscv)]
+mod riscv;
 #[cfg(thumb)]
 mod thumb;
 
@@ -18,7 +20,10 @@ use crate::arch::operands::order::Order;
 #[cfg(thumb)]
 pub(crate) type Native = thumb::Thumb;
 /// The loops of the processor being built for.
-#[cfg(not(thumb))]
+#[cfg(riscv)]
+pub(crate) type Native = riscv::RiscV;
+/// The loops of the processor being built for.
+#[cfg(not(any(thumb, riscv)))]
 pub(crate) type Native = loops::Portable;
 
 impl Order {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use plr_infer::format::Order;
 
-/// A Cortex-M core.
+/// A kind of processor core.
 ///
 /// ```
 /// use plr_train::device::Core;
@@ -27,11 +27,14 @@ pub enum Core {
     M33,
     /// Cortex-M55, with Helium
     M55,
+    /// RISC-V with the extensions M and C, as in the ESP32-C3
+    Rv32,
 }
 
 impl Core {
-    /// Every core, from the smallest up.
-    pub const ALL: &[Self] = &[Self::M0, Self::M3, Self::M4, Self::M7, Self::M33, Self::M55];
+    /// Every core: the Cortex-M ones from the smallest up, and then RISC-V.
+    pub const ALL: &[Self] =
+        &[Self::M0, Self::M3, Self::M4, Self::M7, Self::M33, Self::M55, Self::Rv32];
 
     /// The name that the command line uses.
     pub const fn name(self) -> &'static str {
@@ -42,6 +45,15 @@ impl Core {
             Self::M7 => "m7",
             Self::M33 => "m33",
             Self::M55 => "m55",
+            Self::Rv32 => "rv32",
+        }
+    }
+
+    /// The name that its makers use.
+    pub(crate) fn full_name(self) -> String {
+        match self {
+            Self::Rv32 => "RISC-V rv32imc".to_owned(),
+            _ => format!("Cortex-{}", self.name().to_uppercase()),
         }
     }
 
@@ -52,6 +64,7 @@ impl Core {
             Self::M3 => "thumbv7m-none-eabi",
             Self::M4 | Self::M7 => "thumbv7em-none-eabihf",
             Self::M33 | Self::M55 => "thumbv8m.main-none-eabihf",
+            Self::Rv32 => "riscv32imc-unknown-none-elf",
         }
     }
 
@@ -67,7 +80,7 @@ impl Core {
     /// The order of weights that this core's tuned kernel reads.
     pub const fn order(self) -> Order {
         match self {
-            Self::M0 | Self::M3 => Order::Pairs,
+            Self::M0 | Self::M3 | Self::Rv32 => Order::Pairs,
             Self::M4 | Self::M7 | Self::M33 => Order::Dsp,
             Self::M55 => Order::Helium,
         }

@@ -45,10 +45,7 @@ pub(super) fn section(model: &Model) -> Markup {
         let estimate = model.instructions(core);
         // Three digits are all that an estimate has.
         let unit = 10_u64.pow(estimate.max(100).ilog10() - 2);
-        (
-            format!("Cortex-{}", core.name().to_uppercase()),
-            (estimate.div_ceil(unit) * unit) as usize,
-        )
+        (core.full_name(), (estimate.div_ceil(unit) * unit) as usize)
     };
     html! {
         div.plots {

@@ -40,7 +40,8 @@ mod firmware {
         }};
     }
 
-    #[cortex_m_rt::entry]
+    #[cfg_attr(target_arch = "arm", cortex_m_rt::entry)]
+    #[cfg_attr(target_arch = "riscv32", riscv_rt::entry)]
     fn main() -> ! {
         include!(concat!(env!("OUT_DIR"), "/calls.rs"));
         semihosting::process::exit(0)

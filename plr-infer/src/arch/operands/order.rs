@@ -13,7 +13,7 @@ const TILE_FEATURES: usize = 16;
 pub enum Order {
     /// W and D by hidden unit: what `plr-train` writes.
     Rows = 0,
-    /// For the Cortex-M0 and M3, and for ARMv8-M without the DSP extension.
+    /// For the Cortex-M0 and M3, for ARMv8-M without the DSP extension, and for RISC-V.
     Pairs = 1,
     /// For the Cortex-M4, M7 and M33.
     Dsp = 2,

@@ -100,14 +100,7 @@ impl Harness {
     ) -> Result<Self, Error> {
         let info = *LoadedModel::load(model)?.info();
         require_flash(core, entry, model.len())?;
-        let (flash, ram) = (core.machine().flash, core.machine().ram);
-        let memory = format!(
-            "FLASH : ORIGIN = {}, LENGTH = {} RAM : ORIGIN = {}, LENGTH = {}",
-            flash.start,
-            if entry.is_some() { flash.bytes } else { LOADER_ROOM },
-            ram.start,
-            ram.bytes
-        );
+        let memory = core.memory_map(if entry.is_some() { usize::MAX } else { LOADER_ROOM });
         let name = entry.map_or("loaded", |entry| match entry {
             Entry::Bytes => "bytes",
             Entry::Values => "values",

@@ -49,7 +49,7 @@ impl Model {
 #[doc(hidden)]
 pub fn instructions(core: Core, fields: &Fields<'_>) -> u64 {
     let column = match core {
-        Core::M0 => 0,
+        Core::M0 | Core::Rv32 => 0,
         Core::M3 => 1,
         Core::M4 | Core::M7 | Core::M33 => 2,
         Core::M55 => 3,

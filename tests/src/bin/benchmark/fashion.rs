@@ -53,7 +53,10 @@ pub fn small_model(root: &Path, program: &Path, folder: &Path, limits: &str) -> 
         let report = json(command.args(["--qemu", core.name(), "--limit", PICTURES]));
         let [instructions, code, ram] =
             ["instructions", "code_bytes", "ram_bytes"].map(|key| figure(&report, key) as u64);
-        let against = speed_up(cmsis_nn(core).instructions[0], instructions);
+        let against = match core {
+            Core::Rv32 => String::new(),
+            _ => speed_up(cmsis_nn(core).instructions[0], instructions),
+        };
         vec![core.name().to_uppercase(), number(instructions), against, number(code), number(ram)]
     });
     format!(

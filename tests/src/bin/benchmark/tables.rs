@@ -30,7 +30,8 @@ pub fn rewrite_all(page: &Page) {
             [OptLevel::Speed, OptLevel::Size].map(|level| batch::measure(core, level, &shapes));
         Measured { core, fast, small }
     };
-    let measured: Vec<Measured> = Core::ALL.iter().map(measure).collect();
+    let measured: Vec<Measured> =
+        Core::ALL.iter().filter(|&&core| core != Core::Rv32).map(measure).collect();
     page.rewrite("eight-bits", &eight_bits(&measured));
     page.rewrite("few-bits", &few_bits(&measured));
     page.rewrite("front-ends", &whole_inferences(&measured));

@@ -20,7 +20,7 @@ fn build(project: &Project, core: Core, level: OptLevel) -> Build<'_> {
 #[test]
 fn loading_and_classifying_cannot_panic() {
     // One core for each family of kernels.
-    for core in [Core::M0, Core::M3, Core::M4, Core::M55] {
+    for core in [Core::M0, Core::M3, Core::M4, Core::M55, Core::Rv32] {
         for level in LEVELS {
             let linked = build(&project(), core, level).binaries(["no-panic"]);
             or_fail(linked.map_err(|error| format!("{core}, {level:?}: {error}")));

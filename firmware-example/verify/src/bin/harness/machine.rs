@@ -1,27 +1,14 @@
-//! The emulated core: its memory, its faults, and the meter for instructions and stack.
+//! The emulated core: its memory, and the meter for instructions and stack.
 #![allow(unsafe_code, reason = "this is the harness's board support")]
 
-use core::arch::{asm, naked_asm};
-use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use core::{ptr, slice};
-
-use cortex_m_rt::{ExceptionFrame, exception};
+use core::slice;
 
 use crate::job::Settings;
+use crate::processor::{heap_start, one_instruction, stack_pointer, timed};
 
-const SYSTICK_CONTROL: *mut u32 = 0xE000_E010_usize as _;
-const SYSTICK_RELOAD: *mut u32 = 0xE000_E014_usize as _;
-const SYSTICK_VALUE: *mut u32 = 0xE000_E018_usize as _;
-/// Counts the core's clock, with an interrupt at each wrap.
-const RUNNING: u32 = 0b111;
-const STOPPED: u32 = 0b110;
-const PERIOD: u32 = 1 << 24;
 /// The time that QEMU gives an instruction with `-icount shift=8`.
 const INSTRUCTION_NANOS: u64 = 256;
 const PAINT: u32 = 0xC0DE_57AC;
-
-static WRAPS: AtomicU32 = AtomicU32::new(0);
-const WRAP_INSTRUCTIONS: u64 = 5;
 
 /// The harness's buffers, which lie between its statics and the stack.
 #[allow(dead_code, reason = "each kind of build reads only some of the fields")]
@@ -36,7 +23,7 @@ pub struct Machine {
 impl Machine {
     /// Call it once.
     pub fn take(settings: &Settings) -> Self {
-        let work = cortex_m_rt::heap_start();
+        let work = heap_start();
         let input = work.wrapping_add(settings.workspace_words).cast::<u8>();
         let input = input.wrapping_add(settings.input_offset);
         let end = (input.addr() + settings.input_bytes).next_multiple_of(4);
@@ -95,69 +82,27 @@ impl Meter {
     ) {
         let top = stack_pointer();
         let mut lowest = self.floor as *mut u32;
-        WRAPS.store(0, Relaxed);
-        // SAFETY: the stack below `top` is free, and nothing here calls a function but `function`,
-        // which gets its own arguments. SysTick's registers are at these addresses on every core.
-        let value = unsafe {
+        // SAFETY: the stack below `top` is free, and nothing here calls a function but `function`.
+        let (ticks, timers_own) = unsafe {
             while lowest.addr() < top {
                 lowest.write_volatile(PAINT);
                 lowest = lowest.add(1);
             }
-            SYSTICK_RELOAD.write_volatile(PERIOD - 1);
-            SYSTICK_VALUE.write_volatile(0);
-            asm!(
-                "str r3, [r4]",
-                "blx r2",
-                "movs r3, #{stopped}", "str r3, [r4]",
-                stopped = const STOPPED,
-                in("r0") input, in("r1") ptr::from_mut(output), in("r2") function,
-                in("r3") if self.tick_mhz > 0 { RUNNING } else { STOPPED }, in("r4") SYSTICK_CONTROL,
-                clobber_abi("C"),
-            );
+            let time = timed(function, input, output, self.tick_mhz > 0);
             lowest = self.floor as *mut u32;
             while lowest.addr() < top && lowest.read_volatile() == PAINT {
                 lowest = lowest.add(1);
             }
-            SYSTICK_VALUE.read_volatile()
+            time
         };
         assert!(lowest.addr() > self.floor, "out of RAM");
         cost.stack_bytes = cost.stack_bytes.max(top - lowest.addr());
 
-        let wraps = u64::from(WRAPS.load(Relaxed));
-        let ticks = wraps * u64::from(PERIOD) + u64::from((PERIOD - value) % PERIOD);
         // An instruction lasts over four ticks, so rounding gives the exact count.
         let per_thousand = INSTRUCTION_NANOS * u64::from(self.tick_mhz.max(1));
         let counted = (ticks * 1000 + per_thousand / 2) / per_thousand;
-        cost.instructions += counted - wraps * WRAP_INSTRUCTIONS - self.overhead;
+        cost.instructions += counted - timers_own - self.overhead;
     }
-}
-
-#[inline(always)]
-fn stack_pointer() -> usize {
-    let address;
-    // SAFETY: it only reads a register.
-    unsafe { asm!("mov {}, sp", out(reg) address, options(nomem, preserves_flags)) };
-    address
-}
-
-#[unsafe(naked)]
-extern "C" fn one_instruction(_: &(), _: &mut ()) {
-    naked_asm!("bx lr")
-}
-
-/// Naked, so that it takes exactly [`WRAP_INSTRUCTIONS`].
-#[unsafe(naked)]
-#[unsafe(export_name = "SysTick")]
-extern "C" fn count_wrap() {
-    naked_asm!(
-        "ldr r0, ={wraps}", "ldr r1, [r0]", "adds r1, #1", "str r1, [r0]", "bx lr", ".ltorg",
-        wraps = sym WRAPS,
-    )
-}
-
-#[exception]
-unsafe fn HardFault(frame: &ExceptionFrame) -> ! {
-    panic!("hard fault at {:#010x}", frame.pc())
 }
 
 #[panic_handler]

@@ -10,9 +10,14 @@ mod job;
 mod listen;
 #[cfg(target_os = "none")]
 mod machine;
+#[cfg(target_os = "none")]
+#[cfg_attr(target_arch = "arm", path = "cortex_m.rs")]
+#[cfg_attr(target_arch = "riscv32", path = "riscv.rs")]
+mod processor;
 
 #[cfg(target_os = "none")]
-#[cortex_m_rt::entry]
+#[cfg_attr(target_arch = "arm", cortex_m_rt::entry)]
+#[cfg_attr(target_arch = "riscv32", riscv_rt::entry)]
 fn main() -> ! {
     let (mut job, settings) = job::Job::open();
     classify::all(&mut job, machine::Machine::take(&settings));

@@ -1,0 +1,32 @@
+//! The loops of 32-bit RISC-V cores, in plain Rust.
+
+mod dense;
+mod tiles;
+
+use crate::arch::loops::Loops;
+use crate::arch::operands::classifier::Classifier;
+use crate::arch::operands::dense::Dense;
+use crate::arch::operands::order::Order;
+
+/// The RISC-V core that is being built for.
+pub(crate) struct RiscV;
+
+impl Loops for RiscV {
+    const TUNED_ORDER: Option<Order> = Some(tiles::ORDER);
+    const HAS_CONDITIONAL_MOVES: bool = false;
+
+    #[inline(always)]
+    fn total(bytes: &[u8]) -> u32 {
+        dense::total(bytes)
+    }
+
+    #[inline(always)]
+    fn scores<const BITS: usize>(
+        dense: &Dense<'_>,
+        classifier: &Classifier<'_>,
+        features: &[u8],
+        scores: &mut [i32],
+    ) {
+        dense::scores::<BITS>(dense, classifier, features, scores);
+    }
+}
