@@ -17,6 +17,7 @@
 pub mod data;
 pub mod device;
 pub mod example;
+pub mod export;
 
 mod base;
 mod front_end;

@@ -143,6 +143,12 @@ impl<'a> ModelInfo<'a> {
         })
     }
 
+    /// The names of the classes as the file holds them, with a zero byte between each two.
+    #[doc(hidden)]
+    pub const fn label_bytes(&self) -> &'a [u8] {
+        self.labels.as_bytes()
+    }
+
     /// The name of a class.
     pub fn label(&self, class: usize) -> Option<&'a str> {
         self.labels().nth(class)

@@ -2,6 +2,7 @@
 
 mod adapt;
 mod eval;
+mod export;
 mod flags;
 mod flash;
 mod inspect;
@@ -34,6 +35,8 @@ pub enum Cli {
     Adapt(adapt::Args),
     /// Runs a model under QEMU or on a board, and compares every score with the host's
     Verify(verify::Args),
+    /// Writes a model as a library for C or Arduino, or as a firmware project in Rust
+    Export(export::Args),
     /// Builds the example firmware around a model, and flashes it to a board
     Flash(flash::Args),
     /// Replaces the model on a running board, through its serial port
@@ -49,6 +52,7 @@ impl Cli {
             Self::Inspect(args) => inspect::run(args),
             Self::Adapt(args) => adapt::run(args),
             Self::Verify(args) => verify::run(args),
+            Self::Export(args) => export::run(args),
             Self::Flash(args) => flash::run(args),
             Self::Push(args) => push::run(args),
         }

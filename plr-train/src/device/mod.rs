@@ -14,11 +14,11 @@
 mod boards;
 mod elf;
 mod emulator;
-mod error;
+pub(crate) mod error;
 mod flash;
 mod listening;
 mod piece;
-mod project;
+pub(crate) mod project;
 mod sample;
 mod serial;
 mod sources;

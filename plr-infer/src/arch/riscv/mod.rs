@@ -3,6 +3,7 @@
 mod dense;
 mod tiles;
 
+use crate::arch::hints::keep_rolled;
 use crate::arch::loops::Loops;
 use crate::arch::operands::classifier::Classifier;
 use crate::arch::operands::dense::Dense;
@@ -28,5 +29,16 @@ impl Loops for RiscV {
         scores: &mut [i32],
     ) {
         dense::scores::<BITS>(dense, classifier, features, scores);
+    }
+
+    #[inline(always)]
+    fn column<const BITS: usize>(dense: &Dense<'_>, features: &[u8], column: &mut [u8]) {
+        let mut column = column.iter_mut();
+        dense::project_blocks::<BITS>(dense, features, |values| {
+            for (&value, place) in values.iter().zip(&mut column) {
+                *place = value as u8;
+                keep_rolled();
+            }
+        });
     }
 }

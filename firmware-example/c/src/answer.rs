@@ -1,0 +1,53 @@
+//! A prediction as C sees it.
+
+use core::ffi::{c_char, c_int};
+use core::mem::MaybeUninit;
+
+use plr_infer::{Prediction, Verdict};
+
+use crate::model::{CLASSES, label};
+
+/// The header's `_result`, with room for `N` scores.
+#[repr(C)]
+pub struct Answer<const N: usize = CLASSES> {
+    label: *const c_char,
+    index: c_int,
+    confidence: c_int,
+    verdict: c_int,
+    scores: [i32; N],
+}
+
+/// Writes a prediction of the factory's model.
+#[inline(always)]
+pub fn write<S: AsRef<[i32]>>(prediction: &Prediction<'_, S>, out: &mut MaybeUninit<Answer>) {
+    write_as(label(prediction.class()), prediction, out);
+}
+
+/// Writes a prediction whose class has this `label`. Places for which it has no score get the
+/// lowest one possible.
+#[inline(always)]
+pub fn write_as<S: AsRef<[i32]>, const N: usize>(
+    label: *const c_char,
+    prediction: &Prediction<'_, S>,
+    out: &mut MaybeUninit<Answer<N>>,
+) {
+    let out = out.as_mut_ptr();
+    let confidence = prediction.confidence();
+    let verdict = match prediction.verdict() {
+        Verdict::Class => 0,
+        Verdict::Unsure => 1,
+        _ => 2,
+    };
+    // SAFETY: `out` comes from a reference, and each write stays within its field.
+    unsafe {
+        (*out).label = label;
+        (*out).index = prediction.class() as c_int;
+        (*out).confidence = confidence.into();
+        (*out).verdict = verdict;
+        let scores = (&raw mut (*out).scores).cast::<i32>();
+        for at in 0..N {
+            // Plain writes would become a call of `memcpy`, which is larger than all of this.
+            scores.add(at).write_volatile(prediction.scores().get(at).copied().unwrap_or(i32::MIN));
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Refits the classifier from samples that firmware labels.
+
+use core::ffi::c_int;
+use core::mem::MaybeUninit;
+
+use plr_infer::{LearnError, Prediction};
+
+use crate::answer::{self, Answer};
+#[cfg(input = "picture")]
+use crate::frames::Layout;
+use crate::model::{CLASSES, INPUTS, MODEL, TEXT};
+use crate::pointers::{In, Out};
+use crate::status::{Error, count, status};
+use crate::storage::{Kind, Storage};
+
+/// The classes that firmware may add, and the bytes for each one's label, on average.
+const SPARE_CLASSES: usize = 8;
+const SPARE_LABEL_BYTES: usize = 32;
+const MOST_CLASSES: usize = match CLASSES + SPARE_CLASSES {
+    wanted @ ..plr_infer::format::MAX_CLASSES => wanted,
+    _ => plr_infer::format::MAX_CLASSES,
+};
+const LABEL_BYTES: usize = TEXT.len() + SPARE_CLASSES * SPARE_LABEL_BYTES;
+
+type Learner = plr_infer::Learner<'static, { MODEL.info().hidden() }, MOST_CLASSES, LABEL_BYTES>;
+type Learned = Answer<MOST_CLASSES>;
+
+struct Learning {
+    learner: Learner,
+    work: [u32; MODEL.workspace_words() + SPARE_CLASSES],
+    /// The labels that results point to. Unlike the learner's own, the last ends with a zero too.
+    labels: [u8; LABEL_BYTES + 1],
+}
+
+impl Kind for Learning {
+    const TAG: u32 = u32::from_le_bytes(*b"lern");
+}
+
+#[unsafe(no_mangle)]
+static PLR_LEARNER_BYTES: usize = Storage::<Learning>::BYTES;
+#[unsafe(no_mangle)]
+static PLR_LEARNER_CLASSES: usize = MOST_CLASSES;
+#[unsafe(no_mangle)]
+static PLR_STATE_BYTES: usize = Learner::STATE_BYTES;
+
+impl Learning {
+    /// Takes a step that may change which labels answers have.
+    fn change(
+        &mut self,
+        step: impl FnOnce(&mut Learner) -> Result<(), LearnError>,
+    ) -> Result<(), Error> {
+        let outcome = step(&mut self.learner);
+        let mut text = self.learner.model().info().label_bytes().iter();
+        self.labels.fill_with(|| text.next().copied().unwrap_or(0));
+        Ok(outcome?)
+    }
+}
+
+#[inline(always)]
+fn open(storage: Storage<'_, Learning>) -> Result<&mut Learning, Error> {
+    // SAFETY: the state is whole, and borrows nothing from itself.
+    Ok(unsafe { &mut *storage.state()? })
+}
+
+fn write(prediction: &Prediction<'_, &[i32]>, labels: &[u8], out: &mut MaybeUninit<Learned>) {
+    let label = labels.split(|&byte| byte == 0).nth(prediction.class()).unwrap_or(labels);
+    answer::write_as(label.as_ptr().cast(), prediction, out);
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn plr_c_learner_start(mut storage: Storage<Learning>, storage_bytes: usize) -> c_int {
+    status(|| {
+        let learning = storage.room(storage_bytes)?;
+        // SAFETY: the room is valid, and the other fields are valid whatever C has left there.
+        unsafe {
+            (&raw mut (*learning).learner).write(Learner::new(MODEL.as_loaded())?);
+            (*learning).change(|_| Ok(()))?;
+            storage.started();
+        }
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn plr_c_learner_refit(storage: Storage<Learning>) -> c_int {
+    status(|| open(storage)?.change(Learner::refit))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn plr_c_learner_save(storage: Storage<Learning>, out: Out<u8>, length: usize) -> c_int {
+    count(|| Ok(open(storage)?.learner.save(out.bytes(length)?)?.len()))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn plr_c_learner_restore(
+    storage: Storage<Learning>,
+    saved: In<u8>,
+    length: usize,
+) -> c_int {
+    status(|| {
+        let saved = saved.many(length)?;
+        open(storage)?.change(|learner| learner.restore(saved))
+    })
+}
+
+/// Defines the two calls for one kind of raw sample.
+macro_rules! for_samples {
+    ($value:ty, $c_learn:ident, $learn:ident, $c_classify:ident, $classify:ident) => {
+        #[unsafe(no_mangle)]
+        extern "C" fn $c_learn(
+            storage: Storage<Learning>,
+            label: In<u8>,
+            sample: In<$value>,
+        ) -> c_int {
+            status(|| {
+                let Learning { learner, work, .. } = open(storage)?;
+                Ok(learner.$learn(label.text()?, sample.many(INPUTS)?, work)?)
+            })
+        }
+
+        #[unsafe(no_mangle)]
+        extern "C" fn $c_classify(
+            storage: Storage<Learning>,
+            sample: In<$value>,
+            result: Out<Learned>,
+        ) -> c_int {
+            status(|| {
+                let Learning { learner, work, labels } = open(storage)?;
+                let (sample, result) = (sample.many(INPUTS)?, result.one()?);
+                write(&learner.model().$classify(sample, work)?, labels, result);
+                Ok(())
+            })
+        }
+    };
+}
+
+#[cfg(input = "picture")]
+for_samples!(u8, plr_c_learner_learn, learn, plr_c_learner_classify, classify);
+#[cfg(input = "row")]
+for_samples!(f32, plr_c_learner_learn_row, learn_row, plr_c_learner_classify_row, classify_row);
+
+#[cfg(input = "picture")]
+#[unsafe(no_mangle)]
+extern "C" fn plr_c_learner_learn_frame(
+    storage: Storage<Learning>,
+    label: In<u8>,
+    layout: In<Layout>,
+    pixels: In<u8>,
+    length: usize,
+) -> c_int {
+    status(|| {
+        let Learning { learner, work, .. } = open(storage)?;
+        Ok(learner.learn_frame(
+            label.text()?,
+            &layout.one()?.frame()?,
+            pixels.many(length)?,
+            work,
+        )?)
+    })
+}
+
+#[cfg(input = "picture")]
+#[unsafe(no_mangle)]
+extern "C" fn plr_c_learner_classify_frame(
+    storage: Storage<Learning>,
+    layout: In<Layout>,
+    pixels: In<u8>,
+    length: usize,
+    result: Out<Learned>,
+) -> c_int {
+    status(|| {
+        let Learning { learner, work, labels } = open(storage)?;
+        let (frame, pixels, result) = (layout.one()?.frame()?, pixels.many(length)?, result.one()?);
+        write(&learner.model().classify_frame(&frame, pixels, work)?, labels, result);
+        Ok(())
+    })
+}

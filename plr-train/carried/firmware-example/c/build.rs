@@ -1,0 +1,1 @@
+../../../../firmware-example/c/build.rs

@@ -1,0 +1,91 @@
+//! `plr-train export`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use plr_train::Model;
+use plr_train::data::printable;
+use plr_train::device::{Core, Project};
+use plr_train::export::{Exporter, FloatAbi, Form, name_for};
+use serde::Serialize;
+
+use crate::cli::output::check_output;
+use crate::cli::print::json::write_json;
+use crate::cli::print::messages::tell;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The model file
+    model: PathBuf,
+
+    /// The firmware's core
+    #[arg(long, value_name = "CORE")]
+    cpu: Core,
+
+    /// The folder to write
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+
+    /// What to write
+    #[arg(long = "for", value_name = "FORM", default_value = "c")]
+    form: Form,
+
+    /// What starts the names of files, functions and macros [default: the model file's name]
+    #[arg(long)]
+    name: Option<String>,
+
+    /// The firmware's -mfloat-abi [default: hard, if the core has an FPU]
+    #[arg(long, value_name = "ABI")]
+    float_abi: Option<FloatAbi>,
+
+    /// Makes no unaligned load, for samples in memory where those fault, such as an STM32's SDRAM
+    #[arg(long)]
+    strict_align: bool,
+
+    /// The folder firmware-example of a PLR checkout
+    #[arg(long, value_name = "DIR")]
+    firmware: Option<PathBuf>,
+
+    /// Prints one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    name: &'a str,
+    files: Vec<String>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let model = Model::open(&args.model)?;
+    let dir = &args.output;
+    anyhow::ensure!(dir.is_dir() || !dir.exists(), "{} is a file; give -o a folder", dir.display());
+    let name = args.name.unwrap_or_else(|| name_for(&args.model));
+    let exporter = Exporter::new(&model, args.cpu).form(args.form).name(&name);
+    let exporter = args.float_abi.into_iter().fold(exporter, Exporter::float_abi);
+    let project = Project::find(args.firmware.as_deref())?;
+    if args.form != Form::Rust {
+        tell(&format!("building the library for {}; a core's first build takes longest", args.cpu));
+    }
+    let files = exporter.strict_align(args.strict_align).build(&project)?;
+
+    let paths: Vec<PathBuf> = files.iter().map(|(path, _)| dir.join(path)).collect();
+    for path in paths.iter().filter(|path| path.exists()) {
+        check_output(path, [&args.model])?;
+    }
+    files.write(dir)?;
+
+    let paths = paths.iter().map(|path| path.to_string_lossy().into_owned());
+    let mut out = io::stdout().lock();
+    if args.json {
+        write_json(&mut out, &Json { name: &name, files: paths.collect() })?;
+    } else if args.form == Form::Rust {
+        let dir = dir.to_string_lossy();
+        writeln!(out, "wrote a firmware project; run `cargo run` in {}", printable(&dir))?;
+    } else {
+        paths.into_iter().try_for_each(|path| writeln!(out, "wrote {}", printable(&path)))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

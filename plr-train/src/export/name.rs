@@ -1,0 +1,54 @@
+//! The name that starts a library's identifiers and files.
+
+use std::path::Path;
+
+use super::error::Error;
+
+const MOST_LETTERS: usize = 40;
+
+/// A library's header would hide the header of this name, in any letter case on some systems.
+const HEADERS: &str = "arduino assert complex ctype errno fenv float inttypes limits locale math \
+                       setjmp signal stdarg stdbool stddef stdint stdio stdlib string time unistd";
+/// `-lm` and its like would find a library of this name in place of the system's.
+const LIBRARIES: &str = "c g m gcc nosys";
+
+fn lists(words: &str, name: &str) -> bool {
+    words.split(' ').any(|word| word.eq_ignore_ascii_case(name))
+}
+
+pub(super) fn check(name: &str) -> Result<(), Error> {
+    let reason = if !name.starts_with(|letter: char| letter.is_ascii_alphabetic()) {
+        "it must start with a letter from a to z"
+    } else if !name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_') {
+        "it may hold only the letters a to z, digits and underscores"
+    } else if name.len() > MOST_LETTERS {
+        "it may have at most 40 characters"
+    } else if lists(HEADERS, name) {
+        "its header would hide a standard one"
+    } else {
+        return Ok(());
+    };
+    Err(Error::Name { name: name.to_owned(), reason })
+}
+
+/// A valid name for the model in this file.
+///
+/// ```
+/// use plr_train::export::name_for;
+///
+/// assert_eq!(name_for("models/Gear box.plr".as_ref()), "gear_box");
+/// assert_eq!(name_for("2 kB.plr".as_ref()), "model_2_kb");
+/// assert_eq!(name_for("signal.plr".as_ref()), "model_signal");
+/// ```
+pub fn name_for(file: &Path) -> String {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let words = stem.split(|letter: char| !letter.is_ascii_alphanumeric());
+    let mut words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    let plain = words.join("_");
+    if !plain.starts_with(char::is_alphabetic) || lists(HEADERS, &plain) || lists(LIBRARIES, &plain)
+    {
+        words.insert(0, "model");
+    }
+    let name: String = words.join("_").chars().take(MOST_LETTERS).collect();
+    name.trim_end_matches('_').to_owned()
+}
