@@ -8,6 +8,7 @@ use hal::uarte::{Baudrate, Error, Parity, Pins, Uarte, UarteRx, UarteTx};
 pub(super) use nrf52833_hal as hal;
 use plr_infer::link::{MappedFlash, Port};
 
+use super::debug_port;
 use super::nrf::Serial;
 use super::spare_flash::SpareFlash;
 
@@ -16,7 +17,8 @@ pub const MEMORY_WORDS: usize = 96 * 1024 / 4;
 pub(super) const PAGE_BYTES: usize = 4096;
 
 pub fn take() -> (impl Port, impl MappedFlash) {
-    let chip = defmt::unwrap!(hal::pac::Peripherals::take());
+    let mut chip = defmt::unwrap!(hal::pac::Peripherals::take());
+    debug_port::keep_open(&mut chip.NVMC);
     let pins = Pins {
         txd: p0::Parts::new(chip.P0).p0_06.into_push_pull_output(Level::High).degrade(),
         rxd: p1::Parts::new(chip.P1).p1_08.into_floating_input().degrade(),

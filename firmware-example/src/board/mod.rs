@@ -7,6 +7,8 @@
 #[cfg_attr(feature = "nucleo-f411re", path = "nucleo_f411re.rs")]
 #[cfg_attr(feature = "pico", path = "pico.rs")]
 mod chosen;
+#[cfg(feature = "microbit-v2")]
+mod debug_port;
 #[cfg(any(feature = "microbit-v1", feature = "microbit-v2"))]
 mod nrf;
 #[cfg(not(feature = "pico"))]

@@ -188,6 +188,12 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
+    /// probe-rs lists debug probes, but may open none of them.
+    #[error(
+        "probe-rs sees a debug probe but has no permission to use it; install the udev rules from \
+         https://probe.rs/docs/getting-started/probe-setup, and plug the board in again"
+    )]
+    InaccessibleProbe,
 }
 
 impl Error {

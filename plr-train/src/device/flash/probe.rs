@@ -21,7 +21,12 @@ impl ProbeRs {
     pub fn find(board: Board) -> Result<Self, Error> {
         let listing = Command::new("probe-rs").arg("list").stdin(Stdio::null()).output();
         let listing = listing.map_err(Error::starting("probe-rs", INSTALL))?;
-        if !String::from_utf8_lossy(&listing.stdout).contains("No debug probes") {
+        let listing = String::from_utf8_lossy(&listing.stdout);
+        let mut probes = listing.lines().filter(|line| line.starts_with('[')).peekable();
+        if probes.peek().is_some() && probes.all(|line| line.ends_with("(inaccessible)")) {
+            return Err(Error::InaccessibleProbe);
+        }
+        if !listing.contains("No debug probes") {
             return Ok(Self(board));
         }
         Err(Error::NoProbe(match board {
@@ -35,7 +40,10 @@ impl ProbeRs {
 
     /// Writes `image`, reads it back and starts it. The progress of probe-rs goes to stderr.
     pub fn flash(&self, image: &Image) -> Result<(), Error> {
-        self.run("download", |command| command.arg("--verify").arg(image.elf()))?;
+        // A later nRF52833 is locked until its firmware opts out, and only erasing it opens it.
+        // `reset` must not have this flag, or it could erase what was just written.
+        let unlock = (self.0 == Board::MicrobitV2).then_some("--allow-erase-all");
+        self.run("download", |command| command.args(unlock).arg("--verify").arg(image.elf()))?;
         self.run("reset", |command| command)
     }
 

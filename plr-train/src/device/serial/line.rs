@@ -29,18 +29,30 @@ pub(super) struct Line {
 /// Opens a serial port with the link's settings.
 pub(super) fn open(port: &str) -> Result<impl Transport + use<>, Error> {
     let settings = serialport::new(port, BAUD).timeout(Duration::from_millis(50));
-    settings.open().map_err(|error| {
+    // serialport lowers DTR on Windows, and Raspberry Pi's Debug Probe then passes nothing.
+    settings.dtr_on_open(true).open().map_err(|error| {
         let remedy = match error.kind() {
             serialport::ErrorKind::Io(ErrorKind::PermissionDenied) => {
                 "join the group that owns it, usually dialout"
             }
-            serialport::ErrorKind::NoDevice if std::path::Path::new(port).exists() => {
+            serialport::ErrorKind::NoDevice if is_present(port) => {
                 "close the other program that uses it"
             }
             _ => "plug the board in and give its serial port, such as /dev/ttyACM0 or COM3",
         };
         Error::NoPort { port: port.to_owned(), cause: error.description, remedy }
     })
+}
+
+/// Tells a busy port from a missing one, which give the same error. Windows has no file for a
+/// port, but lists it.
+fn is_present(port: &str) -> bool {
+    let name = port.trim_start_matches(r"\\.\");
+    let is_listed = |ports: Vec<serialport::SerialPortInfo>| {
+        ports.iter().any(|listed| listed.port_name.eq_ignore_ascii_case(name))
+    };
+    std::path::Path::new(port).exists()
+        || cfg!(windows) && serialport::available_ports().is_ok_and(is_listed)
 }
 
 impl Line {

@@ -64,6 +64,15 @@ fn a_missing_port_a_silent_board_and_noise_are_told_apart() {
 }
 
 #[test]
+fn a_busy_port_is_not_called_unplugged() {
+    let (_far_end, port) = TTYPort::pair().unwrap();
+    let name = port.name().unwrap();
+    drop(port);
+    let _other_program = serialport::new(&name, 115_200).open().unwrap();
+    fails(&mut verify(&checkout().join(DIGITS), &name), "close the other program");
+}
+
+#[test]
 fn flash_downloads_and_resets_through_probe_rs() {
     let mut command = flash("microbit-v1");
     let dir = stand_in(&mut command, "probe-rs", r#"echo "$@" >>"$0.log"; echo "[0]: a probe""#);
@@ -75,12 +84,24 @@ fn flash_downloads_and_resets_through_probe_rs() {
 }
 
 #[test]
+fn only_the_download_may_erase_a_locked_microbit_v2() {
+    let mut command = flash("microbit-v2");
+    let script = r#"echo "$@" >>"$0.log"; echo "[0]: one (inaccessible)"; echo "[1]: another""#;
+    let dir = stand_in(&mut command, "probe-rs", script);
+    succeeds(&mut command);
+    let log = fs::read_to_string(dir.path().join("probe-rs.log")).unwrap();
+    let erases = log.lines().map(|line| line.contains("--allow-erase-all"));
+    assert_eq!(Vec::from_iter(erases), [false, true, false], "{log}");
+}
+
+#[test]
 fn flash_says_what_is_missing_or_too_large() {
     let dir = tempfile::tempdir().unwrap();
     fails(flash("pico").env("PATH", dir.path()), "cargo install --locked probe-rs-tools");
     for (board, script, message) in [
         ("pico", "echo 'No debug probes were found.'", "--uf2"),
         ("microbit-v2", "echo 'No debug probes were found.'", "connect the board"),
+        ("microbit-v2", "echo '[0]: CMSIS-DAP (inaccessible)'", "no permission"),
         ("microbit-v1", "[ $1 = list ]", "`probe-rs download` failed"),
     ] {
         let mut command = flash(board);
