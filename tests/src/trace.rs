@@ -8,6 +8,7 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use object::{Object, ObjectSection, ObjectSymbol, SymbolKind};
 use plr_train::device::{Core, Harness, Sample};
 
 use crate::device::or_fail;
@@ -108,6 +109,30 @@ pub fn disassemble(elf: &Path) -> BTreeMap<u32, Instruction> {
     code
 }
 
+/// The same for RISC-V, without mnemonics. An instruction's two lowest bits give its length.
+fn outline(elf: &Path) -> BTreeMap<u32, Instruction> {
+    let bytes = or_fail(std::fs::read(elf));
+    let file = or_fail(object::File::parse(&*bytes));
+    let mut code = BTreeMap::new();
+    for symbol in file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text) {
+        let section = or_fail(file.section_by_index(symbol.section_index().expect("a section")));
+        let body = or_fail(section.data_range(symbol.address(), symbol.size())).unwrap_or_default();
+        let mut at = 0;
+        while let Some(first) = body.get(at as usize) {
+            let instruction = Instruction {
+                function: or_fail(symbol.name()).to_owned(),
+                name: String::new(),
+                operands: String::new(),
+                bytes: if first & 3 == 3 { 4 } else { 2 },
+            };
+            let address = symbol.address() as u32 + at;
+            at += instruction.bytes;
+            code.insert(address, instruction);
+        }
+    }
+    code
+}
+
 /// What one classification executed.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
@@ -138,7 +163,7 @@ pub fn trace(core: Core, harness: &Harness, sample: &Sample<'_>) -> Trace {
 
 /// Runs `qemu` on `elf`, and traces each call of a function whose name marks it as measured.
 pub fn trace_calls(core: Core, elf: &Path, mut qemu: Command) -> Vec<Trace> {
-    let code = disassemble(elf);
+    let code = if core == Core::Rv32 { outline(elf) } else { disassemble(elf) };
     let mut seen = HashSet::new();
     let starts = code.iter().filter(|(_, instruction)| seen.insert(&instruction.function));
     let is_measured = |name: &str| MEASURED.iter().any(|measured| name.starts_with(measured));
@@ -147,7 +172,7 @@ pub fn trace_calls(core: Core, elf: &Path, mut qemu: Command) -> Vec<Trace> {
 
     qemu.args([one_at_a_time(), &["-d", "exec,nochain", "-D", "/dev/stdout"]].concat());
     qemu.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
-    let mut qemu = qemu.spawn().expect("qemu-system-arm: install it");
+    let mut qemu = qemu.spawn().expect("QEMU: run scripts/install-tools");
     let log = BufReader::new(qemu.stdout.take().expect("a pipe"));
     let addresses = log.lines().map_while(Result::ok).filter_map(|line| {
         u32::from_str_radix(line.split_once('[')?.1.split('/').nth(1)?, 16).ok()

@@ -103,10 +103,17 @@ fn the_helium_kernel_equals_the_portable_one() {
 }
 
 #[test]
+fn the_risc_v_kernel_equals_the_portable_one() {
+    equals_the_portable_kernel(Core::Rv32, 15);
+}
+
+#[test]
 fn the_longest_rows_overflow_no_sum() {
     let white = vec![255; 256 * 128];
     let samples = [Sample::from(&white[..]), Sample::Bytes(noise(white.len(), 5).into())];
-    for (core, bits) in [Core::M3, Core::M4, Core::M55].map(|c| [(c, 2), (c, 4), (c, 8)]).concat() {
+    for (core, bits) in
+        [Core::M3, Core::M4, Core::M55, Core::Rv32].map(|c| [(c, 2), (c, 4), (c, 8)]).concat()
+    {
         let mut fields = pixels(256, 128, 1);
         (fields.hidden, fields.bits) = (11, bits);
         let mut model = RandomModel::new(fields, 6);

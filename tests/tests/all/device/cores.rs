@@ -139,6 +139,18 @@ fn counts_stay_exact_when_the_timer_wraps() {
 }
 
 #[test]
+fn a_784_64_10_model_takes_at_most_180_000_instructions_on_risc_v_as_a_trace_confirms() {
+    let mut fields = pixels(28, 28, 1);
+    fields.hidden = 64;
+    let (model, sample) = (shapes::file(fields, 8, 0), [Sample::Bytes(noise(784, 1).into())]);
+    let harness = embedding(Core::Rv32, &model, Entry::Bytes);
+    let counted = run_and_compare(&harness, &model, &sample)[0].instructions;
+    println!("{counted} instructions, {} bytes of code", harness.code_bytes());
+    assert!(counted <= 180_000);
+    assert_eq!(counted, trace(Core::Rv32, &harness, &sample[0]).instructions);
+}
+
+#[test]
 fn builds_at_the_same_time_keep_their_own_models() {
     std::thread::scope(|scope| {
         for seed in [10, 12, 14] {
