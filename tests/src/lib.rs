@@ -1,6 +1,7 @@
 //! Support for the end-to-end tests.
 
 pub mod batch;
+pub mod c_program;
 pub mod command;
 pub mod device;
 pub mod emulated_board;

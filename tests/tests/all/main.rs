@@ -2,6 +2,7 @@
 
 mod command_line;
 mod device;
+mod export;
 mod frames;
 mod front_ends;
 mod golden;

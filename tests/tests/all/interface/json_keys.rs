@@ -166,6 +166,12 @@ fn verify() {
 }
 
 #[test]
+fn export() {
+    let folder = tempfile::tempdir().unwrap();
+    check("export", [("c", run("export", &[DIGITS, "--cpu", "m0", "-o"]).arg(folder.path()))]);
+}
+
+#[test]
 fn flash() {
     let drive = tempfile::tempdir().unwrap();
     check(

@@ -1,0 +1,18 @@
+// Stands in for as much of Arduino's core as an exported sketch uses, and runs its loop once.
+#include <stdio.h>
+
+static struct {
+    void begin(long) {}
+    void print(const char *text) { printf("%s", text); }
+    void println(const char *text) { printf("%s\n", text); }
+    void println(int number) { printf("%d\n", number); }
+} Serial;
+
+static void delay(unsigned long) {}
+
+#include "Classify.ino"
+
+int main() {
+    setup();
+    loop();
+}

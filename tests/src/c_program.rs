@@ -1,0 +1,148 @@
+//! Exports models, and builds C programs around them with Arm's GCC, as a firmware's team would.
+
+use std::fmt::Display;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use plr_infer::{Prediction, Verdict};
+use plr_train::device::Core;
+use tempfile::TempDir;
+
+use crate::command::{checkout, plr_train, succeeds};
+use crate::device::or_fail;
+
+/// Every warning that a careful team turns on.
+pub const WARNINGS: [&str; 7] =
+    ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Wundef", "-Werror"];
+
+/// A core, and how its firmware is compiled.
+#[derive(Clone, Copy, Debug)]
+pub struct Chip {
+    /// The core.
+    pub core: Core,
+    /// The value of `export --float-abi`.
+    pub floats: &'static str,
+    /// GCC's flags.
+    pub flags: &'static str,
+}
+
+impl Chip {
+    /// A Cortex-M0.
+    pub const M0: Self = Self { core: Core::M0, floats: "soft", flags: "-mcpu=cortex-m0" };
+    /// A Cortex-M4 that passes floats in integer registers.
+    pub const SOFTFP: Self = Self {
+        core: Core::M4,
+        floats: "soft",
+        flags: "-mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -mfloat-abi=softfp",
+    };
+    /// A Cortex-M4 with hard floats.
+    pub const HARD: Self = Self {
+        core: Core::M4,
+        floats: "hard",
+        flags: "-mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -mfloat-abi=hard",
+    };
+}
+
+/// A command for one of the tools that `scripts/install-tools --tests` installs.
+#[track_caller]
+pub fn tool(program: &str) -> Command {
+    let is_installed = Command::new(program).arg("--version").output().is_ok();
+    assert!(is_installed, "{program} is missing; run scripts/install-tools --tests");
+    Command::new(program)
+}
+
+/// A file of `tests/c`.
+pub fn source(name: &str) -> PathBuf {
+    checkout().join("tests/c").join(name)
+}
+
+/// The line that `SHOW` in `check.h` prints for this prediction.
+pub fn shown<S: AsRef<[i32]>>(prediction: &Prediction<'_, S>) -> String {
+    let verdicts = [Verdict::Class, Verdict::Unsure, Verdict::Unknown];
+    let verdict = verdicts.iter().position(|&verdict| verdict == prediction.verdict());
+    format!(
+        "{} {} {} {} {}\n",
+        prediction.label(),
+        prediction.class(),
+        prediction.confidence(),
+        verdict.expect("one of three verdicts"),
+        joined(prediction.scores(), " ")
+    )
+}
+
+fn joined(values: &[impl Display], between: &str) -> String {
+    values.iter().map(ToString::to_string).collect::<Vec<_>>().join(between)
+}
+
+/// A folder with exports for one chip, each in a folder of its name.
+pub struct Bench {
+    chip: Chip,
+    dir: TempDir,
+    names: Vec<String>,
+    inputs: String,
+}
+
+impl Bench {
+    /// A folder with no exports yet.
+    pub fn new(chip: Chip) -> Self {
+        let dir = or_fail(tempfile::tempdir());
+        let sections = or_fail(fs::read_to_string(source("sections.x")));
+        or_fail(fs::write(dir.path().join("link.x"), chip.core.memory_map(usize::MAX) + &sections));
+        or_fail(fs::write(dir.path().join("inputs.h"), ""));
+        Self { chip, dir, names: Vec::new(), inputs: "#include <stdint.h>\n".to_owned() }
+    }
+
+    /// The folder.
+    pub fn dir(&self) -> &Path {
+        self.dir.path()
+    }
+
+    /// Runs `plr-train export` with these further flags, and returns the archive.
+    pub fn export(&mut self, name: &str, model: &[u8], flags: &[&str]) -> PathBuf {
+        let file = format!("{name}.plr");
+        or_fail(fs::write(self.dir().join(&file), model));
+        let mut command = plr_train("export");
+        command.current_dir(self.dir()).args([&file, "-o", name, "--cpu", self.chip.core.name()]);
+        succeeds(command.args(["--float-abi", self.chip.floats]).args(flags));
+        self.names.push(name.to_owned());
+        self.dir().join(format!("{name}/lib{name}.a"))
+    }
+
+    /// Adds an array to `inputs.h`. `declaration` is its type and its name.
+    pub fn input(&mut self, declaration: &str, values: &[impl Display]) {
+        let values = joined(values, ",");
+        self.inputs +=
+            &format!("const {declaration}[] __attribute__((aligned(4))) = {{{values}}};\n");
+        or_fail(fs::write(self.dir().join("inputs.h"), &self.inputs));
+    }
+
+    /// One of Arm's compilers, with the chip's flags, all warnings, and each export's header.
+    pub fn compiler(&self, program: &str) -> Command {
+        let mut command = tool(program);
+        command.current_dir(self.dir()).args(self.chip.flags.split(' ')).args(WARNINGS);
+        command.args(["-O2", "-I."]).args(self.names.iter().map(|name| format!("-I{name}")));
+        command
+    }
+
+    /// The flags that link a program with `startup.c`.
+    pub fn link_flags(&self) -> [String; 4] {
+        let script = format!("-T{}", self.dir().join("link.x").display());
+        ["-nostartfiles", "--specs=nano.specs", "--specs=rdimon.specs", &script].map(str::to_owned)
+    }
+
+    /// Builds a program with every export, without `--gc-sections`, and returns its ELF file.
+    pub fn build(&self, program: &Path) -> PathBuf {
+        let mut gcc = self.compiler("arm-none-eabi-gcc");
+        gcc.args(["-std=c99", "-Wl,--fatal-warnings", "-o", "program.elf"]).args(self.link_flags());
+        gcc.arg(source("startup.c")).arg(program);
+        succeeds(gcc.args(self.names.iter().map(|name| format!("{name}/lib{name}.a"))));
+        self.dir().join("program.elf")
+    }
+
+    /// What an ELF file prints under QEMU.
+    #[track_caller]
+    pub fn run(&self, elf: &Path) -> String {
+        succeeds(&mut self.chip.core.qemu(elf))
+    }
+}

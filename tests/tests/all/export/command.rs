@@ -1,0 +1,94 @@
+//! What the command writes, and what it refuses.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use plr_tests::c_program::{Bench, Chip, tool};
+use plr_tests::command::{checkout, fails, json, plr_train, succeeds};
+use plr_train::device::Core;
+use serde_json::json;
+
+const DIGITS: &[u8] = include_bytes!("../../../../plr-infer/examples/digits.plr");
+
+/// Exports `Parts 2.plr` in `dir`.
+fn export(dir: &Path, flags: &str) -> Command {
+    fs::write(dir.join("Parts 2.plr"), DIGITS).unwrap();
+    let mut command = plr_train("export");
+    command.current_dir(dir).arg("Parts 2.plr").args(flags.split(' '));
+    command
+}
+
+#[test]
+fn a_c_library_is_five_files_which_a_second_export_replaces() {
+    let dir = tempfile::tempdir().unwrap();
+    let files = ["parts_2.h", "libparts_2.a", "CMakeLists.txt", "zephyr/module.yml", "example.c"];
+    let report = json(&mut export(dir.path(), "--cpu m0 -o a/b"));
+    assert_eq!(report["files"], json!(files.map(|file| format!("a/b/{file}"))));
+
+    succeeds(&mut export(dir.path(), "--cpu m0 -o a/b --name other"));
+    let cmake = fs::read_to_string(dir.path().join("a/b/CMakeLists.txt")).unwrap();
+    assert!(cmake.contains("libother.a") && !cmake.contains("parts_2"), "{cmake}");
+}
+
+#[test]
+fn no_input_and_no_source_of_the_users_is_replaced() {
+    let dir = tempfile::tempdir().unwrap();
+    fs::write(dir.path().join("CMakeLists.txt"), "mine").unwrap();
+    fails(&mut export(dir.path(), "--cpu m0 -o ."), "export to a folder of its own");
+    fails(&mut export(dir.path(), "--cpu m0 -o CMakeLists.txt"), "give -o a folder");
+    assert_eq!(fs::read_dir(&dir).unwrap().count(), 2);
+    assert_eq!(fs::read(dir.path().join("CMakeLists.txt")).unwrap(), b"mine");
+
+    fs::write(dir.path().join("libparts.a"), DIGITS).unwrap();
+    let mut command = plr_train("export");
+    command.current_dir(&dir).args(["libparts.a", "--cpu", "m0", "--name", "parts", "-o", "."]);
+    fails(&mut command, "would replace");
+}
+
+#[test]
+fn impossible_names_and_floats_are_refused() {
+    let dir = tempfile::tempdir().unwrap();
+    for name in ["2fast", "a-b", "../up", "größe", "stdint", &"a".repeat(41)] {
+        fails(export(dir.path(), "--cpu m0 -o out --name").arg(name), "choose another with --name");
+    }
+    fails(&mut export(dir.path(), "--cpu m3 -o out --float-abi hard"), "leave --float-abi out");
+    assert!(!dir.path().join("out").exists());
+}
+
+#[test]
+fn an_arduino_library_has_the_specified_layout_and_its_sketch_runs_on_a_stand_in() {
+    let bench = Bench::new(Chip::M0);
+    let dir = bench.dir();
+    succeeds(&mut export(dir, "--cpu m0 -o parts --name parts --for arduino"));
+    let properties = fs::read_to_string(dir.join("parts/library.properties")).unwrap();
+    let required = "name=parts version= author= maintainer= sentence= paragraph= category= url= \
+                    architectures= precompiled=true";
+    for start in required.split(' ') {
+        assert!(properties.lines().any(|line| line.starts_with(start)), "{start}");
+    }
+
+    let mut gcc = bench.compiler("arm-none-eabi-gcc");
+    gcc.args(bench.link_flags()).args(["-fno-exceptions", "-Iparts/src", "-o", "sketch.elf"]);
+    gcc.args(["startup.c", "arduino.cpp"].map(plr_tests::c_program::source));
+    succeeds(gcc.args(["-Iparts/examples/Classify", "-Lparts/src/cortex-m0plus", "-lparts"]));
+    assert!(bench.run(&dir.join("sketch.elf")).ends_with(", but not to be trusted\n"));
+}
+
+#[test]
+fn a_rust_project_runs_under_qemu_with_the_hosts_scores() {
+    let model = plr_infer::LoadedModel::load(DIGITS).unwrap();
+    let scores =
+        format!("scores {:?}\n", model.classify(&[0; 64], &mut [0; 512]).unwrap().scores());
+    for core in [Core::M4, Core::Rv32] {
+        let dir = tempfile::tempdir().unwrap();
+        succeeds(&mut export(dir.path(), &format!("--cpu {core} -o . --for rust")));
+        // The settings and the cache of `verify`, whose builds of the dependencies this then shares.
+        let mut cargo = tool("cargo");
+        cargo.current_dir(&dir).args(["run", "--quiet", "--release", "--target-dir"]);
+        cargo.arg(checkout().join("firmware-example/target/plr/cargo"));
+        cargo.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
+        let output = succeeds(cargo.env("CARGO_INCREMENTAL", "0"));
+        assert!(output.ends_with(&scores), "{core}: {output}");
+    }
+}

@@ -1,0 +1,174 @@
+//! C programs give the host's answers under QEMU.
+
+use std::fs;
+
+use plr_infer::link::wire::FORMATS;
+use plr_infer::{Frame, Learner, LoadedModel, PixelFormat};
+use plr_tests::c_program::{Bench, Chip, WARNINGS, shown, source, tool};
+use plr_tests::command::succeeds;
+use plr_tests::device::noise;
+use plr_tests::random_model::{RandomModel, sensor};
+use plr_tests::shapes;
+use plr_train::device::Core;
+
+const DIGITS: &[u8] = include_bytes!("../../../../plr-infer/examples/adaptable.plr");
+const SMALL_FRAME: Frame = Frame::new(PixelFormat::Rgb565, 20, 12);
+
+/// Labels that would end a comment, a string or a line, or would be taken for a template's key.
+const AWKWARD: [&str; 8] =
+    ["*/ #error x /*", "a\"b\\", "??/", "two\nlines", "@name@", "%s%n", "\u{202E}größe", "猫"];
+
+fn sensor_model() -> Vec<u8> {
+    // More classes than the table of labels has entries.
+    let numbers = (AWKWARD.len()..70).map(|class| class.to_string());
+    let labels = Vec::from_iter(numbers.chain(AWKWARD.map(str::to_owned))).join("\0");
+    let mut fields = sensor(13);
+    fields.classes = 70;
+    let file = RandomModel::new(fields, 1).file();
+    let mut fields = plr_infer::ModelInfo::fields(&file).unwrap();
+    fields.labels = labels.as_bytes();
+    let mut out = vec![0; plr_infer::format::encoded_len(&fields)];
+    plr_infer::format::write(&fields, &mut out).unwrap();
+    out
+}
+
+/// A bench for `samples.c`, and what that must print.
+fn samples(chip: Chip) -> (Bench, String) {
+    let sensor = sensor_model();
+    let pixels = noise(12 * 61, 1);
+    let values = Vec::from_iter(noise(13, 2).iter().map(|&byte| f32::from(byte) * 0.75 - 40.0));
+    let mut bench = Bench::new(chip);
+    bench.export("digits", DIGITS, &[]);
+    bench.export("sensor", &sensor, &[]);
+    bench.input("uint8_t PIXELS", &pixels);
+    bench.input("float VALUES", &values);
+
+    let work = &mut [0; 4096];
+    let digits = LoadedModel::load(DIGITS).unwrap();
+    let mut expected = shown(&digits.classify(&pixels[..64], work).unwrap());
+    let cropped = |format| Frame::new(format, 20, 12).with_stride(61).with_crop(3, 1, 17, 10);
+    for frame in FORMATS.map(cropped).into_iter().chain([SMALL_FRAME]) {
+        expected += &shown(&digits.classify_frame(&frame, &pixels, work).unwrap());
+    }
+    let sensor = LoadedModel::load(&sensor).unwrap();
+    expected += &shown(&sensor.classify_row(&values, work).unwrap());
+    expected.extend(sensor.info().labels().map(|label| format!("{label}\n")));
+    (bench, expected)
+}
+
+#[test]
+fn pictures_frames_and_rows_of_two_models_get_the_hosts_answers_or_an_error_code() {
+    for chip in [Chip::M0, Chip::SOFTFP] {
+        let (bench, expected) = samples(chip);
+        assert_eq!(bench.run(&bench.build(&source("samples.c"))), expected, "{chip:?}");
+    }
+}
+
+#[test]
+fn cmake_builds_that_program_with_hard_floats_and_the_headers_and_examples_are_clean() {
+    let (bench, expected) = samples(Chip::HARD);
+    let mut cmake = tool("cmake");
+    cmake.current_dir(bench.dir()).arg("-S").arg(source("")).args(["-B", "build"]).args([
+        "-DCMAKE_SYSTEM_NAME=Generic".to_owned(),
+        "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY".to_owned(),
+        "-DCMAKE_C_COMPILER=arm-none-eabi-gcc".to_owned(),
+        format!("-DCMAKE_C_FLAGS={} {}", Chip::HARD.flags, WARNINGS.join(" ")),
+        format!("-DCMAKE_EXE_LINKER_FLAGS={} -Wl,--gc-sections", bench.link_flags().join(" ")),
+        format!("-DEXPORTS={}", bench.dir().display()),
+    ]);
+    succeeds(&mut cmake);
+    succeeds(tool("cmake").current_dir(bench.dir()).args(["--build", "build"]));
+    assert_eq!(bench.run(&bench.dir().join("build/firmware")), expected);
+
+    for name in ["digits", "sensor"] {
+        let example = bench.dir().join(name).join("example.c");
+        assert!(bench.run(&bench.build(&example)).contains("% sure"));
+        let mut cpp = bench.compiler("arm-none-eabi-g++");
+        succeeds(cpp.args(["-std=c++11", "-fsyntax-only", "-xc++"]).arg(&example));
+    }
+    for (flags, advice) in
+        [("-mcpu=cortex-m3", "--cpu"), ("-mcpu=cortex-m4 -mfloat-abi=soft", "--float-abi")]
+    {
+        let mut gcc = tool("arm-none-eabi-gcc");
+        gcc.current_dir(bench.dir()).args(flags.split(' ')).args(["-E", "digits/digits.h"]);
+        plr_tests::command::fails(&mut gcc, advice);
+    }
+}
+
+#[test]
+fn a_learner_in_c_learns_saves_and_restores_as_the_hosts_does() {
+    let pixels = noise(480, 1);
+    let work = &mut [0; 4096];
+    let factory = LoadedModel::load(DIGITS).unwrap();
+    let mut learner = Learner::<32, 12>::new(&factory).unwrap();
+    learner.learn("noise", &pixels[..64], work).unwrap();
+    learner.learn_frame("frame", &SMALL_FRAME, &pixels, work).unwrap();
+    learner.refit().unwrap();
+    let mut expected = shown(&learner.model().classify(&pixels[..64], work).unwrap());
+    expected += &format!("{}\n", learner.save(&mut [0; 8192]).unwrap().len());
+    expected += &shown(&learner.model().classify_frame(&SMALL_FRAME, &pixels, work).unwrap());
+
+    for chip in [Chip::SOFTFP, Chip::HARD] {
+        let mut bench = Bench::new(chip);
+        bench.export("digits", DIGITS, &[]);
+        bench.input("uint8_t PIXELS", &pixels);
+        assert_eq!(bench.run(&bench.build(&source("learning.c"))), expected, "{chip:?}");
+    }
+}
+
+#[test]
+fn strict_align_makes_no_unaligned_load() {
+    let pixels = noise(1004, 1);
+    let bench = |model: &[u8], flags| {
+        let mut bench = Bench::new(Chip::HARD);
+        bench.export("plain", model, flags);
+        bench.input("uint8_t PIXELS", &pixels);
+        bench
+    };
+    for bits in [8, 4, 2] {
+        let mut fields = shapes::plain();
+        // One group of each size.
+        fields.hidden = 15;
+        let file = shapes::file(fields, bits, 0);
+        let (model, work) = (LoadedModel::load(&file).unwrap(), &mut [0; 4096]);
+        let mut expected = String::new();
+        for pixels in (0..4).map(|offset| &pixels[offset..]) {
+            expected += &shown(&model.classify(&pixels[..model.info().inputs()], work).unwrap());
+            for frame in FORMATS.map(|format| Frame::new(format, 106, 3).with_stride(319)) {
+                expected += &shown(&model.classify_frame(&frame, pixels, work).unwrap());
+            }
+        }
+        let strict = bench(&file, &["--strict-align"]);
+        assert_eq!(strict.run(&strict.build(&source("unaligned.c"))), expected, "{bits} bits");
+        if bits == 8 {
+            let usual = bench(&file, &[]);
+            let status =
+                Core::M4.qemu(&usual.build(&source("unaligned.c"))).output().unwrap().status;
+            assert_eq!(status.code(), Some(99), "the trap must catch the usual kernel");
+        }
+    }
+}
+
+#[test]
+fn an_archive_for_risc_v_gives_the_hosts_answer() {
+    let mut bench = Bench::new(Chip { core: Core::Rv32, floats: "soft", flags: "" });
+    bench.export("digits", DIGITS, &[]);
+    let (dir, pixels) = (bench.dir(), noise(64, 1));
+    fs::write(dir.join("pixels"), &pixels).unwrap();
+    fs::copy(source("riscv.rs"), dir.join("riscv.rs")).unwrap();
+    let script = "SECTIONS { . = 0x80000000; .text : { *(.start) *(.text*) } }";
+    fs::write(dir.join("link.x"), script).unwrap();
+    let mut rustc = tool("rustc");
+    rustc.current_dir(dir).args(["riscv.rs", "--edition=2024", "-O", "-Dwarnings"]);
+    rustc.args(["--target", Core::Rv32.target(), "-Clink-arg=-Tlink.x"]);
+    succeeds(rustc.arg("-Clink-arg=digits/libdigits.a"));
+    let mut qemu = tool("qemu-system-riscv32");
+    qemu.current_dir(dir).args(["-M", "virt", "-bios", "none", "-display", "none"]);
+    succeeds(qemu.args(["-serial", "file:result", "-kernel", "riscv"]));
+
+    let result = fs::read(dir.join("result")).unwrap();
+    let words = result.as_chunks().0.iter().map(|&word| i32::from_le_bytes(word).to_string());
+    let (model, work) = (LoadedModel::load(DIGITS).unwrap(), &mut [0; 4096]);
+    let expected = shown(&model.classify(&pixels, work).unwrap());
+    assert_eq!(Vec::from_iter(words), Vec::from_iter(expected.split_whitespace().skip(1)));
+}
