@@ -11,10 +11,15 @@ fn setting(name: &str, default: &str) -> String {
 
 fn main() {
     println!(r#"cargo::rustc-check-cfg=cfg(input, values("picture", "row", "signal", "sound"))"#);
+    println!("cargo::rustc-check-cfg=cfg(streams)");
     if env::var("CARGO_CFG_TARGET_OS").as_deref() != Ok("none") {
         return;
     }
-    println!(r#"cargo::rustc-cfg=input="{}""#, setting("PLR_C_INPUT", "picture"));
+    let input = setting("PLR_C_INPUT", "picture");
+    println!(r#"cargo::rustc-cfg=input="{input}""#);
+    if input == "signal" || input == "sound" {
+        println!("cargo::rustc-cfg=streams");
+    }
     let digits = concat!(env!("CARGO_MANIFEST_DIR"), "/../../plr-infer/examples/adaptable.plr");
     println!("cargo::rustc-env=MODEL={}", setting("PLR_C_MODEL", digits));
 

@@ -23,21 +23,31 @@ const MOST_CLASSES: usize = match CLASSES + SPARE_CLASSES {
 const LABEL_BYTES: usize = TEXT.len() + SPARE_CLASSES * SPARE_LABEL_BYTES;
 
 type Learner = plr_infer::Learner<'static, { MODEL.info().hidden() }, MOST_CLASSES, LABEL_BYTES>;
-type Learned = Answer<MOST_CLASSES>;
+pub type Learned = Answer<MOST_CLASSES>;
 
-struct Learning {
-    learner: Learner,
-    work: [u32; MODEL.workspace_words() + SPARE_CLASSES],
+pub struct Learning {
+    pub learner: Learner,
+    pub work: [u32; MODEL.workspace_words() + SPARE_CLASSES],
     /// The labels that results point to. Unlike the learner's own, the last ends with a zero too.
-    labels: [u8; LABEL_BYTES + 1],
+    pub labels: [u8; LABEL_BYTES + 1],
 }
 
-impl Kind for Learning {
+/// All that a learner's storage holds.
+pub struct Whole {
+    pub learning: Learning,
+    /// The stream that runs on the learned model. It borrows `model`, and both borrow `learning`.
+    #[cfg(streams)]
+    pub stream: Option<plr_infer::Stream<'static>>,
+    #[cfg(streams)]
+    pub model: MaybeUninit<plr_infer::LoadedModel<'static>>,
+}
+
+impl Kind for Whole {
     const TAG: u32 = u32::from_le_bytes(*b"lern");
 }
 
 #[unsafe(no_mangle)]
-static PLR_LEARNER_BYTES: usize = Storage::<Learning>::BYTES;
+static PLR_LEARNER_BYTES: usize = Storage::<Whole>::BYTES;
 #[unsafe(no_mangle)]
 static PLR_LEARNER_CLASSES: usize = MOST_CLASSES;
 #[unsafe(no_mangle)]
@@ -57,24 +67,31 @@ impl Learning {
 }
 
 #[inline(always)]
-fn open(storage: Storage<'_, Learning>) -> Result<&mut Learning, Error> {
-    // SAFETY: the state is whole, and borrows nothing from itself.
-    Ok(unsafe { &mut *storage.state()? })
+pub fn open(storage: Storage<'_, Whole>) -> Result<&mut Learning, Error> {
+    let whole = storage.state()?;
+    // SAFETY: the state is whole, and once the stream has ended nothing borrows from it.
+    unsafe {
+        #[cfg(streams)]
+        (&raw mut (*whole).stream).write(None);
+        Ok(&mut (*whole).learning)
+    }
 }
 
-fn write(prediction: &Prediction<'_, &[i32]>, labels: &[u8], out: &mut MaybeUninit<Learned>) {
+pub fn write(prediction: &Prediction<'_, &[i32]>, labels: &[u8], out: &mut MaybeUninit<Learned>) {
     let label = labels.split(|&byte| byte == 0).nth(prediction.class()).unwrap_or(labels);
     answer::write_as(label.as_ptr().cast(), prediction, out);
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn plr_c_learner_start(mut storage: Storage<Learning>, storage_bytes: usize) -> c_int {
+extern "C" fn plr_c_learner_start(mut storage: Storage<Whole>, storage_bytes: usize) -> c_int {
     status(|| {
-        let learning = storage.room(storage_bytes)?;
+        let whole = storage.room(storage_bytes)?;
         // SAFETY: the room is valid, and the other fields are valid whatever C has left there.
         unsafe {
-            (&raw mut (*learning).learner).write(Learner::new(MODEL.as_loaded())?);
-            (*learning).change(|_| Ok(()))?;
+            (&raw mut (*whole).learning.learner).write(Learner::new(MODEL.as_loaded())?);
+            #[cfg(streams)]
+            (&raw mut (*whole).stream).write(None);
+            (*whole).learning.change(|_| Ok(()))?;
             storage.started();
         }
         Ok(())
@@ -82,18 +99,18 @@ extern "C" fn plr_c_learner_start(mut storage: Storage<Learning>, storage_bytes:
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn plr_c_learner_refit(storage: Storage<Learning>) -> c_int {
+extern "C" fn plr_c_learner_refit(storage: Storage<Whole>) -> c_int {
     status(|| open(storage)?.change(Learner::refit))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn plr_c_learner_save(storage: Storage<Learning>, out: Out<u8>, length: usize) -> c_int {
+extern "C" fn plr_c_learner_save(storage: Storage<Whole>, out: Out<u8>, length: usize) -> c_int {
     count(|| Ok(open(storage)?.learner.save(out.bytes(length)?)?.len()))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn plr_c_learner_restore(
-    storage: Storage<Learning>,
+    storage: Storage<Whole>,
     saved: In<u8>,
     length: usize,
 ) -> c_int {
@@ -108,7 +125,7 @@ macro_rules! for_samples {
     ($value:ty, $c_learn:ident, $learn:ident, $c_classify:ident, $classify:ident) => {
         #[unsafe(no_mangle)]
         extern "C" fn $c_learn(
-            storage: Storage<Learning>,
+            storage: Storage<Whole>,
             label: In<u8>,
             sample: In<$value>,
         ) -> c_int {
@@ -120,7 +137,7 @@ macro_rules! for_samples {
 
         #[unsafe(no_mangle)]
         extern "C" fn $c_classify(
-            storage: Storage<Learning>,
+            storage: Storage<Whole>,
             sample: In<$value>,
             result: Out<Learned>,
         ) -> c_int {
@@ -138,11 +155,19 @@ macro_rules! for_samples {
 for_samples!(u8, plr_c_learner_learn, learn, plr_c_learner_classify, classify);
 #[cfg(input = "row")]
 for_samples!(f32, plr_c_learner_learn_row, learn_row, plr_c_learner_classify_row, classify_row);
+#[cfg(streams)]
+for_samples!(
+    crate::streams::Reading,
+    plr_c_learner_learn_window,
+    learn_window,
+    plr_c_learner_classify_window,
+    classify_window
+);
 
 #[cfg(input = "picture")]
 #[unsafe(no_mangle)]
 extern "C" fn plr_c_learner_learn_frame(
-    storage: Storage<Learning>,
+    storage: Storage<Whole>,
     label: In<u8>,
     layout: In<Layout>,
     pixels: In<u8>,
@@ -162,7 +187,7 @@ extern "C" fn plr_c_learner_learn_frame(
 #[cfg(input = "picture")]
 #[unsafe(no_mangle)]
 extern "C" fn plr_c_learner_classify_frame(
-    storage: Storage<Learning>,
+    storage: Storage<Whole>,
     layout: In<Layout>,
     pixels: In<u8>,
     length: usize,

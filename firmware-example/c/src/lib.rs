@@ -15,11 +15,16 @@
 mod answer;
 #[cfg(input = "picture")]
 mod frames;
+#[cfg(all(feature = "learn", streams))]
+mod learned_streams;
 #[cfg(feature = "learn")]
 mod learning;
 mod model;
 mod pointers;
+#[cfg(not(streams))]
 mod samples;
 mod status;
-#[cfg(any(input = "picture", feature = "learn"))]
+#[cfg(any(not(input = "row"), feature = "learn"))]
 mod storage;
+#[cfg(streams)]
+mod streams;

@@ -1,6 +1,6 @@
 //! What a model takes and answers, in the terms of the templates.
 
-use plr_infer::format::extra;
+use plr_infer::format::{extra, tag};
 
 use super::files::NOTICE;
 use super::template::Values;
@@ -8,7 +8,13 @@ use crate::model::file::Model;
 
 /// The kind of sample, as the templates and `firmware-example/c` name it.
 pub(super) fn kind(model: &Model) -> &'static str {
-    if model.loaded().info().picture_size().is_some() { "picture" } else { "row" }
+    let info = *model.loaded().info();
+    match (info.picture_size(), info.timing()) {
+        (Some(_), _) => "picture",
+        (None, None) => "row",
+        _ if model.fields().section.first() == Some(&tag::SOUND) => "sound",
+        _ => "signal",
+    }
 }
 
 pub(super) fn learns(model: &Model) -> bool {
@@ -36,6 +42,16 @@ pub(super) fn describe(model: &Model, name: &str) -> Values {
         values.set("width", width);
         values.set("height", height);
         values.set("channels", channels);
+    }
+    if let Some((timing, channels)) = info.timing().zip(info.channels()) {
+        let is_sound = kind(model) == "sound";
+        values.set("rate", format!("{:?}", timing.rate));
+        values.set("window", timing.window);
+        values.set("step", timing.step);
+        values.set("channels", channels);
+        values.set("c_value", if is_sound { "int16_t" } else { "float" });
+        values.set("rust_zero", if is_sound { "0_i16" } else { "0.0_f32" });
+        values.set("source", if is_sound { "microphone" } else { "sensors" });
     }
     values
 }

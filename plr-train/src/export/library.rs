@@ -12,8 +12,14 @@ use crate::device::project::{OptLevel, Project};
 use crate::model::file::Model;
 
 /// The sizes that only the compiler knows. The library has those that its model needs.
-const SIZES: [&str; 5] =
-    ["FRAME_BYTES", "STREAM_BYTES", "LEARNER_BYTES", "LEARNER_CLASSES", "STATE_BYTES"];
+const SIZES: [&str; 6] = [
+    "FRAME_BYTES",
+    "STREAM_BYTES",
+    "DETECTOR_BYTES",
+    "LEARNER_BYTES",
+    "LEARNER_CLASSES",
+    "STATE_BYTES",
+];
 
 pub(super) struct Library {
     pub header: String,

@@ -4,7 +4,7 @@
 //! word, so one multiplication serves a pair of units.
 
 use crate::arch::bugs::OrBug;
-use crate::arch::hints::{keep_rolled, opaque};
+use crate::arch::hints::keep_rolled;
 use crate::arch::operands::order::Order;
 
 pub(super) const ORDER: Order = Order::Pairs;
@@ -111,7 +111,12 @@ fn add_feature<const BITS: usize, const UNITS: usize>(
 #[inline(always)]
 fn add_to(sums: &mut [u32], at: usize, product: u32) {
     if let Some(sum) = sums.get_mut(at) {
-        // Left to itself, the compiler makes all products first and runs out of registers.
-        *sum = opaque(sum.wrapping_add(product) as usize) as u32;
+        *sum = sum.wrapping_add(product);
+        // Left to itself, the compiler makes all products first, and runs out of registers.
+        // SAFETY: the assembly is empty.
+        #[allow(unsafe_code)]
+        unsafe {
+            core::arch::asm!("/* {} */", inout(reg) * sum, options(nostack));
+        }
     }
 }

@@ -3,3 +3,4 @@
 mod archive;
 mod command;
 mod programs;
+mod streams;
