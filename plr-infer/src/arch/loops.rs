@@ -139,8 +139,8 @@ pub(crate) trait Loops {
 }
 
 /// A processor for which no loop is tuned.
-#[cfg(not(thumb))]
+#[cfg(not(any(thumb, riscv)))]
 pub(crate) struct Portable;
 
-#[cfg(not(thumb))]
+#[cfg(not(any(thumb, riscv)))]
 impl Loops for Portable {}

@@ -19,11 +19,26 @@ use crate::arch::operands::packing::Packing;
 use crate::arch::operands::scaler::Reading;
 use crate::arch::portable::fft::{Quarters, Twiddles};
 
+/// Sets `.Lstrict`, under which the assembly makes no unaligned load.
+#[cfg(strict_align)]
+macro_rules! strictness {
+    () => {
+        ".set .Lstrict, 1"
+    };
+}
+#[cfg(not(strict_align))]
+macro_rules! strictness {
+    () => {
+        ".set .Lstrict, 0"
+    };
+}
+
 /// One block, because the files share the macros of `common.s`.
 macro_rules! assemble {
     ($directives:literal, $($file:literal),*) => {
         core::arch::global_asm!(
             $directives,
+            strictness!(),
             include_str!("common.s"),
             $(include_str!($file),)*
             include_str!("edges/roots.s"),

@@ -22,11 +22,20 @@
     plr_end \name
 .endm
 
-@ Features 0 and 2 go to r12, and features 1 and 3 to lr.
+@ Features 0 and 2 go to r12, and features 1 and 3 to lr. It may overwrite r3.
 .macro plr_four_features
-    ldr lr, [r1], #4
-    uxtb16 r12, lr
-    uxtb16 lr, lr, ror #8
+    .if .Lstrict
+        .irp features, r12, lr
+            ldrb r3, [r1, #2]
+            ldrb \features, [r1], #1
+            orr \features, \features, r3, lsl #16
+        .endr
+        adds r1, #2
+    .else
+        ldr lr, [r1], #4
+        uxtb16 r12, lr
+        uxtb16 lr, lr, ror #8
+    .endif
 .endm
 
 .macro plr_repeat_to_end
@@ -218,9 +227,16 @@ plr_function total
 3:  ldrb r3, [r0], #1
     add r2, r3
     subs r1, #1
-4:  lsls r3, r1, #30
-    bne 3b
-    cbz r1, 5f
+    .if .Lstrict
+4:      cbz r1, 5f
+        orr r3, r0, r1
+        lsls r3, r3, #30
+        bne 3b
+    .else
+4:      lsls r3, r1, #30
+        bne 3b
+        cbz r1, 5f
+    .endif
     plr_skipped r1, r3, 32
     plr_code_skipped r1, r3, 32
     movs r3, #0
@@ -260,13 +276,25 @@ plr_function classify
     plr_jump r10
     .set .Lat, 0
 1:  .rept 8
-        ldr r7, [r0, #.Lat]
-        ldm r12!, {r5, r6}
-        sxtb16 lr, r7
-        smlad r4, lr, r5, r4
-        sxtb16 r7, r7, ror #8
-        smlad r4, r7, r6, r4
-        .set .Lat, .Lat + 4
+        .if .Lstrict
+            ldm r12!, {r5, r6}
+            .irp hidden, r5, r6
+                ldrsb.w r7, [r0, #.Lat]
+                ldrsb.w lr, [r0, #.Lat + 2]
+                pkhbt r7, r7, lr, lsl #16
+                smlad r4, r7, \hidden, r4
+                .set .Lat, .Lat + 1
+            .endr
+            .set .Lat, .Lat + 2
+        .else
+            ldr r7, [r0, #.Lat]
+            ldm r12!, {r5, r6}
+            sxtb16 lr, r7
+            smlad r4, lr, r5, r4
+            sxtb16 r7, r7, ror #8
+            smlad r4, r7, r6, r4
+            .set .Lat, .Lat + 4
+        .endif
     .endr
 2:  stm r3!, {r4}
     add r0, r2
