@@ -3,6 +3,7 @@
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
+use crate::model::MODEL;
 use crate::pointers::check;
 use crate::status::Error;
 
@@ -22,32 +23,38 @@ struct Sealed<T> {
 
 /// A `void *` to storage for a `T`. As with the types of `pointers`, only C makes one.
 #[repr(transparent)]
-pub struct Storage<'a, T>(*mut Sealed<T>, PhantomData<&'a mut T>);
+pub struct Storage<'a, T>(*mut u32, PhantomData<&'a mut T>);
 
-impl<'a, T: Kind> Storage<'a, T> {
+impl<T: Kind> Storage<'_, T> {
+    /// All storage is aligned to four bytes, so a state that needs more may lie this far into it.
+    const SLACK: usize = align_of::<Sealed<T>>() - 4;
+
     /// The size for the header.
-    pub const BYTES: usize = {
-        assert!(align_of::<Sealed<T>>() == 4, "the header asks for storage of uint32_t");
-        size_of::<Sealed<T>>()
-    };
+    pub const BYTES: usize = size_of::<Sealed<T>>() + Self::SLACK;
+
+    #[inline(always)]
+    fn sealed(&self) -> Result<*mut Sealed<T>, Error> {
+        check(self.0)?;
+        Ok(self.0.wrapping_byte_add(self.0.addr().wrapping_neg() & Self::SLACK).cast())
+    }
 
     #[inline(always)]
     fn seal(&self) -> u32 {
         // It is odd, so that memory which is all zeros never matches.
-        (const { crate::model::MODEL.info().id() ^ T::TAG } ^ self.0.addr() as u32) | 1
+        (const { MODEL.info().id() ^ T::TAG } ^ self.0.addr() as u32) | 1
     }
 
     /// The room for the state, in storage of `bytes`. Whatever it held is given up.
     #[inline(always)]
     pub fn room(&mut self, bytes: usize) -> Result<*mut T, Error> {
-        check(self.0)?;
+        let sealed = self.sealed()?;
         if bytes < Self::BYTES {
             return Err(Error::Length);
         }
         // SAFETY: by the crate's contract, the storage is valid for `bytes`.
         unsafe {
-            (*self.0).seal = 0;
-            Ok((&raw mut (*self.0).state).cast())
+            (*sealed).seal = 0;
+            Ok((&raw mut (*sealed).state).cast())
         }
     }
 
@@ -58,20 +65,22 @@ impl<'a, T: Kind> Storage<'a, T> {
     /// A whole `T` must have been written to [`room`](Self::room).
     #[inline(always)]
     pub unsafe fn started(self) {
-        // SAFETY: `room` has checked the pointer.
-        unsafe { (*self.0).seal = self.seal() };
+        if let Ok(sealed) = self.sealed() {
+            // SAFETY: `room` has checked the storage's length.
+            unsafe { (*sealed).seal = self.seal() };
+        }
     }
 
     /// The state that an earlier call started. It may borrow from itself, so this is no reference.
     #[inline(always)]
     pub fn state(self) -> Result<*mut T, Error> {
-        check(self.0)?;
+        let sealed = self.sealed()?;
         // SAFETY: the storage is valid, and the seal shows that it holds a whole state.
         unsafe {
-            if (*self.0).seal != self.seal() {
+            if (*sealed).seal != self.seal() {
                 return Err(Error::NotStarted);
             }
-            Ok((&raw mut (*self.0).state).cast())
+            Ok((&raw mut (*sealed).state).cast())
         }
     }
 }

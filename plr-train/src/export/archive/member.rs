@@ -38,9 +38,9 @@ pub(super) fn write(
     for (&at, &copied) in &copies {
         let section = &linked.sections[at];
         let Some(first) = section.relocations.first() else { continue };
-        let (prefix, kind) = match first.addend {
-            Some(_) => (&b".rela"[..], elf::SHT_RELA),
-            None => (&b".rel"[..], elf::SHT_REL),
+        let (prefix, kind, entry_bytes) = match first.addend {
+            Some(_) => (&b".rela"[..], elf::SHT_RELA, size_of::<elf::Rela32<LE>>()),
+            None => (&b".rel"[..], elf::SHT_REL, size_of::<elf::Rel32<LE>>()),
         };
         let relocations = section.relocations.iter().map(|place| Relocation {
             r_offset: place.offset.into(),
@@ -52,6 +52,8 @@ pub(super) fn write(
         let added = add(&mut file, &[prefix, section.name].concat(), kind, data);
         let added = file.sections.get_mut(added);
         added.sh_flags = elf::SHF_INFO_LINK.into();
+        added.sh_addralign = 4;
+        added.sh_entsize = entry_bytes as u64;
         added.sh_link_section = Some(symbol_table);
         added.sh_info_section = Some(copied);
     }
