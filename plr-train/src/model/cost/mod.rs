@@ -13,6 +13,8 @@ use super::file::Model;
 use crate::base::cores::Core;
 
 const WEIGHTS: &str = include_str!("weights.csv");
+/// RISC-V's own weights. A term that has none costs as on the M0, whose instructions are as plain.
+const RISC_V_WEIGHTS: &str = include_str!("rv32.csv");
 
 /// The cores that head the columns of `weights.csv`. The M7 and the M33 run the M4's code.
 #[doc(hidden)]
@@ -54,10 +56,12 @@ pub fn instructions(core: Core, fields: &Fields<'_>) -> u64 {
         Core::M4 | Core::M7 | Core::M33 => 2,
         Core::M55 => 3,
     };
-    let weight = |term: &str| {
-        let row = WEIGHTS.lines().find_map(|line| line.strip_prefix(term)?.strip_prefix(','))?;
+    let find = |table: &str, term: &str| {
+        let row = table.lines().find_map(|line| line.strip_prefix(term)?.strip_prefix(','))?;
         row.split(',').nth(column)?.parse::<f64>().ok()
     };
+    let own = if core == Core::Rv32 { RISC_V_WEIGHTS } else { "" };
+    let weight = |term| find(own, term).or_else(|| find(WEIGHTS, term));
     let costs = terms(core, fields).into_iter().map(|(term, count)| {
         count as f64 * weight(term).expect("weights.csv has a row for every term")
     });

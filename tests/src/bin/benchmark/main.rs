@@ -4,6 +4,7 @@
 mod fashion;
 mod page;
 mod refit;
+mod risc_v;
 mod streams;
 mod tables;
 
@@ -16,7 +17,7 @@ use plr_train::device::Core;
 
 const USAGE: &str = "\
 Usage: scripts/benchmark [--fashion FOLDER [--plr-train PROGRAM]]
-       scripts/benchmark --refit
+       scripts/benchmark --refit [rv32]
        scripts/benchmark --streams [CORE]
 
 Rewrites the tables of docs/performance.md.
@@ -24,7 +25,7 @@ Rewrites the tables of docs/performance.md.
   --fashion FOLDER     Also trains on the Fashion-MNIST in FOLDER, and times the trainer
   --plr-train PROGRAM  Trains with PROGRAM instead of a new release build
   --streams [CORE]     Only rewrites the table of signals, or prints a profile on CORE
-  --refit              Only fits the cost model again, and rewrites its weights";
+  --refit [rv32]       Only fits the cost model again, for Cortex-M or for RISC-V";
 
 fn main() -> ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
@@ -43,6 +44,11 @@ fn main() -> ExitCode {
             if let Some(&core) = Core::ALL.iter().find(|core| core.name() == name) =>
         {
             println!("{}", streams::profile(core));
+            return ExitCode::SUCCESS;
+        }
+        ["--refit", "rv32"] => {
+            let path = root.join("plr-train/src/model/cost/rv32.csv");
+            or_fail(plr_train::write_atomically(&path, risc_v::weights().as_bytes()));
             return ExitCode::SUCCESS;
         }
         ["--refit"] => {

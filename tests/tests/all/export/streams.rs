@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use plr_infer::{Detector, Learner, LoadedModel, Stream, Value};
 use plr_tests::c_program::{Bench, Chip, shown, source};
+use plr_tests::device::noise;
 use plr_tests::random_signal::RandomSignal;
 use plr_train::data::{Cut, Dataset};
 use plr_train::{Settings, Trainer};
@@ -64,14 +65,36 @@ fn motion_gets_the_hosts_answers_and_events() {
 }
 
 #[test]
+fn sound_gets_the_hosts_answers_and_events() {
+    let mut seeds = 0..;
+    let mut tone = |pitch: f32, samples: usize| {
+        let hiss = noise(samples, seeds.next().unwrap()).into_iter().zip(0_u16..);
+        let sample = |(hiss, at)| 6000.0 * (pitch * f32::from(at)).sin() + f32::from(hiss);
+        Vec::from_iter(hiss.map(|pair: (u8, u16)| sample(pair) as i16))
+    };
+    let sounds = Vec::from_iter([0.2, 1.1].repeat(8).into_iter().map(|pitch| tone(pitch, 4000)));
+    let cut = Cut::new(1, Some(8000.0), 4000, 512);
+    let data = Dataset::from_sounds(cut, sounds, &["low", "high"].repeat(8)).unwrap();
+    let mut settings = quickly();
+    settings.features = Some("filters:8x8".parse().unwrap());
+    let trained = Trainer::new(&data, &settings).run().unwrap().model;
+    check(trained.bytes(), "int16_t", &tone(1.1, 6500), None);
+}
+
+fn quickly() -> Settings {
+    let mut settings = Settings::default();
+    settings.hidden = Some(8);
+    settings.iterations = Some(2);
+    settings
+}
+
+#[test]
 fn a_learner_in_c_learns_from_windows_and_streams_as_the_hosts_does() {
     let signal = RandomSignal::new(2, 32, 16);
     let recordings = Vec::from_iter((0..8).map(|seed| signal.recording(4, seed % 2)));
     let cut = Cut::new(2, Some(50.0), 32, 16);
     let data = Dataset::from_signals(cut, recordings, &["a", "b"].repeat(4)).unwrap();
-    let mut settings = Settings::default();
-    settings.hidden = Some(8);
-    settings.iterations = Some(2);
+    let mut settings = quickly();
     settings.adaptable = true;
     let trained = Trainer::new(&data, &settings).run().unwrap().model;
 
