@@ -24,8 +24,6 @@ pub(super) fn write(
     add(&mut file, b".shstrtab", elf::SHT_STRTAB, SectionData::SectionString);
     add(&mut file, b".strtab", elf::SHT_STRTAB, SectionData::String);
     let symbol_table = add(&mut file, b".symtab", elf::SHT_SYMTAB, SectionData::Symbol);
-    // Without this note, GNU ld warns of an executable stack.
-    add(&mut file, b".note.GNU-stack", elf::SHT_PROGBITS, SectionData::Data(Vec::new().into()));
     // Arm's attributes let the linker refuse another float ABI. RISC-V's name extensions that
     // older linkers reject, and the header's flags state its ABI.
     for section in linked.sections.iter().filter(|section| section.name == b".ARM.attributes") {
