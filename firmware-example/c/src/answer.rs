@@ -1,5 +1,6 @@
 //! A prediction as C sees it.
 
+use core::arch::asm;
 use core::ffi::{c_char, c_int};
 use core::mem::MaybeUninit;
 
@@ -32,22 +33,26 @@ pub fn write_as<S: AsRef<[i32]>, const N: usize>(
     out: &mut MaybeUninit<Answer<N>>,
 ) {
     let out = out.as_mut_ptr();
-    let confidence = prediction.confidence();
-    let verdict = match prediction.verdict() {
+    let (confidence, verdict) = prediction.judged();
+    let verdict = match verdict {
         Verdict::Class => 0,
         Verdict::Unsure => 1,
         _ => 2,
     };
-    // SAFETY: `out` comes from a reference, and each write stays within its field.
+    // SAFETY: `out` comes from a reference, each write stays within its field, and the assembly
+    // is empty.
     unsafe {
         (*out).label = label;
         (*out).index = prediction.class() as c_int;
         (*out).confidence = confidence.into();
         (*out).verdict = verdict;
         let scores = (&raw mut (*out).scores).cast::<i32>();
-        for at in 0..N {
-            // Plain writes would become a call of `memcpy`, which is larger than all of this.
-            scores.add(at).write_volatile(prediction.scores().get(at).copied().unwrap_or(i32::MIN));
+        // Hiding each place keeps this a small loop, where a call of `memcpy` would link far more.
+        let mut at = 0;
+        while at < N {
+            scores.add(at).write(prediction.scores().get(at).copied().unwrap_or(i32::MIN));
+            asm!("/* {} */", inout(reg) at, options(nomem, nostack, preserves_flags));
+            at += 1;
         }
     }
 }

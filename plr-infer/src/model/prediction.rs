@@ -140,9 +140,22 @@ impl<'a, S: AsRef<[i32]>> Prediction<'a, S> {
 
     /// The verdict, where a confidence below `unsure_below` is [`Verdict::Unsure`].
     pub fn verdict_at(&self, unsure_below: u8) -> Verdict {
+        self.judge(self.confidence(), unsure_below)
+    }
+
+    /// The confidence and the verdict, for the work of one.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn judged(&self) -> (u8, Verdict) {
+        let confidence = self.confidence();
+        (confidence, self.judge(confidence, self.info.unsure_below()))
+    }
+
+    #[inline(always)]
+    fn judge(&self, confidence: u8, unsure_below: u8) -> Verdict {
         if self.unknown {
             Verdict::Unknown
-        } else if self.confidence() < unsure_below {
+        } else if confidence < unsure_below {
             Verdict::Unsure
         } else {
             Verdict::Class
@@ -186,7 +199,12 @@ fn argmax(scores: &[i32], is_rolled: bool) -> (usize, i32) {
 
 /// How far the score of `best` lies above all the others.
 fn margin(scores: &[i32], best: usize) -> u32 {
-    let others = scores.iter().enumerate().filter(|&(class, _)| class != best);
-    let second = others.fold(i32::MIN, |second, (_, &score)| second.max(score));
+    let mut second = i32::MIN;
+    for (class, &score) in (0..opaque(scores.len())).zip(scores) {
+        if score > second && class != best {
+            second = score;
+        }
+        keep_rolled();
+    }
     scores.get(best).map(|score| score.abs_diff(second)).or_bug()
 }

@@ -57,8 +57,10 @@ fn linked_bytes(bench: &Bench, entry: &str, collects_garbage: bool) -> usize {
 #[test]
 fn c_takes_at_most_512_bytes_and_2_percent_more_than_rust() {
     let edges = peers::edge_shapes()[2];
+    let mut many_classes = edges;
+    many_classes.classes = 32;
     let plain = peers::shapes()[0];
-    for (chip, fields) in [(Chip::M0, edges), (Chip::HARD, edges), (Chip::HARD, plain)] {
+    for (chip, fields) in [(Chip::M0, many_classes), (Chip::HARD, edges), (Chip::HARD, plain)] {
         let model = shapes::file(fields, fields.bits, 0);
         let pixels = noise(28 * 28, 1);
         let harness = embedding(chip.core, &model, Entry::Bytes);
