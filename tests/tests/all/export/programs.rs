@@ -156,13 +156,15 @@ fn an_archive_for_risc_v_gives_the_hosts_answer() {
     let (dir, pixels) = (bench.dir(), noise(64, 1));
     fs::write(dir.join("pixels"), &pixels).unwrap();
     fs::copy(source("riscv.rs"), dir.join("riscv.rs")).unwrap();
-    let script = "SECTIONS { . = 0x80000000; .text : { *(.start) *(.text*) } }";
+    let script = "SECTIONS { . = 0x80000000; .text : { *(.start) *(.text*) *(.rodata*) } }";
     fs::write(dir.join("link.x"), script).unwrap();
     let mut rustc = tool("rustc");
     rustc.current_dir(dir).args(["riscv.rs", "--edition=2024", "-O", "-Dwarnings"]);
     rustc.args(["--target", Core::Rv32.target(), "-Clink-arg=-Tlink.x"]);
     succeeds(rustc.arg("-Clink-arg=digits/libdigits.a"));
-    let mut qemu = tool("qemu-system-riscv32");
+    let mut qemu = tool("timeout");
+    // This program has no handler for faults, and would hang on one.
+    qemu.args(["60", "qemu-system-riscv32"]);
     qemu.current_dir(dir).args(["-M", "virt", "-bios", "none", "-display", "none"]);
     succeeds(qemu.args(["-serial", "file:result", "-kernel", "riscv"]));
 
