@@ -100,7 +100,7 @@ impl Harness {
     ) -> Result<Self, Error> {
         let info = *LoadedModel::load(model)?.info();
         require_flash(core, entry, model.len())?;
-        let memory = core.memory_map(if entry.is_some() { usize::MAX } else { LOADER_ROOM });
+        let memory = core.memory_map(if entry.is_some() { usize::MAX } else { loader_room(core) });
         let name = entry.map_or("loaded", |entry| match entry {
             Entry::Bytes => "bytes",
             Entry::Values => "values",
@@ -211,7 +211,7 @@ impl Harness {
             samples.iter().any(|sample| matches!(sample, Sample::Values(_) | Sample::Stream(_)));
         let settings = Settings {
             tick_mhz: machine.tick_mhz,
-            model_address: machine.flash.start + LOADER_ROOM + self.model_offset,
+            model_address: machine.flash.start + loader_room(self.core) + self.model_offset,
             model_bytes: if self.entry.is_none() { self.model.len() } else { 0 },
             input_offset: if has_floats { 0 } else { self.input_offset },
             workspace_words: if on_stack { 0 } else { model.workspace_words() },
@@ -228,8 +228,13 @@ impl Harness {
     }
 }
 
+/// RISC-V runs the portable loops, which the compiler unrolls.
+fn loader_room(core: Core) -> usize {
+    if core == Core::Rv32 { 4 * LOADER_ROOM } else { LOADER_ROOM }
+}
+
 fn require_flash(core: Core, entry: Option<Entry>, needed: usize) -> Result<(), Error> {
-    let code = if entry.is_some() { CODE_ROOM } else { LOADER_ROOM };
+    let code = if entry.is_some() { CODE_ROOM } else { loader_room(core) };
     // A model that is loaded at run time may lie up to three bytes further on.
     Error::unless_it_fits(core.name(), "flash", needed, core.machine().flash.bytes - code - 4)
 }
