@@ -18,7 +18,7 @@ static void picture(void) {
 }
 
 static void frames(void) {
-    static const uint32_t formats[] = {
+    static const digits_format *const formats[] = {
         DIGITS_GREY, DIGITS_RGB565, DIGITS_RGB565_BE, DIGITS_RGB888, DIGITS_YUV422,
     };
     digits_frame frame = {DIGITS_GREY, 20, 12, 61, 3, 1, 0, 10};
@@ -55,8 +55,8 @@ static void frames(void) {
     frame.left = 21;
     EXPECT(digits_frame_start(storage, sizeof storage, &frame), DIGITS_ERROR_FRAME);
     frame.left = 0;
-    frame.format = 99;
-    EXPECT(digits_frame_start(storage, sizeof storage, &frame), DIGITS_ERROR_FRAME);
+    frame.format = NULL;
+    EXPECT(digits_frame_start(storage, sizeof storage, &frame), DIGITS_ERROR_NULL);
 }
 
 static void row(void) {

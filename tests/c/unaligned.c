@@ -12,14 +12,17 @@ static void trap(uint32_t is_on) {
 }
 
 int main(void) {
+    static const plain_format *const formats[] = {
+        PLAIN_GREY, PLAIN_RGB565, PLAIN_RGB565_BE, PLAIN_RGB888, PLAIN_YUV422,
+    };
     plain_result result;
     for (int offset = 0; offset < 4; offset++) {
         trap(1);
         EXPECT(plain_classify(PIXELS + offset, &result), 0);
         trap(0);
         SHOW(result, PLAIN_CLASSES);
-        for (uint32_t format = PLAIN_GREY; format <= PLAIN_YUV422; format++) {
-            plain_frame frame = {.format = format, .width = 106, .height = 3, .stride = 319};
+        for (size_t at = 0; at < COUNT(formats); at++) {
+            plain_frame frame = {.format = formats[at], .width = 106, .height = 3, .stride = 319};
             trap(1);
             EXPECT(plain_classify_frame(storage, sizeof storage, &frame, PIXELS + offset, 1000, &result), 0);
             trap(0);

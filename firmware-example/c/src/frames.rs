@@ -10,10 +10,29 @@ use crate::pointers::{In, Out};
 use crate::status::{Error, status};
 use crate::storage::{Kind, Storage};
 
+/// The header's `_format`. Only what a firmware names of these links its loops.
+#[repr(transparent)]
+pub struct Format(fn(width: usize, height: usize) -> Frame);
+
+macro_rules! formats {
+    ($($name:ident: $format:ident,)*) => {$(
+        #[unsafe(no_mangle)]
+        static $name: Format = Format(|width, height| Frame::new(PixelFormat::$format, width, height));
+    )*};
+}
+
+formats! {
+    plr_c_format_grey: Grey,
+    plr_c_format_rgb565: Rgb565,
+    plr_c_format_rgb565_be: Rgb565BigEndian,
+    plr_c_format_rgb888: Rgb888,
+    plr_c_format_yuv422: Yuv422,
+}
+
 /// The header's `_frame`.
 #[repr(C)]
 pub struct Layout {
-    format: u32,
+    format: In<'static, Format>,
     width: usize,
     height: usize,
     stride: usize,
@@ -27,18 +46,10 @@ impl Layout {
     /// Zeros stand for rows with no padding, and for a crop that reaches the frame's edge.
     #[inline(always)]
     pub fn frame(&self) -> Result<Frame, Error> {
-        let format = match self.format {
-            0 => PixelFormat::Grey,
-            1 => PixelFormat::Rgb565,
-            2 => PixelFormat::Rgb565BigEndian,
-            3 => PixelFormat::Rgb888,
-            4 => PixelFormat::Yuv422,
-            _ => return Err(Error::Frame),
-        };
         let or = |given, default| if given == 0 { default } else { given };
         let width = or(self.crop_width, self.width.wrapping_sub(self.left));
         let height = or(self.crop_height, self.height.wrapping_sub(self.top));
-        let frame = Frame::new(format, self.width, self.height);
+        let frame = self.format.one()?.0(self.width, self.height);
         let frame = if self.stride == 0 { frame } else { frame.with_stride(self.stride) };
         Ok(frame.with_crop(self.left, self.top, width, height))
     }

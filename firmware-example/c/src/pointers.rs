@@ -35,7 +35,7 @@ fn check_many<T>(pointer: *const T, count: usize) -> Result<(), Error> {
 
 impl<'a, T> In<'a, T> {
     #[inline(always)]
-    pub fn one(self) -> Result<&'a T, Error> {
+    pub fn one(&self) -> Result<&'a T, Error> {
         check(self.0)?;
         // SAFETY: by the crate's contract, a pointer that passes the check is valid.
         Ok(unsafe { &*self.0 })

@@ -33,9 +33,11 @@ fn an_archive_defines_only_its_own_names_and_needs_no_others() {
     assert!(names(&archive, "--undefined-only").is_subset(&defined));
 
     let header = fs::read_to_string(bench.dir().join("digits/digits.h")).unwrap();
-    let declarations = header.lines().filter(|line| line.starts_with(['i', 'c']));
+    let declarations = header
+        .lines()
+        .filter(|line| line.starts_with(['i', 'c']) || line.starts_with("extern const"));
     let declared =
-        declarations.filter_map(|line| line.split_once('(')?.0.rsplit([' ', '*']).next());
+        declarations.filter_map(|line| line.split_once(['(', ';'])?.0.rsplit([' ', '*']).next());
     let public = defined.iter().filter(|name| !name.starts_with("digits_private_"));
     assert_eq!(BTreeSet::from_iter(declared), public.map(String::as_str).collect());
 }
