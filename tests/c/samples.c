@@ -19,7 +19,8 @@ static void picture(void) {
 
 static void frames(void) {
     static const digits_format *const formats[] = {
-        DIGITS_GREY, DIGITS_RGB565, DIGITS_RGB565_BE, DIGITS_RGB888, DIGITS_YUV422,
+        DIGITS_GREY, DIGITS_RGB565, DIGITS_RGB565_BE, DIGITS_RGB888, DIGITS_YUV422, DIGITS_UYVY,
+        DIGITS_BGR888,
     };
     digits_frame frame = {DIGITS_GREY, 20, 12, 61, 3, 1, 0, 10};
     digits_result result;

@@ -13,7 +13,8 @@ static void trap(uint32_t is_on) {
 
 int main(void) {
     static const plain_format *const formats[] = {
-        PLAIN_GREY, PLAIN_RGB565, PLAIN_RGB565_BE, PLAIN_RGB888, PLAIN_YUV422,
+        PLAIN_GREY, PLAIN_RGB565, PLAIN_RGB565_BE, PLAIN_RGB888, PLAIN_YUV422, PLAIN_UYVY,
+        PLAIN_BGR888,
     };
     plain_result result;
     for (int offset = 0; offset < 4; offset++) {

@@ -27,6 +27,8 @@ formats! {
     plr_c_format_rgb565_be: Rgb565BigEndian,
     plr_c_format_rgb888: Rgb888,
     plr_c_format_yuv422: Yuv422,
+    plr_c_format_uyvy: Uyvy,
+    plr_c_format_bgr888: Bgr888,
 }
 
 /// The header's `_frame`.

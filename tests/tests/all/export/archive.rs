@@ -5,12 +5,14 @@ use std::fs;
 use std::path::Path;
 
 use object::{Object, ObjectSection, SectionKind};
+use plr_infer::PixelFormat;
 use plr_tests::c_program::{Bench, Chip, tool};
 use plr_tests::command::succeeds;
-use plr_tests::device::{embedding, noise, run_and_compare};
+use plr_tests::device::{embedding, noise, project, run_and_compare};
+use plr_tests::random_signal::RandomSignal;
 use plr_tests::trace::trace_calls;
 use plr_tests::{peers, shapes};
-use plr_train::device::{Entry, Sample};
+use plr_train::device::{Entry, Harness, OptLevel, Sample};
 
 fn names(archive: &Path, which: &str) -> BTreeSet<String> {
     let mut nm = tool("arm-none-eabi-nm");
@@ -42,10 +44,11 @@ fn an_archive_defines_only_its_own_names_and_needs_no_others() {
     assert_eq!(BTreeSet::from_iter(declared), public.map(String::as_str).collect());
 }
 
-/// The bytes that a firmware gets by calling `entry`.
-fn linked_bytes(bench: &Bench, entry: &str, collects_garbage: bool) -> usize {
+/// The bytes that a firmware gets by naming `entries`.
+fn linked_bytes(bench: &Bench, entries: &[&str], collects_garbage: bool) -> usize {
     let mut gcc = bench.compiler("arm-none-eabi-gcc");
-    gcc.args(["-nostdlib", "-e", entry, "-u", entry, "plr/libplr.a", "-o", "alone.elf"]);
+    gcc.args(entries.iter().flat_map(|&entry| ["-u", entry]));
+    gcc.args(["-nostdlib", "-e", entries[0], "plr/libplr.a", "-o", "alone.elf"]);
     succeeds(gcc.args(collects_garbage.then_some("-Wl,--gc-sections")));
     let bytes = fs::read(bench.dir().join("alone.elf")).unwrap();
     let file = object::File::parse(&*bytes).unwrap();
@@ -73,7 +76,7 @@ fn c_takes_at_most_512_bytes_and_2_percent_more_than_rust() {
         let mut bench = Bench::new(chip);
         bench.export("plr", &model, &[]);
         for collects_garbage in [false, true] {
-            let code = linked_bytes(&bench, "plr_classify", collects_garbage) - model.len();
+            let code = linked_bytes(&bench, &["plr_classify"], collects_garbage) - model.len();
             println!("{chip:?}: {code} bytes in C, {} in Rust", harness.code_bytes());
             assert!(code <= harness.code_bytes() + 512);
         }
@@ -86,5 +89,29 @@ fn c_takes_at_most_512_bytes_and_2_percent_more_than_rust() {
         let in_c = trace_calls(chip.core, &elf, chip.core.qemu(&elf))[0].instructions;
         println!("{chip:?}: {in_c} instructions in C, {in_rust} in Rust");
         assert!(in_c.abs_diff(in_rust) * 50 <= in_rust);
+    }
+}
+
+#[test]
+fn frames_of_one_format_and_streams_take_at_most_512_bytes_more_than_in_rust() {
+    let core = Chip::M0.core;
+    let picture = shapes::file(shapes::small_edges(), 4, 0);
+    let signal = RandomSignal::activities().file();
+    let format = PixelFormat::Rgb565;
+    let frames = Harness::embedding_for_frames(&project(), core, OptLevel::Speed, &picture, format);
+    let by_rows = ["plr_frame_start", "plr_frame_push", "plr_frame_finish", "plr_format_rgb565"];
+    for (model, in_rust, entries) in [
+        (&picture, frames.unwrap(), &by_rows[..]),
+        (
+            &signal,
+            embedding(core, &signal, Entry::Stream),
+            &["plr_stream_start", "plr_stream_push"],
+        ),
+    ] {
+        let mut bench = Bench::new(Chip::M0);
+        bench.export("plr", model, &[]);
+        let code = linked_bytes(&bench, entries, false) - model.len();
+        println!("{entries:?}: {code} bytes in C, {} in Rust", in_rust.code_bytes());
+        assert!(code <= in_rust.code_bytes() + 512);
     }
 }
