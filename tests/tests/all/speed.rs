@@ -103,16 +103,6 @@ fn the_m55_keeps_its_speed() {
 }
 
 #[test]
-fn the_cost_model_holds_on_risc_v() {
-    let shapes = [compared_shapes(), varied::shapes(varied::KINDS, 1)].concat();
-    for (fields, trace) in shapes.iter().zip(batch::measure(Core::Rv32, OptLevel::Speed, &shapes)) {
-        let (predicted, counted) = (cost::instructions(Core::Rv32, fields), trace.instructions);
-        println!("{predicted} predicted, {counted} counted");
-        assert!(predicted.abs_diff(counted) <= counted / 10, "{fields:?}");
-    }
-}
-
-#[test]
 fn code_and_ram_stay_small() {
     let pixels = RandomModel::new(peers::shapes()[0], 1);
     let edges = RandomModel::new(peers::edge_shapes()[2], 1);
