@@ -22,7 +22,7 @@ fn golden(name: &str) -> PathBuf {
 fn recorded() -> Vec<(PathBuf, PathBuf, Value)> {
     let recorded: Map<String, Value> =
         serde_json::from_slice(&fs::read(golden("answers.json")).unwrap()).unwrap();
-    assert_eq!(recorded.len(), 6);
+    assert_eq!(recorded.len(), 7);
     let case = |(name, answers): (String, Value)| {
         let input = match name.split('-').next() {
             Some("signal") => "movements.csv",
