@@ -67,12 +67,12 @@ impl<'a, S: AsRef<[i32]>> Prediction<'a, S> {
     /// `junk` is the junk class's score, and `strays` says that a sensor value left its range.
     #[inline(always)]
     pub(crate) fn new(info: &'a ModelInfo<'a>, scores: S, junk: Option<i32>, strays: bool) -> Self {
-        Self::judge(info, scores, junk, strays, false)
+        Self::ranked(info, scores, junk, strays, false)
     }
 
     /// A loop whose length is known only at run time `is_rolled`, or it would take much flash.
     #[inline(always)]
-    fn judge(
+    fn ranked(
         info: &'a ModelInfo<'a>,
         scores: S,
         junk: Option<i32>,
@@ -168,7 +168,7 @@ impl<'a> Prediction<'a, &'a [i32]> {
     #[inline(always)]
     pub(crate) fn of_outputs(info: &'a ModelInfo<'a>, scores: &'a [i32], strays: bool) -> Self {
         let (real, junk) = scores.split_at_checked(info.classes()).or_bug();
-        Self::judge(info, real, junk.first().copied(), strays, true)
+        Self::ranked(info, real, junk.first().copied(), strays, true)
     }
 }
 
