@@ -1,5 +1,7 @@
 //! Decides which of a sample's neighbours are copies of it, by the gap that follows them.
 
+use std::collections::HashSet;
+
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -76,13 +78,20 @@ pub(crate) fn join_near_copies(items: &[Item<'_>], copies: &mut Partition) {
 
     // Where copies are more than the neighbours looked at, the gap shows among fewer candidates.
     let rule = Rule { ratio: search.metric.large_cluster_ratio(), ..TELLING };
-    let mut candidates = &all[..all.len() / THINNING];
-    while candidates.len() >= NEIGHBOURS {
-        let probes = &open[..open.len().min(PROBES)];
-        if share_linked(&search.links(probes, candidates, rule), probes) > 0.5 {
-            join(search.links(open, candidates, rule));
+    let probes = &open[..open.len().min(PROBES)];
+    let mut count = all.len() / THINNING;
+    while count >= NEIGHBOURS {
+        if share_linked(&search.links(probes, &all[..count], rule), probes) > 0.5 {
+            // Some clusters have too many candidates in one draw, or none.
+            let mut left = open.clone();
+            for candidates in all.chunks(count).take(THINNING) {
+                let links = search.links(&left, candidates, rule);
+                let linked: HashSet<usize> = links.iter().map(|link| link.0).collect();
+                left.retain(|item| !linked.contains(item));
+                join(links);
+            }
         }
-        candidates = &candidates[..candidates.len() / THINNING];
+        count /= THINNING;
     }
 }
 

@@ -2,7 +2,7 @@
 //! best. Brightness and contrast do not count, and a slight blur takes out most noise.
 
 use std::borrow::Cow;
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use rayon::prelude::*;
 
@@ -235,13 +235,15 @@ struct Wave {
 }
 
 impl Wave {
-    /// The waves with 0 to [`PERIODS`] periods over `length` pixels.
+    /// The waves with 0 to [`PERIODS`] periods over `length` pixels. They fade towards the
+    /// borders, where a shift brings in something new.
     fn all_over(length: usize) -> [Self; PERIODS + 1] {
         std::array::from_fn(|periods| {
             let angle = |at: usize| TAU * (periods * at) as f32 / length as f32;
+            let fade = |at: usize| libm::sinf(PI * (at as f32 + 0.5) / length as f32).abs().sqrt();
             Self {
-                cosine: std::array::from_fn(|at| libm::cosf(angle(at))),
-                sine: std::array::from_fn(|at| libm::sinf(angle(at))),
+                cosine: std::array::from_fn(|at| fade(at) * libm::cosf(angle(at))),
+                sine: std::array::from_fn(|at| fade(at) * libm::sinf(angle(at))),
             }
         })
     }
