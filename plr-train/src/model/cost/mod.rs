@@ -22,6 +22,7 @@ pub const FITTED: [Core; 4] = [Core::M0, Core::M3, Core::M4, Core::M55];
 
 impl Model {
     /// An estimate of the instructions from a raw sample to argmax, within 10% of QEMU's count.
+    /// For RISC-V it is rougher: a loop that has no weight in `rv32.csv` counts as on the M0.
     ///
     /// ```
     /// use plr_train::device::Core;
