@@ -140,7 +140,7 @@ impl<'a, S: AsRef<[i32]>> Prediction<'a, S> {
 
     /// The verdict, where a confidence below `unsure_below` is [`Verdict::Unsure`].
     pub fn verdict_at(&self, unsure_below: u8) -> Verdict {
-        self.judge(self.confidence(), unsure_below)
+        self.verdict_for(self.confidence(), unsure_below)
     }
 
     /// The confidence and the verdict, for the work of one.
@@ -148,11 +148,11 @@ impl<'a, S: AsRef<[i32]>> Prediction<'a, S> {
     #[inline(always)]
     pub fn judged(&self) -> (u8, Verdict) {
         let confidence = self.confidence();
-        (confidence, self.judge(confidence, self.info.unsure_below()))
+        (confidence, self.verdict_for(confidence, self.info.unsure_below()))
     }
 
     #[inline(always)]
-    fn judge(&self, confidence: u8, unsure_below: u8) -> Verdict {
+    fn verdict_for(&self, confidence: u8, unsure_below: u8) -> Verdict {
         if self.unknown {
             Verdict::Unknown
         } else if confidence < unsure_below {
