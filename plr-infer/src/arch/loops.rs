@@ -90,6 +90,12 @@ pub(crate) trait Loops {
         portable::signal::scale_changes(levels, lag, factor, bytes);
     }
 
+    /// Moves all but the first `by` words to the start.
+    #[inline(always)]
+    fn shift_words(words: &mut [u32], by: usize) {
+        portable::signal::shift_each(words, by);
+    }
+
     /// How far two runs of such bytes agree.
     #[inline(always)]
     fn agreement(first: &[u32], second: &[u32]) -> i32 {

@@ -91,3 +91,13 @@ pub(crate) fn agreement(first: &[u32], second: &[u32]) -> i32 {
         sum.wrapping_add(i32::from(u.abs_diff(!v))).wrapping_sub(u.abs_diff(v).into())
     })
 }
+
+/// Moves all but the first `by` items to the start.
+#[inline(never)]
+pub(crate) fn shift_each<T: Copy>(items: &mut [T], by: usize) {
+    let items = Cell::from_mut(items).as_slice_of_cells();
+    for (to, from) in items.iter().zip(items.get(by..).unwrap_or_default()) {
+        to.set(from.get());
+        keep_rolled();
+    }
+}

@@ -138,6 +138,11 @@ impl Loops for Thumb {
     }
 
     #[inline(always)]
+    fn shift_words(words: &mut [u32], by: usize) {
+        signal::shift_words(words, by);
+    }
+
+    #[inline(always)]
     fn agreement(first: &[u32], second: &[u32]) -> i32 {
         signal::agreement(first, second)
     }

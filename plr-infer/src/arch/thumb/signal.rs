@@ -4,6 +4,7 @@ use crate::arch::bugs::holds;
 use crate::arch::operands::scaler::{Packed, Reading};
 
 unsafe extern "C" {
+    fn plr_infer_move_words(to: *mut u32, from: *const u32, count: usize);
     fn plr_infer_spread_out(
         levels: *const i16,
         quarters: *mut i32,
@@ -124,4 +125,14 @@ pub(super) fn agreement(first: &[u32], second: &[u32]) -> i32 {
     }
     // SAFETY: both have these words, at least one.
     unsafe { plr_infer_agreement(first.as_ptr(), second.as_ptr(), first.len()) }
+}
+
+#[inline(always)]
+pub(super) fn shift_words(words: &mut [u32], by: usize) {
+    if by < words.len() {
+        let count = words.len() - by;
+        let words = words.as_mut_ptr();
+        // SAFETY: at least one word moves, and each is read before its place is written.
+        unsafe { plr_infer_move_words(words, words.add(by), count) };
+    }
 }

@@ -246,3 +246,18 @@ plr_function agreement
 .endif
     pop {r4-r6, pc}
 plr_end agreement
+
+@ r0 where the words go, r1 where they come from, r2 their count, r12 the end of their new place.
+plr_function move_words
+    lsls r3, r2, #2
+    add r3, r0
+    mov r12, r3
+    plr_enter r2, r3, 16
+1:  .rept 16
+        ldm r1!, {r3}
+        stm r0!, {r3}
+    .endr
+2:  cmp r0, r12
+    bne 1b
+    bx lr
+plr_end move_words
