@@ -25,6 +25,10 @@ pub fn plr_train(subcommand: &str) -> Command {
     assert!(program.is_file(), "plr-train is not built; run `cargo test --workspace`");
     let mut command = Command::new(program);
     command.arg(subcommand);
+    // A binary that has been moved would build in the user's cache folder, from cold.
+    if env::var_os("PLR_CACHE_DIR").is_none() {
+        command.env("PLR_CACHE_DIR", checkout().join("firmware-example/target/plr"));
+    }
     command
 }
 

@@ -11,6 +11,8 @@ use plr_train::device::{
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use crate::command::checkout;
+
 /// Unwraps with the error's own words, which say how to install a missing tool.
 #[track_caller]
 pub fn or_fail<T>(result: Result<T, impl std::fmt::Display>) -> T {
@@ -19,7 +21,7 @@ pub fn or_fail<T>(result: Result<T, impl std::fmt::Display>) -> T {
 
 /// This checkout's firmware.
 pub fn project() -> Project {
-    or_fail(Project::find(None))
+    or_fail(Project::find(Some(checkout())))
 }
 
 /// The firmware that loads `model` at run time. It is built once for each core.
