@@ -33,7 +33,7 @@ fn main() {
     println!("cargo::rustc-link-arg-bin=harness=-Tlink.x");
 
     println!("cargo::rustc-link-arg-bin=footprint=--entry=plr_classify");
-    // `classify_frame` goes row by row itself, so a firmware that does so links no more.
+    // An embedded model is weighed with one way in, and `classify_frame` holds all steps of a frame.
     for function in MEASURED.iter().filter(|_| setting("PLR_VERIFY_ENTRY", "bytes") != "frames") {
         println!("cargo::rustc-link-arg-bin=footprint=--undefined={function}");
     }
