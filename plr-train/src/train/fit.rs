@@ -88,7 +88,16 @@ impl Task<'_> {
             calibration: Calibration::fit(&validation),
         });
         if self.settings.adaptable {
-            file = make_adaptable(&file, &rows, &whole.labels)?;
+            // A refit has seen samples of the session that it answers in, so it may be surer.
+            let mixed = self.mixed_fold();
+            let in_session =
+                self.cross_validate(slice::from_ref(&bank), mixed.as_slice(), |problem| {
+                    brief.parameters(problem, self.settings)
+                })?;
+            let calibration =
+                Calibration::fit(if mixed.is_some() { &in_session } else { &validation });
+            file =
+                make_adaptable(&file, &rows, &whole.labels, calibration.curve(classifier.scale))?;
         }
         Ok(Fitted { file, section: bank.section, float, validation })
     }

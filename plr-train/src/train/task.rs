@@ -7,6 +7,9 @@ use crate::base::settings::Settings;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::units::Bond;
 
+/// The most samples that a mixed fold holds out.
+const MIXED_SAMPLES: f64 = 1500.0;
+
 /// What every model of one run shares.
 pub(crate) struct Task<'a> {
     pub data: &'a Dataset,
@@ -42,6 +45,18 @@ impl Task<'_> {
         let bond = self.data.bond_for_validation(samples, seed);
         let parts = self.data.split_by(bond, samples, wanted as f64 / samples.len() as f64, seed);
         (!parts.1.is_empty()).then(|| places_of(samples, &parts))
+    }
+
+    /// A fold of rows or pictures that cuts across the groups, files and runs, if there are any.
+    pub fn mixed_fold(&self) -> Option<Fold> {
+        let ties = self.data.ties();
+        let has_sessions = ties.is_log || ties.files.is_some() || ties.groups.is_some();
+        if !has_sessions || !self.data.provenance.places.is_empty() {
+            return None;
+        }
+        let share = (MIXED_SAMPLES / self.samples.len() as f64).min(0.3);
+        let parts = self.data.split_by(Bond::Copies, self.samples, share, self.settings.seed);
+        (!parts.1.is_empty()).then(|| places_of(self.samples, &parts))
     }
 
     /// As many of five folds of `samples` as hold out `wanted` of them, up to `most_folds`.

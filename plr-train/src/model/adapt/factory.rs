@@ -30,11 +30,12 @@ pub(crate) fn record_placeholder(hidden: usize, outputs: usize) -> Vec<u8> {
 }
 
 /// Adds the record to a model `file`, which was trained on these `rows` of features. The label
-/// after the last class is junk's.
+/// after the last class is junk's. `curve` is the margin shift and the confidence to carry over.
 pub(crate) fn make_adaptable(
     file: &[u8],
     rows: &[&[u8]],
     labels: &[usize],
+    (margin_shift, confidence): (u32, [u8; CURVE_POINTS]),
 ) -> Result<Vec<u8>, Error> {
     let (info, fields) = (ModelInfo::parse(file)?, ModelInfo::fields(file)?);
     if info.hidden() > MAX_ADAPTABLE_HIDDEN {
@@ -48,11 +49,11 @@ pub(crate) fn make_adaptable(
     let mut record = Record::default();
     (record.weight, record.ridge) = (WEIGHT, (RIDGE * moments.mean_variance().max(1.0)) as f32);
     (record.means, record.scales, record.factor) = (&means, &scales, &factor);
-    (record.confidence, record.margin_step) = (fields.confidence, 1.0);
+    (record.confidence, record.margin_step) = (&confidence[..], 1.0);
 
     let draft = write_with_record(fields, &record);
     let ratio = margin_ratio(&LoadedModel::load(&draft)?, &groups[..info.classes()].concat())?;
-    record.margin_step = (16.0 * 2_f64.powi(fields.margin_shift as i32) * ratio) as f32;
+    record.margin_step = (16.0 * 2_f64.powi(margin_shift as i32) * ratio) as f32;
     Ok(write_with_record(fields, &record))
 }
 
