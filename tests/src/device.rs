@@ -65,6 +65,15 @@ where
     [first].into_iter().chain(later).map(Sample::Stream).collect()
 }
 
+/// Holds an estimate of code or RAM to what was measured.
+#[track_caller]
+pub fn assert_within_a_fifth(estimate: usize, measured: usize) {
+    assert!(
+        5 * estimate.abs_diff(measured) <= measured,
+        "{estimate} estimated, {measured} measured"
+    );
+}
+
 /// Seeded random bytes.
 pub fn noise(count: usize, seed: u64) -> Vec<u8> {
     ChaCha8Rng::seed_from_u64(seed).random_iter().take(count).collect()

@@ -22,13 +22,13 @@ const PARTS_CODE: &[(Parts, usize)] = &[
     (parts::HALVES, 500),
     (parts::FRAMES, 4900),
     (parts::ROW, 2300),
-    (parts::SIGNAL, 4900),
-    (parts::SUMMARIES, 1400),
-    (parts::PAIRS, 1500),
-    (parts::SPECTRUM, 2800),
-    (parts::SHAPE, 750),
-    (parts::FILTERS, 3100),
-    (parts::SOUND, 5000),
+    (parts::SIGNAL, 2300),
+    (parts::SUMMARIES, 700),
+    (parts::PAIRS, 900),
+    (parts::SPECTRUM, 2400),
+    (parts::SHAPE, 500),
+    (parts::FILTERS, 1900),
+    (parts::SOUND, 5600),
 ];
 /// The stack beside the workspace: for one call, for a stream, and for a frame.
 const STACK: usize = 370;

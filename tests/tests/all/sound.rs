@@ -4,7 +4,9 @@ use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
 use plr_infer::{Detector, InputError, LoadedModel};
-use plr_tests::device::{embedding, loading, or_fail, project, run_and_compare};
+use plr_tests::device::{
+    assert_within_a_fifth, embedding, loading, or_fail, project, run_and_compare,
+};
 use plr_tests::trace::trace_calls;
 use plr_train::data::{Cut, Dataset};
 use plr_train::device::{Core, Entry, OptLevel, Piece, Sample};
@@ -160,6 +162,11 @@ fn listening_to_keywords_meets_its_budget() {
         assert!(step.instructions * RATE as u64 <= most * STEP as u64, "{core}: {step:?}");
         assert!(window.ram_bytes <= 6 * 1024, "{core}: {window:?}");
         assert!(harness.code_bytes() <= 10 * 1024, "{core}: {}", harness.code_bytes());
+        if core == Core::M0 {
+            let estimate = MODEL.footprint();
+            assert_within_a_fifth(estimate.code_bytes, harness.code_bytes());
+            assert_within_a_fifth(estimate.ram_bytes, window.ram_bytes);
+        }
         let predicted = MODEL.instructions(core);
         assert!(predicted.abs_diff(window.instructions) <= window.instructions / 10, "{predicted}");
     }

@@ -1,7 +1,9 @@
 //! The code and the RAM that inference takes.
 
 use plr_infer::{LoadedModel, PixelFormat};
-use plr_tests::device::{embedding, loading, noise, or_fail, project, run_and_compare};
+use plr_tests::device::{
+    assert_within_a_fifth, embedding, loading, noise, or_fail, project, run_and_compare,
+};
 use plr_tests::random_model::{edges, pixels};
 use plr_tests::{peers, shapes};
 use plr_train::device::{Answer, Core, Entry, Harness, OptLevel, Picture, Sample};
@@ -10,14 +12,6 @@ use plr_train::{Footprint, Model};
 fn estimates(file: &[u8]) -> (Footprint, Option<Footprint>) {
     let model = or_fail(Model::from_bytes(file.to_vec()));
     (model.footprint(), model.footprint_for_frames())
-}
-
-#[track_caller]
-fn assert_within_a_fifth(estimate: usize, measured: usize) {
-    assert!(
-        5 * estimate.abs_diff(measured) <= measured,
-        "{estimate} estimated, {measured} measured"
-    );
 }
 
 #[test]

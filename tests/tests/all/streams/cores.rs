@@ -1,7 +1,7 @@
 //! Streams on every core.
 
 use plr_infer::format::reorder;
-use plr_tests::device::{embedding, loading, run_and_compare};
+use plr_tests::device::{assert_within_a_fifth, embedding, loading, run_and_compare};
 use plr_tests::random_signal::RandomSignal;
 use plr_train::cost;
 use plr_train::device::{Core, Entry};
@@ -39,6 +39,11 @@ fn the_model_of_activities_meets_its_budget() {
         assert!(step.instructions < window.instructions * 3 / 4, "{core}: {step:?}");
         assert!(window.ram_bytes <= 4096, "{core}: {window:?}");
         assert!(harness.code_bytes() <= 8192, "{core}: {}", harness.code_bytes());
+        if core == Core::M0 {
+            let estimate = plr_train::Model::from_bytes(file.clone()).unwrap().footprint();
+            assert_within_a_fifth(estimate.code_bytes, harness.code_bytes());
+            assert_within_a_fifth(estimate.ram_bytes, window.ram_bytes);
+        }
         let predicted = cost::instructions(core, &signal.fields());
         assert!(predicted.abs_diff(window.instructions) <= window.instructions / 10, "{predicted}");
     }
