@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use plr_tests::c_program::{Bench, Chip, tool};
-use plr_tests::command::{checkout, fails, json, plr_train, succeeds};
+use plr_tests::command::{fails, json, plr_train, succeeds};
 use plr_train::device::Core;
 use serde_json::json;
 
@@ -83,12 +83,11 @@ fn a_rust_project_runs_under_qemu_with_the_hosts_scores() {
     for core in [Core::M4, Core::Rv32] {
         let dir = tempfile::tempdir().unwrap();
         succeeds(&mut export(dir.path(), &format!("--cpu {core} -o . --for rust")));
-        // The settings and the cache of `verify`, whose builds of the dependencies this then shares.
         let mut cargo = tool("cargo");
         cargo.current_dir(&dir).args(["run", "--quiet", "--release", "--target-dir"]);
-        cargo.arg(checkout().join("firmware-example/target/plr/cargo"));
+        cargo.arg(Path::new(env!("CARGO_TARGET_TMPDIR")).join("examples"));
         cargo.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
-        let output = succeeds(cargo.env("CARGO_INCREMENTAL", "0"));
+        let output = succeeds(&mut cargo);
         assert!(output.ends_with(&scores), "{core}: {output}");
     }
 }
