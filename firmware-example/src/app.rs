@@ -4,6 +4,8 @@ use defmt_rtt as _;
 use plr_infer::LoadedModel;
 use plr_infer::link::{Port, Server, Slots};
 
+#[cfg(feature = "accelerometer")]
+use crate::motion::{Accelerometer, Console};
 use crate::{MODEL, board, digits};
 
 const STAMP: u32 = match u32::from_str_radix(env!("STAMP"), 10) {
@@ -16,16 +18,31 @@ const _: () = assert!(
     "the model needs more RAM than this board has"
 );
 
+/// After so long without a request, the accelerometer has the serial port again.
+#[cfg(feature = "accelerometer")]
+const QUIET_MICROS: u32 = 2_000_000;
+
 #[cortex_m_rt::entry]
 fn main() -> ! {
     // cortex-m-rt turns this into a `&'static mut`.
     static mut MEMORY: [u32; board::MEMORY_WORDS] = [0; board::MEMORY_WORDS];
 
+    #[cfg(not(feature = "accelerometer"))]
     let (mut port, flash) = board::take();
+    #[cfg(feature = "accelerometer")]
+    let (mut port, flash, bus) = board::take();
+    #[cfg(feature = "accelerometer")]
+    let mut accelerometer = Accelerometer::start(bus, &mut port);
     let slots = Slots::new(flash, STAMP);
     classify_digits(&slots.model().unwrap_or(*MODEL), &mut port, MEMORY);
     let mut server = Server::new(board::NAME, port, slots, MODEL, MEMORY);
     loop {
+        #[cfg(feature = "accelerometer")]
+        if let Some(accelerometer) = &mut accelerometer {
+            let (model, port, memory) = server.lend();
+            accelerometer.run(&model, port, memory);
+            port.give_up_after(QUIET_MICROS);
+        }
         server.serve(|event| defmt::info!("{}", event));
     }
 }

@@ -1,7 +1,8 @@
 //! Classifies handwritten digits on a Cortex-M, with the model that `PLR_MODEL` names.
 //!
 //! Under QEMU it draws the digits with its answers, and exits. On a board it logs the answers, and
-//! then serves `plr-train verify --port` and `plr-train push`.
+//! then serves `plr-train verify --port` and `plr-train push`. In between, a micro:bit prints its
+//! accelerometer for `plr-train record`, and listens to it with a model of three axes.
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
 #[cfg(all(target_os = "none", feature = "board"))]
@@ -10,6 +11,8 @@ mod app;
 mod board;
 #[cfg(target_os = "none")]
 mod digits;
+#[cfg(all(target_os = "none", feature = "accelerometer"))]
+mod motion;
 #[cfg(all(target_os = "none", not(feature = "board")))]
 mod qemu;
 

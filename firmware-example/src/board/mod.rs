@@ -1,5 +1,6 @@
 //! Board support. Each board's file gives its `NAME`, the `MEMORY_WORDS` of RAM that a workspace
-//! and a sample share, and `take`, which returns its serial port and its spare flash.
+//! and a sample share, and `take`, which returns its serial port and its spare flash, and on a
+//! micro:bit also the accelerometer's bus.
 #![allow(unsafe_code, reason = "flash is written through raw addresses")]
 
 #[cfg_attr(feature = "microbit-v1", path = "microbit_v1.rs")]

@@ -1,15 +1,18 @@
 //! What the two micro:bits share: their timer and flash controller are the same.
 
-use embedded_io::{Read, Write};
+use embedded_io::{Read, ReadReady, Write};
 use embedded_storage::nor_flash::NorFlashErrorKind;
 use plr_infer::link::Port;
 
 use super::chosen::{PAGE_BYTES, hal};
 use super::spare_flash::Controller;
+use crate::motion::Console;
 
 pub struct Serial<U> {
     uart: U,
     timer: hal::Timer<hal::pac::TIMER0, hal::timer::Periodic>,
+    /// The microseconds that `read` waits, if not for ever.
+    patience: Option<u32>,
 }
 
 impl<U> Serial<U> {
@@ -18,12 +21,20 @@ impl<U> Serial<U> {
         hal::Clocks::new(clock).enable_ext_hfosc();
         let mut timer = hal::Timer::periodic(timer);
         timer.start(u32::MAX);
-        Self { uart, timer }
+        Self { uart, timer, patience: None }
     }
 }
 
-impl<U: Read + Write> Port for Serial<U> {
+impl<U: Read + ReadReady + Write> Port for Serial<U> {
     fn read(&mut self) -> Option<u8> {
+        let start = self.micros();
+        while let Some(patience) = self.patience
+            && !self.has_byte()
+        {
+            if self.micros().wrapping_sub(start) > patience {
+                return None;
+            }
+        }
         let mut byte = [0];
         self.uart.read(&mut byte).ok();
         Some(byte[0])
@@ -36,6 +47,16 @@ impl<U: Read + Write> Port for Serial<U> {
 
     fn micros(&mut self) -> u32 {
         self.timer.read()
+    }
+}
+
+impl<U: Read + ReadReady + Write> Console for Serial<U> {
+    fn has_byte(&mut self) -> bool {
+        self.uart.read_ready().unwrap_or(true)
+    }
+
+    fn give_up_after(&mut self, micros: u32) {
+        self.patience = Some(micros);
     }
 }
 

@@ -66,6 +66,12 @@ impl<'a, P: Port, F: MappedFlash> Server<'a, P, F> {
         self.slots.model().unwrap_or(*self.factory)
     }
 
+    /// The model in use, the port and the memory, for the firmware's own work between two calls
+    /// of [`serve`](Self::serve). That keeps nothing in the memory.
+    pub fn lend(&mut self) -> (LoadedModel<'_>, &mut P, &mut [u32]) {
+        (self.slots.model().unwrap_or(*self.factory), &mut self.connection.port, self.memory)
+    }
+
     /// Serves requests until the port gives no byte, and tells `report` what it does.
     pub fn serve(&mut self, mut report: impl FnMut(Event<'_>)) {
         while let Some(length) = self.serve_until_update(&mut report) {
