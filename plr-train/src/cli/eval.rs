@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use plr_train::data::Labels;
-use plr_train::{Evaluation, Report, Verdict, write_atomically};
+use plr_train::{Evaluation, FalseAlarms, Report, Verdict, write_atomically};
 use serde::Serialize;
 
 use crate::cli::flags::data::DataFlags;
@@ -63,17 +63,26 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         evaluation.write_mistakes(&data, &mut text)?;
         write_atomically(path, &text)?;
     }
+    let false_alarms = model.false_alarms(&data)?;
     let mut warnings = evaluation.warnings();
     warnings.extend(foreign_labels_warning(&evaluation));
     warnings.extend(model.warnings(&data));
+    warnings.extend_from_slice(data.samples().warnings());
     tell_all("warning", &warnings);
 
     let mut out = BufWriter::new(io::stdout().lock());
     let mut print = || {
         if args.json {
-            write_json(&mut out, &Json::of(&evaluation, &warnings))?;
+            write_json(&mut out, &Json::of(&evaluation, &warnings, false_alarms))?;
         } else {
             writeln!(out, "{}\n{}", accuracy_line(&evaluation), balance_line(&evaluation))?;
+            if let Some(alarms @ FalseAlarms { events, seconds, .. }) = false_alarms {
+                let rate = alarms.per_hour();
+                writeln!(
+                    out,
+                    "events     {rate:.1} false alarms an hour: {events} in {seconds:.0} s of background"
+                )?;
+            }
             write_classes(&mut out, &evaluation)?;
             write_confusion(&mut out, &evaluation)?;
             write_mistakes(&mut out, &evaluation, &data)?;
@@ -116,6 +125,10 @@ struct Json<'a> {
     unknown: f64,
     calibration_error: f64,
     warnings: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    false_alarms: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    false_alarms_per_hour: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -134,7 +147,7 @@ struct CoverageJson {
 }
 
 impl<'a> Json<'a> {
-    fn of(evaluation: &'a Evaluation, warnings: &'a [String]) -> Self {
+    fn of(evaluation: &'a Evaluation, warnings: &'a [String], alarms: Option<FalseAlarms>) -> Self {
         let labels = evaluation.labels();
         let classes = labels.iter().zip(evaluation.classes()).map(|(label, class)| ClassJson {
             label,
@@ -161,6 +174,8 @@ impl<'a> Json<'a> {
             unknown: evaluation.share_of(Verdict::Unknown),
             calibration_error: evaluation.calibration_error(),
             warnings,
+            false_alarms: alarms.map(|alarms| alarms.events),
+            false_alarms_per_hour: alarms.as_ref().map(FalseAlarms::per_hour),
         }
     }
 }

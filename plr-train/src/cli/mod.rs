@@ -12,6 +12,7 @@ mod predict;
 mod print;
 mod push;
 mod read;
+mod record;
 mod train;
 mod verify;
 
@@ -31,6 +32,8 @@ pub enum Cli {
     Predict(predict::Args),
     /// Says what a model or a data set holds
     Inspect(inspect::Args),
+    /// Saves the readings that a board prints as a labelled recording
+    Record(record::Args),
     /// Teaches an adaptable model new samples and classes, as a device would
     Adapt(adapt::Args),
     /// Runs a model under QEMU or on a board, and compares every score with the host's
@@ -50,6 +53,7 @@ impl Cli {
             Self::Eval(args) => eval::run(args),
             Self::Predict(args) => predict::run(args),
             Self::Inspect(args) => inspect::run(args),
+            Self::Record(args) => record::run(args),
             Self::Adapt(args) => adapt::run(args),
             Self::Verify(args) => verify::run(args),
             Self::Export(args) => export::run(args),

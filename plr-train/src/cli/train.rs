@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use plr_train::data::{self, Dataset, Expected, Labels, Loaded, ReadOptions, printable};
-use plr_train::{Footprint, Report, Settings, Split, Summary, Trained, Trainer};
+use plr_train::{Footprint, FrontEnd, Report, Settings, Split, Summary, Trained, Trainer};
 use serde::Serialize;
 
 use crate::cli::flags::data::DataFlags;
@@ -126,6 +126,7 @@ fn read(
 ) -> anyhow::Result<(Dataset, Option<Dataset>, Option<Dataset>)> {
     let may_use_colour = settings.searches() || settings.colour_edges == Some(true);
     let mut options = args.reading.options().colour(settings.colour.unwrap_or(may_use_colour));
+    options = options.recordings(settings.front_end == Some(FrontEnd::Signal));
     options = settings.background.iter().fold(options, ReadOptions::background);
     if let Some((width, height)) = settings.resize {
         options = options.resize(width, height);

@@ -6,7 +6,7 @@
 
 // Imports go one way: `assemble` uses `formats`, and both use `set`.
 pub(crate) mod assemble;
-mod formats;
+pub(crate) mod formats;
 pub(crate) mod set;
 
 pub use crate::base::data_error::DataError;

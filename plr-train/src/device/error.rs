@@ -102,6 +102,9 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
+    /// A recording could not be made, for this reason.
+    #[error("{0}")]
+    Recording(String),
     /// Nothing came from the board.
     #[error(
         "nothing answers on {port}; check that this is the board's port, and that the board \

@@ -19,6 +19,7 @@ mod flash;
 mod listening;
 mod piece;
 pub(crate) mod project;
+mod record;
 mod sample;
 mod serial;
 mod sources;
@@ -40,6 +41,7 @@ pub use piece::{Piece, Values};
 #[doc(hidden)]
 pub use project::Build;
 pub use project::{OptLevel, Project};
+pub use record::recorder::{Recorded, Recorder};
 pub use sample::{Picture, Sample};
 pub use serial::link::{Link, Status};
 pub use verify::{Comparison, Cost, Mismatch, Verifier};

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use super::answer::Answer;
 use super::file::Model;
 use crate::base::error::Error;
-use crate::data::set::background::is_usual_background;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::Samples;
 use crate::data::set::windows::{Cut, Recording, Windows};
@@ -57,8 +56,9 @@ impl Model {
         }
     }
 
-    /// Counts the events in the background of labelled recordings: wherever a background class
-    /// lasts at least two windows. There is no count without such background, or without a rate.
+    /// Counts the events in the background of labelled recordings: wherever a background class,
+    /// or one that the model lacks, lasts at least two windows. There is no count without such
+    /// background, or without a rate.
     pub fn false_alarms(&self, data: &Dataset) -> Result<Option<FalseAlarms>, Error> {
         match data.samples() {
             Samples::Signals(windows) => self.count_false_alarms(data, windows),
@@ -140,7 +140,7 @@ impl Model {
         let labels = self.labels();
         let is_background = |name: &String| match labels.iter().position(|label| label == name) {
             Some(class) => self.loaded().info().is_background(class),
-            None => is_usual_background(name),
+            None => true,
         };
         let is_background: Vec<bool> = data.classes().iter().map(is_background).collect();
         let mut spans: Vec<(usize, Range<usize>)> = Vec::new();

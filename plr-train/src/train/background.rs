@@ -21,7 +21,7 @@ pub(super) fn check(data: &Dataset, settings: &Settings) -> Result<(), Error> {
         }
         None => return Ok(()),
     };
-    Err(Error::setting("--background", problem))
+    Err(Error::Unsuitable(format!("--background {problem}")))
 }
 
 /// The model's record of events, which is empty unless it takes recordings.

@@ -15,7 +15,7 @@ mod base {
 
 use std::sync::LazyLock;
 
-use data::{Expected, LabelColumn, Labels, ReadOptions, Schema};
+use data::{Expected, LabelColumn, Labels, Length, ReadOptions, Schema};
 use tempfile::NamedTempFile;
 
 static FILE: LazyLock<NamedTempFile> = LazyLock::new(|| {
@@ -27,8 +27,6 @@ static FILE: LazyLock<NamedTempFile> = LazyLock::new(|| {
 
 /// Reads the bytes as a file, under options that their length picks, and then as a later file.
 pub fn read(bytes: &[u8]) {
-    std::fs::write(FILE.path(), bytes).unwrap();
-    let paths = [FILE.path().to_owned()];
     let plain = ReadOptions::default();
     let options = match bytes.len() % 6 {
         0 => plain.shape(2, 2).column_major(true),
@@ -37,7 +35,19 @@ pub fn read(bytes: &[u8]) {
         3 => plain.skip_bad_rows(true).ignore_column("1"),
         _ => plain,
     };
-    let Ok(loaded) = data::read_any(&paths, &options) else {
+    read_with(bytes, &options);
+}
+
+/// Like [`read`], but tables and arrays are recordings.
+pub fn read_recording(bytes: &[u8]) {
+    let options = ReadOptions::default().window(Length::Readings(2 + bytes.len() % 5));
+    read_with(bytes, &if bytes.len().is_multiple_of(2) { options.rate(1000.0) } else { options });
+}
+
+fn read_with(bytes: &[u8], options: &ReadOptions) {
+    std::fs::write(FILE.path(), bytes).unwrap();
+    let paths = [FILE.path().to_owned()];
+    let Ok(loaded) = data::read_any(&paths, options) else {
         return;
     };
     let set = &loaded.data;

@@ -14,6 +14,7 @@ mod loading;
 mod motion;
 mod picture_extensions;
 mod picture_training;
+mod recordings;
 mod report;
 mod scores;
 mod search;

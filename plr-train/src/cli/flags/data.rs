@@ -62,7 +62,7 @@ pub struct DataFlags {
     #[arg(long, value_name = "N")]
     window: Option<Length>,
 
-    /// From one window to the next [default: a quarter of the window; 160ms for sound]
+    /// From one window to the next [default: a quarter of the window; 64ms for sound]
     #[arg(long, value_name = "N")]
     step: Option<Length>,
 

@@ -28,6 +28,8 @@ pub(super) struct Context<'a> {
     pub options: &'a ReadOptions,
     pub labels: Labels,
     pub expected: Option<&'a Expected>,
+    /// Whether the caller gave that, and it is not just the training part of the same paths.
+    pub is_later: bool,
     /// The width and the schema of the first table, which the tables after it must follow.
     pub first_table: Option<(usize, Schema)>,
     /// The files that have given their labels to another file's samples.
@@ -57,6 +59,7 @@ impl<'a> Context<'a> {
             options,
             labels,
             expected,
+            is_later: expected.is_some(),
             first_table: None,
             label_files: Vec::new(),
             files: Vec::new(),
@@ -114,7 +117,7 @@ impl<'a> Context<'a> {
 
     /// Whether recordings are for a model to run on, and so give every window as a device would.
     pub fn streams(&self) -> bool {
-        self.expected.is_some() && self.labels == Labels::Ignored
+        self.is_later && self.labels == Labels::Ignored
     }
 
     /// The file with one label a sample, unless its labels are those of the training data.

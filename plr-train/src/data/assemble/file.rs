@@ -13,7 +13,7 @@ use crate::data::formats::detect::Format;
 use crate::data::formats::file::OpenFile;
 use crate::data::formats::libsvm::SparseRows;
 use crate::data::formats::table::text;
-use crate::data::formats::{array_file, json, libsvm};
+use crate::data::formats::{array_file, json, libsvm, sound};
 
 /// `apart` says how far the entry's label overrules the file's own.
 pub(super) fn read_file(
@@ -27,7 +27,7 @@ pub(super) fn read_file(
     context.files.push(path.to_owned());
     let mut parts = match opened.format {
         Format::Picture => vec![Part::new(path, Content::Files(vec![path.clone()]), None)],
-        format if format == Format::Sound || recording_file::has_sound_ending(path) => {
+        format if format == Format::Sound || sound::has_sound_ending(path) => {
             vec![Part::new(path, Content::Sound, None)]
         }
         Format::Text | Format::Workbook => vec![read_text(path, opened, apart, context)?],

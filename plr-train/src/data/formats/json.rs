@@ -37,10 +37,12 @@ impl Signals {
     }
 }
 
-/// Whether a file that starts with this text is JSON: an object, or a list of objects.
+/// Whether the text is meant as JSON: an object, a list of objects, or an export behind a stray line.
 pub(crate) fn is_json(text: &str) -> bool {
+    let head = &text[..text.floor_char_boundary(1024)];
     let mut marks = text.chars().filter(|&c| !c.is_whitespace() && c != '\u{feff}');
     matches!([marks.next(), marks.next()], [Some('{'), Some('"')] | [Some('['), Some('{')])
+        || ["\"payload\":", "\"recordings\":"].iter().any(|key| head.contains(key))
 }
 
 /// Whether JSON holds recordings, and is not the notes or the settings beside a data set.

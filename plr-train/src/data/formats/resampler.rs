@@ -68,7 +68,7 @@ impl Resampler {
         if self.filter.is_none() {
             return Ok(());
         }
-        let length = (self.taken as f64 * self.ratio).round() as usize;
+        let length = ((self.taken as f64 * self.ratio).round() as usize).max(self.taken.min(1));
         let last = self.waiting.last().copied().unwrap_or(0.0);
         let mut tail = Vec::new();
         while out.len() + tail.len() < length {

@@ -18,6 +18,14 @@ use crate::data::set::limits;
 /// A lossy format's stated length may be off by a few of its frames.
 const LOSSY_SLACK: u64 = 2 * 1152;
 
+/// A file with one of these endings is meant as sound, so it is named if it cannot be read.
+const SOUND_ENDINGS: [&str; 6] = ["flac", "mp3", "oga", "ogg", "wav", "wave"];
+
+pub(crate) fn has_sound_ending(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    SOUND_ENDINGS.iter().any(|known| ending == *known)
+}
+
 /// Whether a file starts as WAV, FLAC, Ogg or MP3 does.
 pub(crate) fn is_sound(head: &[u8]) -> bool {
     match head {

@@ -28,7 +28,12 @@ pub(super) struct Line {
 
 /// Opens a serial port with the link's settings.
 pub(super) fn open(port: &str) -> Result<impl Transport + use<>, Error> {
-    let settings = serialport::new(port, BAUD).timeout(Duration::from_millis(50));
+    open_at(port, BAUD)
+}
+
+/// Opens a serial port whose reads time out quickly.
+pub(crate) fn open_at(port: &str, baud: u32) -> Result<impl Read + Write + use<>, Error> {
+    let settings = serialport::new(port, baud).timeout(Duration::from_millis(50));
     // serialport lowers DTR on Windows, and Raspberry Pi's Debug Probe then passes nothing.
     settings.dtr_on_open(true).open().map_err(|error| {
         let remedy = match error.kind() {

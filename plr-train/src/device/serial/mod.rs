@@ -1,4 +1,4 @@
 //! Talks to a running board through its serial port.
 
-mod line;
+pub(super) mod line;
 pub(super) mod link;

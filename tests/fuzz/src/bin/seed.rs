@@ -23,8 +23,29 @@ fn models() -> Vec<(&'static str, Vec<u8>)> {
     inputs.into_iter().flat_map(|input| [8, 4, 2].map(|bits| model(input, bits))).collect()
 }
 
+fn recordings() -> Vec<(&'static str, Vec<u8>)> {
+    let row = |at| {
+        format!("{},{}.5,{}\n", 20 * at + at / 30 * 900, at % 7, ["rest", "wave"][at / 20 % 2])
+    };
+    let pairs = |at| format!("time_ms:{},x:{}.5,y:-1\r\n", 20 * at, at % 7);
+    let impulse =
+        r#"{"payload":{"interval_ms":20,"sensors":[{"name":"x"}],"values":[1,2,[3],4,5,6]}}"#;
+    let createai =
+        r#"[{"name":"a","recordings":[{"data":{"x":[1,2,3],"y":[3,4,5],"z":[5,6,7]}}]}]"#;
+    vec![
+        ("recording", format!("time,x,label\n{}", (0..60).map(row).collect::<String>()).into()),
+        ("recording", impulse.into()),
+        ("recording", createai.into()),
+        ("recording", include_bytes!("../../../tests/all/recordings/tones/tone.flac").into()),
+        ("serial", (0..30).map(pairs).collect::<String>().into()),
+        ("serial", "ready\na b\n1 2\n2 4\n3\nx:1\ny:2\n".repeat(6).into()),
+    ]
+}
+
 fn main() -> std::io::Result<()> {
-    for (number, (target, bytes)) in files::examples().into_iter().chain(models()).enumerate() {
+    for (number, (target, bytes)) in
+        files::examples().into_iter().chain(models()).chain(recordings()).enumerate()
+    {
         fs::create_dir_all(format!("corpus/{target}"))?;
         fs::write(format!("corpus/{target}/seed-{number}"), bytes)?;
     }

@@ -4,15 +4,18 @@
 //! firmware is what the tests in `device` build anyway.
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 
 use plr_tests::command::{checkout, digits, json, plr_train, succeeds};
 use plr_tests::emulated_board::EmulatedBoard;
 use serde_json::Value;
+use serialport::{SerialPort, TTYPort};
 use tempfile::TempDir;
 
 use super::snapshot::{self, Items};
+use crate::recordings::events::model_and_recording;
 
 const DIGITS: &str = "plr-infer/examples/digits.plr";
 const ROWS: &str = "tests/golden/v1/samples.csv";
@@ -90,21 +93,34 @@ fn train() {
 
 #[test]
 fn eval() {
+    let (_folder, files) = model_and_recording();
     check(
         "eval",
         [
             ("all-classes", run("eval", &[DIGITS]).args(digits())),
+            ("background", run("eval", &[]).args(&files)),
             ("some-classes", &mut run("eval", &["tests/golden/v1/pixels-8.plr", ROWS])),
         ],
     );
 }
 
 #[test]
+fn record() {
+    let (mut board, port) = TTYPort::pair().unwrap();
+    board.write_all(b"time_ms:0,x:1\ntime_ms:20,x:2\ntime_ms:40,x:1\n").unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let flags = ["--port", &port.name().unwrap(), "--label", "wave", "--seconds", "0.1", "-o"];
+    check("record", [("timed", run("record", &flags).arg(folder.path()))]);
+}
+
+#[test]
 fn predict() {
+    let (_folder, files) = model_and_recording();
     check(
         "predict",
         [
             ("plain", &mut run("predict", &[DIGITS, ROWS])),
+            ("recording", run("predict", &[]).args(&files)),
             ("features", &mut run("predict", &[DIGITS, ROWS, "--features"])),
         ],
     );
@@ -112,6 +128,7 @@ fn predict() {
 
 #[test]
 fn inspect() {
+    let (_recordings, [_, recording]) = model_and_recording();
     let (folder, table, model) = with_table();
     succeeds(run("train", &[&table, "-o", &model]).args(QUICKLY));
     // Both parts hold the same picture under every label, which earns a warning.
@@ -124,6 +141,7 @@ fn inspect() {
     check(
         "inspect",
         [
+            ("recording", run("inspect", &["--window", "1s"]).arg(recording)),
             ("picture-model", &mut run("inspect", &[DIGITS])),
             ("table-model", &mut run("inspect", &[&model])),
             ("pictures", run("inspect", &[]).args(digits())),

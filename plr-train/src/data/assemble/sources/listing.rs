@@ -8,6 +8,7 @@ use crate::base::text::file_name;
 use crate::data::formats::detect::Format;
 use crate::data::formats::file::OpenFile;
 use crate::data::formats::json;
+use crate::data::formats::sound::has_sound_ending;
 use crate::data::formats::table::names::is_in;
 use crate::data::set::labels;
 
@@ -17,7 +18,6 @@ const PICTURE_ENDINGS: [&str; 16] = [
     "tif", "tiff", "webp",
 ];
 
-const SOUND_ENDINGS: &str = "wav flac wave ogg oga mp3";
 /// Notes, programs and models, which often lie beside data.
 const OTHER_ENDINGS: &str = "md names pdf html htm py ipynb plr sh rst yaml yml toml xml doc docx \
     ino c cpp h rs labels zip tar mp4 mov";
@@ -100,7 +100,7 @@ impl Sort {
             Self::Other
         } else if PICTURE_ENDINGS.contains(&ending) || is_picture(path) {
             Self::Picture
-        } else if is_in(ending, SOUND_ENDINGS) {
+        } else if has_sound_ending(path) {
             Self::Sound
         } else if path.metadata().is_ok_and(|found| found.len() == 0) {
             Self::Other

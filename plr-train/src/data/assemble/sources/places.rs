@@ -12,6 +12,8 @@ use crate::data::assemble::sources::names::{
     Split, are_bare, are_serial, is_occasion, stem, unnumbered,
 };
 use crate::data::assemble::table::survey::{Names, holds_labels};
+use crate::data::formats::sound::has_sound_ending;
+use crate::data::set::background::is_usual_background;
 use crate::data::set::labels;
 use crate::data::set::layout::LabelSource;
 
@@ -90,6 +92,10 @@ pub(super) fn for_training(
         (LabelSource::FileName, stems)
     } else if are_pictures {
         (LabelSource::Folder, folders)
+    } else if label_files.is_empty() && entries.iter().all(|it| is_recording(it, context)) {
+        // The first class that somebody has recorded can be inspected already.
+        let found = if distinct(&folders) == 1 { folders } else { stems };
+        return (Apart::Perhaps, LabelSource::Within, found);
     } else {
         return (Apart::No, LabelSource::Within, Vec::new());
     };
@@ -121,6 +127,11 @@ pub(super) fn for_training(
     (Apart::Found, source, found)
 }
 
+fn is_recording(entry: &Entry, context: &Context) -> bool {
+    let is_json = entry.path.extension().is_some_and(|ending| ending == "json");
+    context.reads_recordings() || is_json || has_sound_ending(&entry.path)
+}
+
 /// Whether pictures share a name as altered copies of one, like Roboflow's `img7_jpg.rf.HASH.jpg`.
 fn are_copies(entries: &[Entry], stems_serial: bool) -> bool {
     let is_short =
@@ -131,8 +142,11 @@ fn are_copies(entries: &[Entry], stems_serial: bool) -> bool {
 /// Looks where the training files had their labels, unless the model's classes are plainly elsewhere.
 pub(super) fn for_a_model(entries: &[Entry], context: &Context) -> (Apart, LabelSource, Found) {
     let classes = context.expected.map_or(&[][..], |expected| &expected.classes);
-    let hits =
-        |found: &Found| found.iter().flatten().filter(|label| classes.contains(label)).count();
+    // A recording of noise measures false alarms, whatever the model calls its background.
+    let is_known = |label: &&String| {
+        classes.contains(label) || context.reads_recordings() && is_usual_background(label)
+    };
+    let hits = |found: &Found| found.iter().flatten().filter(is_known).count();
     let is_any = |found: &Found| found.iter().any(Option::is_some);
     let source = context.schema().map(|schema| schema.label_source.clone()).unwrap_or_default();
     let [folders, parents, stems] = [by_folder, by_parent, by_name].map(|by| by(entries));

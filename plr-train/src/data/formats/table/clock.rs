@@ -15,15 +15,14 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
-    /// The clock in a column, if every cell is a number or every cell has a time of day.
+    /// The clock in a column, if nearly every cell is a number or has a time of day.
     pub fn of(name: &str, cells: &[&str], decimal: Decimal) -> Option<Self> {
-        if time_of_day(cells.first()?).is_some() {
-            let times: Option<Vec<f64>> = cells.iter().map(|cell| time_of_day(cell)).collect();
-            return times.map(Self::of_times);
+        if cells.iter().take(2).any(|cell| time_of_day(cell).is_some()) {
+            return filled(cells.iter().map(|cell| time_of_day(cell)).collect())
+                .map(Self::of_times);
         }
-        let ticks: Option<Vec<f64>> = cells.iter().map(|cell| decimal.parse_wide(cell)).collect();
-        let ticks = ticks?;
-        let seconds_per_tick = unit_in(name).or(unix_unit(ticks[0]));
+        let ticks = filled(cells.iter().map(|cell| decimal.parse_wide(cell)).collect())?;
+        let seconds_per_tick = unit_in(name).or(unix_unit(ticks[0])).or(spreadsheet_unit(&ticks));
         Some(Self { ticks: ticks.iter().map(|tick| tick - ticks[0]).collect(), seconds_per_tick })
     }
 
@@ -42,7 +41,30 @@ impl Clock {
     }
 }
 
-fn unit_in(name: &str) -> Option<f64> {
+/// The times, if at most one in ten is missing. Those lie on the line through their neighbours.
+fn filled(times: Vec<Option<f64>>) -> Option<Vec<f64>> {
+    let time = |row: usize| times[row].filter(|time| time.is_finite());
+    let known: Vec<usize> = (0..times.len()).filter(|&row| time(row).is_some()).collect();
+    if known.is_empty() || 10 * known.len() < 9 * times.len() {
+        return None;
+    }
+    let between = |row: usize| {
+        let after = known.partition_point(|&other| other < row).clamp(1, known.len() - 1);
+        let [from, to] = [known[after - 1], known[after]];
+        let slope = (time(to)? - time(from)?) / (to - from) as f64;
+        Some(time(from)? + slope * (row as f64 - from as f64))
+    };
+    (0..times.len()).map(|row| time(row).or_else(|| between(row))).collect()
+}
+
+/// A day, if these are a spreadsheet's dates between 2000 and 2064, at most 17 s apart.
+fn spreadsheet_unit(ticks: &[f64]) -> Option<f64> {
+    let is_fine = (ticks.get(1)? - ticks[0]).abs() < 2e-4 && ticks[0].fract() != 0.0;
+    (is_fine && (36_526.0..60_000.0).contains(&ticks[0])).then_some(DAY)
+}
+
+/// The seconds in the unit that a name such as `time_ms` has in it.
+pub(crate) fn unit_in(name: &str) -> Option<f64> {
     words(name).iter().rev().find_map(|word| match word.as_str() {
         "s" | "sec" | "secs" | "second" | "seconds" => Some(1.0),
         "ms" | "msec" | "millis" | "millisecond" | "milliseconds" => Some(1e-3),

@@ -83,13 +83,13 @@ pub(super) fn takes(part: Part, context: &mut Context) -> Result<Vec<Take>, Data
         Content::Pictures(shape, values) if shape.channels == 1 => {
             // No device takes that many channels, and PyTorch puts them first.
             if shape.width > limits::CHANNELS && shape.height <= limits::CHANNELS {
-                context.note(&path, "took the array as windows x channels x time");
+                context.note_once(&path, "took the array as windows x channels x time");
                 return Ok(windows(shape.height, transposed(values, shape.height, shape.width)));
             }
             Ok(windows(shape.width, values.into_floats()))
         }
         Content::Rows(columns, values) if columns > limits::CHANNELS => {
-            context.note(&path, format!("took each row as {columns} readings of one channel"));
+            context.note_once(&path, format!("took each row as {columns} readings of one channel"));
             Ok(windows(1, values.into_floats()))
         }
         Content::Rows(channels, values) => {

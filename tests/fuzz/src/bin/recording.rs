@@ -1,0 +1,7 @@
+//! Tables and arrays as recordings, exports in JSON, and sound.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    plr_fuzz::read_recording(bytes);
+});

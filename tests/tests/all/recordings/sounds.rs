@@ -1,0 +1,151 @@
+//! Sound files as data.
+
+use std::f64::consts::TAU;
+
+use plr_train::data::{Cut, Dataset, ReadOptions, Samples};
+
+use super::{Scratch, assert_mentions, assert_refused, ends};
+
+/// A WAV file of samples from -1 to 1, the same in every channel. With 32 bits, they are floats.
+pub fn wav(rate: u32, channels: u16, bits: u16, samples: &[f64]) -> Vec<u8> {
+    let encode = |sample: f64| match bits {
+        8 => vec![(sample * 128.0 + 128.5) as u8],
+        32 => (sample as f32).to_le_bytes().to_vec(),
+        _ => {
+            let whole = (sample * f64::from(1 << (bits - 1))).round() as i32;
+            whole.to_le_bytes()[..usize::from(bits / 8)].to_vec()
+        }
+    };
+    let data: Vec<u8> = samples.iter().flat_map(|&it| encode(it).repeat(channels.into())).collect();
+    let frame = channels * bits / 8;
+    [
+        &b"RIFF"[..],
+        &(36 + data.len() as u32).to_le_bytes(),
+        b"WAVEfmt \x10\0\0\0",
+        &[if bits == 32 { 3 } else { 1 }, 0],
+        &channels.to_le_bytes(),
+        &rate.to_le_bytes(),
+        &(rate * u32::from(frame)).to_le_bytes(),
+        &frame.to_le_bytes(),
+        &bits.to_le_bytes(),
+        b"data",
+        &(data.len() as u32).to_le_bytes(),
+        &data,
+    ]
+    .concat()
+}
+
+/// A sine at a quarter of full scale.
+fn tone(hertz: f64, rate: u32, seconds: f64) -> Vec<f64> {
+    let sample = |at| 0.25 * (TAU * hertz * f64::from(at) / f64::from(rate)).sin();
+    (0..(seconds * f64::from(rate)) as u32).map(sample).collect()
+}
+
+fn window(data: &Dataset, index: usize) -> &[i16] {
+    let Samples::Sounds(windows) = data.samples() else { panic!("no sounds") };
+    windows.get(index).values()
+}
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<Dataset, String> {
+    let scratch = Scratch::new();
+    scratch.write("beep.wav", bytes);
+    scratch.read("beep.wav", &ReadOptions::default()).map(|loaded| loaded.data)
+}
+
+/// The amplitude of the sine of this frequency in samples at 16 kHz, and that of all the rest.
+fn amplitudes(samples: &[i16], hertz: f64) -> (f64, f64) {
+    let mean = |weight: &dyn Fn(f64, f64) -> f64| {
+        let terms = samples.iter().zip(0..).map(|(&it, at)| {
+            let sample = f64::from(it) / 32768.0;
+            sample * weight(sample, TAU * hertz * f64::from(at) / 16_000.0)
+        });
+        2.0 * terms.sum::<f64>() / samples.len() as f64
+    };
+    let own = mean(&|_, angle| angle.sin()).hypot(mean(&|_, angle| angle.cos()));
+    (own, (mean(&|sample, _| sample) - own * own).abs().sqrt())
+}
+
+#[test]
+fn every_rate_depth_and_format_gives_the_same_tone() {
+    let plain =
+        [(16_000, 1, 16), (16_000, 2, 8), (22_050, 1, 24), (44_100, 2, 16), (96_000, 2, 32)];
+    let plain =
+        plain.map(|(rate, channels, bits)| wav(rate, channels, bits, &tone(441.0, rate, 0.5)));
+    let packed: [&[u8]; 3] = [
+        include_bytes!("tones/tone.flac"),
+        include_bytes!("tones/tone.ogg"),
+        include_bytes!("tones/tone.mp3"),
+    ];
+    for (case, file) in plain.iter().map(Vec::as_slice).chain(packed).enumerate() {
+        let data = read(file).unwrap();
+        assert_eq!(data.samples().cut(), Some(Cut::new(1, Some(16_000.0), 16_000, 1024)));
+        assert!(data.samples().warnings().is_empty(), "{case}: {:?}", data.samples().warnings());
+        assert!((ends(&data)[0] - 0.5).abs() < 0.03, "{case}: {:?}", ends(&data));
+        // The clip lies in the middle of its window. These samples are 147 whole periods.
+        let (own, rest) = amplitudes(&window(&data, 0)[5000..][..5333], 441.0);
+        assert!((own - 0.25).abs() < 0.01 && rest < 0.01, "{case}: {own}, {rest}");
+        assert_refused(read(&file[..file.len() * 2 / 3]), "beep.wav");
+    }
+}
+
+#[test]
+fn resampling_lets_nothing_fold_back_and_keeps_an_offset() {
+    let high: Vec<f64> = tone(11_000.0, 48_000, 0.5).iter().map(|sample| sample + 0.125).collect();
+    let data = read(wav(48_000, 1, 16, &high)).unwrap();
+    let samples = window(&data, 0);
+    for part in [&samples[..4000], &samples[4100..11_900], &samples[12_000..]] {
+        assert!(part.iter().all(|sample| sample.abs_diff(4096) <= 4));
+    }
+    let low = read(wav(8000, 1, 16, &tone(441.0, 8000, 0.5))).unwrap();
+    assert_eq!(low.samples().cut().unwrap().rate, Some(8000.0));
+}
+
+#[test]
+fn a_long_sound_gives_a_window_for_each_word_and_background_gives_all() {
+    let pause = |seconds| tone(300.0, 8000, seconds).into_iter().map(|it| it / 100.0).collect();
+    let word = || tone(900.0, 8000, 0.4);
+    let sound = wav(8000, 1, 16, &[pause(1.8), word(), pause(2.6), word(), pause(2.8)].concat());
+    let scratch = Scratch::new();
+    scratch.write("set/noise/room.wav", &sound);
+    scratch.write("set/yes/twice.wav", &sound);
+    let data = scratch.read("set", &ReadOptions::default()).unwrap().data;
+    assert_eq!(data.class_sizes(), [15, 2]);
+    assert!(ends(&data)[15..].iter().zip([2.5, 5.5]).all(|(end, due)| (end - due).abs() < 0.03));
+}
+
+#[test]
+fn cut_empty_and_silent_files_are_named_and_counted() {
+    let beep = wav(8000, 1, 16, &tone(500.0, 8000, 1.0));
+    let silence = wav(8000, 1, 16, &[0.0; 8000]);
+    let scratch = Scratch::new();
+    for take in 0..3 {
+        scratch.write(&format!("set/beep/{take}.wav"), &beep);
+        scratch.write(&format!("set/hush/{take}.wav"), &silence);
+    }
+    scratch.write("set/beep/half.wav", &beep[..8000]);
+    scratch.write("set/beep/nothing.wav", "");
+    scratch.write("set/beep/header.wav", wav(8000, 1, 16, &[]));
+    scratch.write("set/beep/muted.wav", &silence);
+    scratch.write("set/beep/text.wav", "not a sound");
+    let data = scratch.read("set", &ReadOptions::default()).unwrap().data;
+    assert_eq!(data.class_sizes(), [3, 3]);
+    let warnings = data.samples().warnings();
+    for (count, name) in [
+        ("left out 1 cut file", "half.wav"),
+        ("left out 2 empty files", "nothing.wav"),
+        ("left out 1 silent file", "muted.wav"),
+        ("left out 1 unreadable file", "text.wav"),
+        ("kept 3 silent files", "hush"),
+    ] {
+        assert_mentions(warnings, count);
+        assert!(warnings.iter().any(|text| text.contains(count) && text.contains(name)));
+    }
+}
+
+#[test]
+fn too_much_sound_is_refused_by_its_headers() {
+    // The header of a FLAC file states its samples in the 36 bits that end at byte 25.
+    let mut long = include_bytes!("tones/tone.flac").to_vec();
+    long[22..26].copy_from_slice(&(13 * 3600 * 22_050_u32).to_be_bytes());
+    assert_refused(read(long), "limit of 12 hours");
+}
