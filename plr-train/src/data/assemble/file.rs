@@ -107,7 +107,8 @@ fn read_text(
     } else {
         let apart = if has_labels_apart && apart != Apart::Stated { Apart::Beside } else { apart };
         let is_ended = text.ends_with(['\n', '\r']);
-        table::read(path, Lines { records, is_ended, apart }, context).in_file(path)?
+        table::read(path, Lines { records, is_ended, is_rewritten: false, apart }, context)
+            .in_file(path)?
     };
     if part.labels.is_none() && (has_labels_apart || apart == Apart::No)
         || context.labels_file().is_some()

@@ -47,7 +47,7 @@ pub(crate) fn label(
         || options.label_column.is_some() && !has_pictures && context.expected.is_none()
     {
         (Apart::No, LabelSource::Within, "")
-    } else if by_lists(entries, context)? {
+    } else if !fits_remembered_pattern(entries, context) && by_lists(entries, context)? {
         (Apart::Found, LabelSource::FileName, "without one label in the list")
     } else {
         let (apart, source, found) = match context.expected {
@@ -67,6 +67,14 @@ pub(crate) fn label(
     // Pictures in class folders are the usual case, which takes no room in a model.
     let is_usual = has_pictures && source == LabelSource::Folder;
     Ok((apart, if is_usual { LabelSource::Within } else { source }))
+}
+
+fn fits_remembered_pattern(entries: &[Entry], context: &Context) -> bool {
+    let Some(LabelSource::Pattern(text)) = context.schema().map(|schema| &schema.label_source)
+    else {
+        return false;
+    };
+    text.parse().is_ok_and(|pattern| by_pattern(entries, &pattern).iter().all(Option::is_some))
 }
 
 fn assign(entries: &mut [Entry], found: Found) {

@@ -21,7 +21,7 @@ use crate::base::text::{counted, listed};
 use crate::data::assemble::context::{Apart, Context};
 use crate::data::assemble::options::LabelColumn;
 use crate::data::assemble::part::{Content, Part};
-use crate::data::assemble::table::kind::is_old_index;
+use crate::data::assemble::table::kind::{Kind, is_old_index};
 use crate::data::assemble::table::label::Table;
 use crate::data::assemble::table::roles::Roles;
 use crate::data::assemble::table::sift::{Sifted, sift};
@@ -29,7 +29,7 @@ use crate::data::formats::capture::Capture;
 use crate::data::formats::table::body::Known;
 use crate::data::formats::table::cells::unescaped;
 use crate::data::formats::table::clock::Clock;
-use crate::data::formats::table::number::Decimal;
+use crate::data::formats::table::number::{Decimal, any_number};
 use crate::data::formats::table::rows::{self, Fault, Rows};
 use crate::data::formats::table::sheet::Sheet;
 use crate::data::formats::table::text::Record;
@@ -43,6 +43,7 @@ pub(super) struct Lines<'a> {
     pub records: Vec<Record<'a>>,
     /// Whether the last line has its line end.
     pub is_ended: bool,
+    pub is_rewritten: bool,
     pub apart: Apart,
 }
 
@@ -51,7 +52,7 @@ pub(super) fn read(path: &Path, lines: Lines, context: &mut Context) -> Parsed<P
     let (part, once, notes) = match &capture {
         None => assemble(path, lines, &HashMap::new(), context)?,
         Some(capture) => {
-            let rewritten = Lines { records: capture.records(), ..lines };
+            let rewritten = Lines { records: capture.records(), is_rewritten: true, ..lines };
             match assemble(path, rewritten, &capture.times, context) {
                 Ok(found) => {
                     capture.notes.iter().for_each(|note| context.note_once(path, note));
@@ -94,6 +95,9 @@ fn assemble(
     if !table.widths.is_empty() && !table.widths.contains(&width) && !context.reads_recordings() {
         return Err(context.wrong_width(width));
     }
+    if lines.is_rewritten {
+        check_spare_reading(&table, &roles)?;
+    }
     let mut parsed = rows::parse(&sheet, &roles.inputs, roles.label_column(), &mut roles.notes)?;
     if roles.label.len() > 1 {
         name_hot_columns(&sheet, &roles, &mut parsed);
@@ -124,6 +128,24 @@ fn assemble(
     }
     let explained = explain::notes(&table, &roles, &asked);
     Ok((part, [roles.notes, explained].concat(), notes))
+}
+
+/// Refuses to take a reading that a prefix or a bracket had hidden from the model for the label.
+fn check_spare_reading(table: &Table, roles: &Roles) -> Parsed<()> {
+    let Table { sheet, context, .. } = table;
+    let is_by_place = context.expected.is_some() && sheet.header.is_none();
+    let is_reading = |label: usize| {
+        let has_fractions = sheet.column(label).filter_map(any_number).any(|it| it.fract() != 0.0);
+        let has_text = (0..sheet.width).any(|column| table.kinds[column] == Kind::Text);
+        let has_layout = context.schema().is_some_and(|schema| schema.layout.is_some());
+        !table.is_text(label) && !has_layout && (has_fractions || has_text)
+    };
+    match roles.label_column() {
+        Some(label) if is_by_place && is_reading(label) => {
+            Err(context.wrong_width(roles.inputs.len() + 1))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn sheet<'a>(records: Vec<Record<'a>>, context: &Context) -> Parsed<Sheet<'a>> {
