@@ -260,11 +260,11 @@ impl<const INPUTS: usize, const CLASSES: usize> Model<INPUTS, CLASSES> {
 
 #[inline(always)]
 fn start_run<'w, E: Embedded, const PARTS: Parts>(
-    _: &'w FrontEnd<'w>,
+    front_end: &'w FrontEnd<'w>,
     work: &'w mut [u32],
     single: bool,
 ) -> Started<'w> {
-    let (mut run, features) = E::INFO.front_end.start_run::<PARTS>(work, single)?;
+    let (mut run, features) = front_end.start_run::<PARTS>(work, single)?;
     if PARTS & parts::FILTERS != 0 {
         run.filters().embedded = |run| {
             if let Some((_, _, filters)) = const { E::INFO.front_end.stream() } {

@@ -21,6 +21,8 @@ const WEIGHTLESS: Parts = parts::SUMMARIES | parts::PAIRS | parts::SPECTRUM | pa
 /// The levels of the window under way, and the state of the filters.
 pub(crate) struct SignalRun<'w> {
     signal: &'w Signal<'w>,
+    /// Kept apart from the sizes, since a learner may have removed them.
+    fences: &'w [u8],
     scalers: &'w mut [Packed],
     /// One channel's window after another, or nothing if only filters look at them.
     levels: &'w mut [i16],
@@ -41,7 +43,8 @@ impl<'w> SignalRun<'w> {
         let scalers = bytemuck::try_cast_slice_mut(work.words(signal.scaler_words())).or_bug();
         Self {
             signal,
-            takes_integers: fill_scalers(signal, &[], scalers).or_bug(),
+            fences: signal.fences,
+            takes_integers: fill_scalers(signal, signal.fences, &[], scalers).or_bug(),
             scalers,
             levels: bytemuck::try_cast_slice_mut(work.words(signal.level_words())).or_bug(),
             scratch: work.words(signal.scratch_words.into()),
@@ -71,8 +74,8 @@ impl<'w> SignalRun<'w> {
             return Err(InputError::WrongLength { expected, found: scales.len() });
         }
         // The first turn writes nothing, so that a bad scale changes nothing.
-        fill_scalers(self.signal, scales, &mut []).ok_or(InputError::InvalidScale)?;
-        self.takes_integers = fill_scalers(self.signal, scales, self.scalers).or_bug();
+        fill_scalers(self.signal, self.fences, scales, &mut []).ok_or(InputError::InvalidScale)?;
+        self.takes_integers = fill_scalers(self.signal, self.fences, scales, self.scalers).or_bug();
         Ok(())
     }
 
@@ -193,13 +196,18 @@ fn for_each_channel(signal: &Signal<'_>, mut levels: &[i16], mut visit: impl FnM
 /// Writes as many scalers as there is room for, and says whether all take integers. `scales` has one
 /// for each channel, one for all, or none. `None` if one of them is out of range.
 #[inline(never)]
-fn fill_scalers(signal: &Signal<'_>, scales: &[f32], scalers: &mut [Packed]) -> Option<bool> {
+fn fill_scalers(
+    signal: &Signal<'_>,
+    fences: &[u8],
+    scales: &[f32],
+    scalers: &mut [Packed],
+) -> Option<bool> {
     let mut takes_integers = true;
     let mut scale = 1.0;
     for (index, &channel) in signal.channels.iter().enumerate() {
         scale = scales.get(index).copied().unwrap_or(scale);
         // A model need have no fences, and 0 stands for none.
-        let fence = signal.fences.get(index).copied().unwrap_or(0);
+        let fence = fences.get(index).copied().unwrap_or(0);
         let scaler = Channel::from_bytes(channel).scaler(fence, scale)?;
         takes_integers &= scaler.takes_integers();
         if let Some(packed) = scalers.get_mut(index) {
