@@ -20,9 +20,8 @@ fn commands(page: &str) -> Vec<Vec<&str>> {
 
 /// Runs `record` while the board prints these readings, and then presses Ctrl-C.
 fn record(mut command: Command, flags: &[&str], values: &[f32]) {
-    let (mut board, mut port) = TTYPort::pair().unwrap();
+    let (mut board, port) = TTYPort::pair().unwrap();
     board.set_timeout(Duration::from_secs(60)).unwrap();
-    port.set_exclusive(false).unwrap();
     command.args(flags.iter().map(|flag| flag.replace(PORT, &port.name().unwrap())));
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let mut greeting = String::new();
