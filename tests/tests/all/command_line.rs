@@ -64,6 +64,8 @@ fn every_value_that_help_offers_trains_and_predicts() {
                 .map(|value| vec![flag, value]),
         );
     }
+    // These take no pictures, and have tests of their own.
+    choices.retain(|choice| !matches!(choice[..], ["--front-end", "signal" | "sound"]));
     assert!(choices.len() >= 16);
     for choice in choices {
         succeeds(quick_train(&model).args(&choice));
