@@ -15,7 +15,9 @@ impl<'a> Reader<'a> {
 
     /// All that is left.
     pub const fn rest(&mut self) -> &'a [u8] {
-        core::mem::replace(&mut self.rest, &[])
+        let rest = self.rest;
+        self.rest = &[];
+        rest
     }
 
     pub const fn take(&mut self, count: usize) -> Option<&'a [u8]> {

@@ -42,27 +42,25 @@ pub struct Piece<'a> {
 
 impl<'a> Piece<'a> {
     /// A stream's first window.
-    pub fn first<T: Clone>(window: impl Into<Cow<'a, [T]>>, block: usize) -> Self
+    pub fn first<T: Clone + 'a>(window: impl Into<Cow<'a, [T]>>, block: usize) -> Self
     where
         Cow<'a, [T]>: Into<Values<'a>>,
-        T: 'a,
     {
         let window = window.into();
         Self { sent: window.len(), values: window.into(), continues: false, block }
     }
 
     /// One more step, whose `step` values end `values`. Those must hold the whole window too.
-    pub fn next<T: Clone>(values: impl Into<Cow<'a, [T]>>, step: usize, block: usize) -> Self
+    pub fn next<T: Clone + 'a>(values: impl Into<Cow<'a, [T]>>, step: usize, block: usize) -> Self
     where
         Cow<'a, [T]>: Into<Values<'a>>,
-        T: 'a,
     {
         Self { values: values.into().into(), sent: step, continues: true, block }
     }
 
     /// The piece for `window`, if the device's last window was `before`, and its step has `step`
     /// readings. A running stream gets `block` values at once, and a new one `first_block`.
-    pub(super) fn of<T: Clone>(
+    pub(super) fn of<T: Clone + 'a>(
         window: Window<'a, T>,
         before: Option<Window<'a, T>>,
         step: usize,
@@ -119,7 +117,7 @@ impl<'a> Piece<'a> {
 
     /// `steps` pieces that go on from this first one, by repeating its values.
     pub(super) fn repeated(&self, steps: usize, step: usize, block: usize) -> Vec<Piece<'static>> {
-        fn cycled<T: Clone>(values: &[T], more: usize) -> Vec<T> {
+        fn cycled<T: Clone + 'a>(values: &[T], more: usize) -> Vec<T> {
             values.iter().cycle().take(values.len() + more).cloned().collect()
         }
         let piece = |steps| match &self.values {

@@ -125,7 +125,7 @@ fn unwrapped(root: &Path, files: &[PathBuf]) -> PathBuf {
         let is_class = files.iter().any(|path| subfolder(&inner.join(only), path).is_none());
         let is_echo = inner.file_name() == Some(only);
         inner.push(only);
-        if is_echo && !is_class || subfolders(&inner, files).len() > 1 && !is_class {
+        if !is_class && (is_echo || subfolders(&inner, files).len() > 1) {
             sure.clone_from(&inner);
         }
     }
