@@ -62,6 +62,12 @@ pub(super) fn changes(layout: Layout, change: Change, settings: &Settings) -> Ve
         Change::Size => {
             sizes(layout, settings).into_iter().filter(|other| *other != layout).collect()
         }
+        // A coarser grid blurs local contrast. That costs more than a small validation set can show.
+        Change::Grid
+            if layout.options.front_end() == FrontEnd::Contrast && layout.grid == layout.size =>
+        {
+            Vec::new()
+        }
         Change::Grid if settings.grid.is_none() => neighbouring_grids(layout).into(),
         Change::Grid => Vec::new(),
     };
