@@ -178,7 +178,8 @@ pub(crate) mod tests {
     pub(crate) fn varied_frame<const N: usize>(seed: u64) -> [i16; N] {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let size = libm::exp2(rng.random_range(1.0..17.0));
-        let offset = if seed.is_multiple_of(3) { rng.random_range(-20_000.0..20_000.0) } else { 0.0 };
+        let offset =
+            if seed.is_multiple_of(3) { rng.random_range(-20_000.0..20_000.0) } else { 0.0 };
         let (pitch, click) = (rng.random_range(0.1..3.0), rng.random_range(0..N));
         let mut rumble = 0.0;
         core::array::from_fn(|at| {

@@ -47,7 +47,8 @@ impl Likeness {
                 let add = |total: &mut (f64, f64)| {
                     *total = (total.0 + count * correlation, total.1 + count);
                 };
-                if spread > 0.0 {
+                // A column that only rises, or only falls, is what the table was sorted by.
+                if spread > 0.0 && sums.rises.min(sums.falls) > 0 {
                     add(&mut all[column]);
                 }
                 if sums.rises.min(sums.falls) >= 3 + class.len() / 100 {

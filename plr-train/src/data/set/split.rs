@@ -167,8 +167,10 @@ impl Dataset {
         };
         let mut parts = self.take_whole_copies(&all, n, seed);
         // Larger units are split first, as unevenly as still leaves enough to pick from.
+        let has_only_duplicates = self.ties().copies == self.duplicates().first
+            && self.units(&all, Bond::Group).iter().all(|unit| unit.bond == Bond::Copies);
         for tenths in (1..10).rev() {
-            if lacking(&parts.0).is_some() {
+            if !has_only_duplicates && lacking(&parts.0).is_some() {
                 parts = self.split(&all, f64::from(tenths) / 10.0, seed);
             }
         }
@@ -176,6 +178,9 @@ impl Dataset {
         let name = |class: usize| quoted(&self.classes[class]);
         let problem = match (lacking(&all), lacking(&taken)) {
             (Some(class), _) => format!("the class {} has only {}", name(class), sizes[class]),
+            (_, Some(class)) if has_only_duplicates => {
+                format!("the class {} has too many duplicates", name(class))
+            }
             (_, Some(class)) => format!("the class {} has too few that are unrelated", name(class)),
             _ if n == 0 => "nothing would be left to train on".into(),
             _ if rest.is_empty() => "nothing unrelated would be left to test on".into(),

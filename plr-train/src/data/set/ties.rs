@@ -10,6 +10,9 @@ use crate::data::set::partition::Partition;
 use crate::data::set::provenance::Provenance;
 use crate::data::set::samples::Samples;
 
+/// Fewer neighbours than this are often alike by chance.
+const FEWEST_PAIRS: usize = 12;
+
 /// What a data set knows of its samples.
 pub(super) struct Evidence<'a> {
     pub samples: &'a Samples,
@@ -72,7 +75,7 @@ impl Ties {
         let looks_recorded = *has_clock || is_file_a_class;
         let is_log = places.windows(2).any(|pair| pair[0].recording == pair[1].recording) || {
             let likeness = Likeness::of(samples, &pairs);
-            let has_runs = 2 * pairs.len() >= distinct(&copies);
+            let has_runs = pairs.len() >= FEWEST_PAIRS && 2 * pairs.len() >= distinct(&copies);
             has_runs && (likeness.is_strong() || (looks_recorded && likeness.is_evident()))
         };
         let are_takes = evidence.are_takes(&files);
