@@ -24,7 +24,7 @@ fn models() -> Vec<(&'static str, Vec<u8>)> {
 }
 
 fn recordings() -> Vec<(&'static str, Vec<u8>)> {
-    let row = |at| {
+    let row = |at: usize| {
         format!("{},{}.5,{}\n", 20 * at + at / 30 * 900, at % 7, ["rest", "wave"][at / 20 % 2])
     };
     let pairs = |at| format!("time_ms:{},x:{}.5,y:-1\r\n", 20 * at, at % 7);
