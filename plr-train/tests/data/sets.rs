@@ -16,7 +16,8 @@ fn column(samples: impl IntoIterator<Item = (usize, usize)>) -> Dataset {
 
 #[test]
 fn splits_are_stratified_and_follow_the_seed() {
-    let data = column((0..150).map(|index| (index, index / 100)));
+    // Values in order would be a log, whose end is held out whatever the seed.
+    let data = column((0..150).map(|index| (index * 67 % 151, index / 100)));
     let all: Vec<usize> = (0..150).collect();
     let sizes = |part: &[usize]| data.subset(part).class_sizes();
     assert_eq!(sizes(&data.split(&all, 0.2, 1).1), [20, 10]);
@@ -47,10 +48,12 @@ proptest! {
         let (rest, held_out) = data.split(&all[1..], fraction, seed);
         let classes = |part: &[usize]| part.iter().map(|&i| samples[i].1).collect::<HashSet<_>>();
         prop_assert_eq!(classes(&rest), classes(&all[1..]));
-        let mut partitions = vec![(vec![rest, held_out], &all[1..]), (data.folds(&all, 3, seed), &all)];
-        partitions.extend(data.take_per_class(2, seed).map(|(taken, rest)| (vec![taken, rest], &all[..])));
-        for (parts, whole) in partitions {
-            let values = |part: &[usize]| part.iter().map(|&i| samples[i].0).collect::<HashSet<_>>().len();
+        let values = |part: &[usize]| part.iter().map(|&i| samples[i].0).collect::<HashSet<_>>().len();
+        // What is tied to a picked sample is in neither list, so only the parting is checked.
+        if let Ok((taken, rest)) = data.take_per_class(2, seed) {
+            prop_assert_eq!(values(&taken) + values(&rest), values(&[taken, rest].concat()));
+        }
+        for (parts, whole) in [(vec![rest, held_out], &all[1..]), (data.folds(&all, 3, seed), &all)] {
             prop_assert_eq!(parts.iter().map(|part| values(part)).sum::<usize>(), values(whole));
             let mut joined = parts.concat();
             joined.sort_unstable();
