@@ -16,6 +16,7 @@ use super::task::Task;
 use crate::base::error::Error;
 use crate::base::settings::Settings;
 use crate::data::set::dataset::Dataset;
+use crate::data::set::warnings::near_leaks;
 use crate::front_end;
 use crate::front_end::seam::SharedPlan;
 use crate::model::evaluation::Evaluation;
@@ -150,6 +151,7 @@ impl<'a> Trainer<'a> {
         super::background::check(data, settings)?;
         let Holdout { training: samples, test, mut warnings } =
             Holdout::of(data, self.test, settings)?;
+        warnings.extend(self.test.and_then(|test| near_leaks(data, test)));
         let synthetic =
             settings.unknown && plan.allows_synthetic_junk(data, &samples, &mut warnings);
         let junk = Junk { synthetic, examples: self.junk };

@@ -17,8 +17,8 @@ const MOST_PROBES: usize = 500;
 const MANY_NEAR_COPIES: f64 = 0.05;
 
 /// Says what would spoil a result: a class with too few samples, one class under two spellings,
-/// one sample under two labels, and test samples that repeat or nearly repeat the training set,
-/// share its groups, or are of no class in it.
+/// one sample under two labels, and test samples that repeat the training set, share its groups,
+/// or are of no class in it. Near copies take longer to find, so training warns of those.
 ///
 /// ```
 /// use plr_train::data::{Dataset, warnings};
@@ -31,7 +31,7 @@ pub fn warnings(train: &Dataset, test: Option<&Dataset>) -> Vec<String> {
     let mut found = vec![small_classes(train), spellings(train), conflicts(train)];
     if let Some(test) = test {
         found.extend([conflicts(test), unseen_classes(train, test)]);
-        found.extend(leaks(train, test).map(Some));
+        found.extend([exact_leaks(train, test), shared_groups(train, test)]);
     }
     let of_recordings = [train].into_iter().chain(test).flat_map(|data| data.samples.warnings());
     train
@@ -108,7 +108,8 @@ fn exact_leaks(train: &Dataset, test: &Dataset) -> Option<String> {
     ))
 }
 
-fn near_leaks(train: &Dataset, test: &Dataset) -> Option<String> {
+/// Says so if many samples of `test` are near copies of samples of `train`.
+pub(crate) fn near_leaks(train: &Dataset, test: &Dataset) -> Option<String> {
     if !train.is_labelled() || !are_alike(train, test) {
         return None;
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use plr_train::data::{Dataset, Shape, warnings};
+use plr_train::data::{Dataset, Shape};
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
@@ -86,7 +86,14 @@ fn different_digits_are_not_taken_for_copies() {
 #[test]
 fn a_test_set_that_nearly_repeats_the_training_set_gets_a_warning() {
     let training = pictures(&rounds(90, 1), 4);
-    let warned = |scenes: Vec<u64>| warnings(&training, Some(&pictures(&scenes, 5))).concat();
+    let mut settings = plr_train::Settings::default();
+    settings.hidden = Some(8);
+    settings.iterations = Some(1);
+    let warned = |scenes: Vec<u64>| {
+        let test = pictures(&scenes, 5);
+        let trained = plr_train::Trainer::new(&training, &settings).test_on(&test).run().unwrap();
+        trained.warnings.into_iter().filter(|text| text.contains("near copies")).collect::<String>()
+    };
     assert!(warned((60..120).collect()).contains("about 50% of the test samples are near copies"));
     assert_eq!(warned((90..150).collect()), "");
 }
