@@ -54,7 +54,7 @@ static LAST: [u8; TEXT.len() - start_of(CLASSES - 1) + 1] = {
 pub fn label(class: usize) -> *const c_char {
     match STARTS.get(class / APART) {
         Some(&start) if class != CLASSES - 1 => {
-            let start = (0..class % APART).fold(start as usize, |start, _| next(start));
+            let start = (class / APART * APART..class).fold(start as usize, |start, _| next(start));
             TEXT.as_ptr().wrapping_add(start).cast()
         }
         _ => LAST.as_ptr().cast(),

@@ -20,7 +20,7 @@ const PARTS_CODE: &[(Parts, usize)] = &[
     (parts::NORMALIZE, 300),
     (parts::CONTRAST, 1250),
     (parts::HALVES, 500),
-    (parts::FRAMES, 4900),
+    (parts::FRAMES, 7600),
     (parts::ROW, 2300),
     (parts::SIGNAL, 2300),
     (parts::SUMMARIES, 700),
