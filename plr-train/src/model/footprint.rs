@@ -12,15 +12,15 @@ const LAYERS_CODE: usize = 1950;
 /// The code that each part of a front end adds, once if any of its bits is linked. A new front end
 /// adds its parts here.
 const PARTS_CODE: &[(Parts, usize)] = &[
-    (parts::RESIZE, 500),
-    (parts::COLOUR, 500),
+    (parts::RESIZE, 400),
+    (parts::COLOUR, 150),
     (parts::MEANS, 100),
-    (parts::MEAN_GRID, 650),
+    (parts::MEAN_GRID, 200),
     (parts::EDGES, 1700),
     (parts::NORMALIZE, 300),
     (parts::CONTRAST, 1250),
     (parts::HALVES, 500),
-    (parts::FRAMES, 7600),
+    (parts::FRAMES, 7700),
     (parts::ROW, 2300),
     (parts::SIGNAL, 2300),
     (parts::SUMMARIES, 700),

@@ -76,18 +76,24 @@ impl<'w> Stages<'w> {
             Some(contrast) if PARTS & parts::CONTRAST != 0 => contrast.push::<PARTS>(layout, row),
             _ => row,
         };
-        let edges = self.edges.as_mut().filter(|_| PARTS & parts::EDGES != 0);
+        let feeds_means = PARTS & parts::CONTRAST != 0 && layout.edges.features() == 0;
         if PARTS & parts::MEANS != 0
             && let Some(means) = &mut self.means
-            && let Some(row) = if edges.is_some() { row } else { compared }
+            && let Some(row) = if feeds_means { compared } else { row }
         {
             means.push::<PARTS>(layout, row, mean_values);
         }
-        if let (Some(edges), Some(row)) = (edges, compared) {
+        // Each stage is borrowed only where it is used. An optional reference that lives longer
+        // keeps the compiler from seeing an embedded model's sizes.
+        if PARTS & parts::EDGES != 0
+            && let Some(edges) = &mut self.edges
+            && let Some(row) = compared
+        {
             edges.push::<PARTS>(&layout.edges, row, levels);
         }
         if PARTS & parts::HALVES != 0
-            && let (Some(halves), Some(row)) = (&mut self.halves, row)
+            && let Some(halves) = &mut self.halves
+            && let Some(row) = row
         {
             halves.push(layout, row, half_levels);
         }

@@ -37,7 +37,6 @@ pub(super) fn terms(core: Core, fields: &Fields<'_>, extension: &Extension) -> C
     }
     if means > 0 && grid != picture {
         resizing(core, picture, grid, channels, &mut terms);
-        terms.push(("grid row", picture.1));
     } else if means > 0
         && (edges > 0 || has_contrast || (normalize || extension.gamma) && source == picture)
     {

@@ -99,9 +99,9 @@ fn frames_of_one_format_and_streams_take_at_most_512_bytes_more_than_in_rust() {
     let signal = RandomSignal::activities().file();
     let format = PixelFormat::Rgb565;
     let frames = Harness::embedding_for_frames(&project(), core, OptLevel::Speed, &picture, format);
-    let by_rows = ["plr_frame_start", "plr_frame_push", "plr_frame_finish", "plr_format_rgb565"];
+    let whole = ["plr_classify_frame", "plr_format_rgb565"];
     for (model, in_rust, entries) in [
-        (&picture, frames.unwrap(), &by_rows[..]),
+        (&picture, frames.unwrap(), &whole[..]),
         (
             &signal,
             embedding(core, &signal, Entry::Stream),
