@@ -117,7 +117,7 @@ impl<'a> Piece<'a> {
 
     /// `steps` pieces that go on from this first one, by repeating its values.
     pub(super) fn repeated(&self, steps: usize, step: usize, block: usize) -> Vec<Piece<'static>> {
-        fn cycled<T: Clone + 'a>(values: &[T], more: usize) -> Vec<T> {
+        fn cycled<T: Clone>(values: &[T], more: usize) -> Vec<T> {
             values.iter().cycle().take(values.len() + more).cloned().collect()
         }
         let piece = |steps| match &self.values {
