@@ -176,7 +176,11 @@ fn by_place(table: &Table, asked: &Asked) -> Parsed<Roles> {
             Some(label) => Roles { label, ..roles },
             None => {
                 let mut notes = Vec::new();
-                let label = table.guessed_label(&columns, &mut notes)?;
+                let label = match table.guessed_label(&columns, &mut notes) {
+                    // A lone recording in which no column stands out is labelled by its name.
+                    Err(_) if table.apart == Apart::Perhaps && widths.is_empty() && is_bare => None,
+                    guess => guess?,
+                };
                 Roles { notes, ..Roles::of(Vec::new(), label) }
             }
         };
