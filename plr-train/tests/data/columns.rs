@@ -22,7 +22,7 @@ type Cell = fn(usize) -> String;
 
 #[test]
 fn clocks_counters_and_copies_of_the_label_are_no_inputs() {
-    let cases: [(Option<&str>, Cell, &str); 23] = [
+    let cases: [(Option<&str>, Cell, &str); 24] = [
         (Some("timestamp"), |i| (1000 + 50 * i).to_string(), "a clock"),
         (Some("Timestamp"), |i| (i * 7919 % 1000 * 3).to_string(), "a clock"),
         (Some("q"), |i| (1000 + 50 * i + i * i % 7).to_string(), "a clock"),
@@ -42,6 +42,7 @@ fn clocks_counters_and_copies_of_the_label_are_no_inputs() {
         (Some("c0"), |i| (8 * i + i * i % 5).to_string(), "a clock"),
         (None, |i| (100 + i / 3).to_string(), "a counter"),
         (Some("k"), |i| (i + 17).to_string(), "a counter"),
+        (Some("q"), |i| (9000 - 20 * i).to_string(), "a counter"),
         (Some("packet"), |i| (i % 16).to_string(), "a counter"),
         (Some("class_id"), |i| (i / 20).to_string(), "a copy of the label"),
         (Some("code"), |i| [7, 3, 12][i / 20].to_string(), "a copy of the label"),

@@ -100,3 +100,9 @@ fn the_summary_draws_samples_and_labels_stay_text() {
     }
     assert_eq!(rows(&data), "'=A1,255,0 \\u{1b}c,9,255");
 }
+
+#[test]
+fn a_class_that_may_mark_a_missing_label_gets_a_warning() {
+    let data = Dataset::from_table(1, vec![1.0, 2.0], &["cat", "N/A"]).unwrap();
+    assert_mentions(&warnings(&data, None), "often mark a missing one: \"N/A\"");
+}

@@ -17,8 +17,9 @@ const MOST_PROBES: usize = 500;
 const MANY_NEAR_COPIES: f64 = 0.05;
 
 /// Says what would spoil a result: a class with too few samples, one class under two spellings,
-/// one sample under two labels, and test samples that repeat the training set, share its groups,
-/// or are of no class in it. Near copies take longer to find, so training warns of those.
+/// a class named `NA`, one sample under two labels, and test samples that repeat the training set,
+/// share its groups, or are of no class in it. Near copies take longer to find, so training warns
+/// of those.
 ///
 /// ```
 /// use plr_train::data::{Dataset, warnings};
@@ -28,7 +29,8 @@ const MANY_NEAR_COPIES: f64 = 0.05;
 /// # Ok::<(), plr_train::data::DataError>(())
 /// ```
 pub fn warnings(train: &Dataset, test: Option<&Dataset>) -> Vec<String> {
-    let mut found = vec![small_classes(train), spellings(train), conflicts(train)];
+    let mut found =
+        vec![small_classes(train), spellings(train), placeholders(train), conflicts(train)];
     if let Some(test) = test {
         found.extend([conflicts(test), unseen_classes(train, test)]);
         found.extend([exact_leaks(train, test), shared_groups(train, test)]);
@@ -71,6 +73,19 @@ fn spellings(data: &Dataset) -> Option<String> {
         format!(
             "these labels differ only in letter case, character width or a final period, and \
              count as separate classes: {pairs}; spell them alike if they are one"
+        )
+    })
+}
+
+/// They stay classes, since `NA` may as well be North America.
+fn placeholders(data: &Dataset) -> Option<String> {
+    let found =
+        data.classes.iter().filter(|name| ["NA", "N/A", "n/a", "#N/A"].contains(&name.as_str()));
+    let found = listed(found.map(|name| quoted(name)));
+    (!found.is_empty()).then(|| {
+        format!(
+            "these labels count as classes, but often mark a missing one: {found}; empty those \
+             cells to leave their rows out"
         )
     })
 }

@@ -11,6 +11,7 @@ use crate::data::assemble::sources::list;
 use crate::data::assemble::sources::places::{
     Found, by_pattern, for_a_model, for_training, search,
 };
+use crate::data::formats::sound::has_sound_ending;
 use crate::data::set::layout::LabelSource;
 
 /// Gives the entries their labels and groups, and drops those that should have a label but lack it.
@@ -31,6 +32,14 @@ pub(crate) fn label(
     {
         context.note(&first.root, "ignored --label-column, since pictures have no columns");
     }
+    let are_sounds = entries.iter().all(|entry| has_sound_ending(&entry.path));
+    if options.label_column.is_some()
+        && stated_list.is_none()
+        && are_sounds
+        && let Some(first) = entries.first()
+    {
+        context.note(&first.root, "ignored --label-column, since sounds have no columns");
+    }
     let (apart, source, lack) = if let Some(pattern) = &options.label_pattern {
         let found = by_pattern(entries, pattern);
         assign(entries, found);
@@ -44,7 +53,10 @@ pub(crate) fn label(
         context.has_stated_list = true;
         (Apart::Stated, LabelSource::Within, "that the --labels file does not label")
     } else if options.labels.is_some()
-        || options.label_column.is_some() && !has_pictures && context.expected.is_none()
+        || options.label_column.is_some()
+            && !has_pictures
+            && !are_sounds
+            && context.expected.is_none()
     {
         (Apart::No, LabelSource::Within, "")
     } else if !fits_remembered_pattern(entries, context) && by_lists(entries, context)? {

@@ -155,7 +155,16 @@ pub(super) fn for_a_model(entries: &[Entry], context: &Context) -> (Apart, Label
             text.parse().map(|pattern| by_pattern(entries, &pattern)).unwrap_or_default()
         }
         LabelSource::FileName => stems.clone(),
-        LabelSource::Folder if !is_any(&folders) => parents.clone(),
+        LabelSource::Folder if !is_any(&folders) => {
+            // The working directory's name must not become a new class by accident.
+            let takes_any = classes.is_empty() || !context.needs_labels();
+            let meant = |(entry, parent): (&Entry, &Option<String>)| {
+                let is_typed =
+                    !entry.is_named() || entry.path.parent().and_then(Path::file_name).is_some();
+                parent.as_ref().filter(|name| takes_any || is_typed || is_known(name)).cloned()
+            };
+            entries.iter().zip(&parents).map(meant).collect()
+        }
         _ => folders.clone(),
     };
     // A picture named 3.png is more likely the third than a three.

@@ -72,6 +72,16 @@ pub(super) fn counts(sheet: &Sheet, column: usize) -> bool {
         && !sheet.name(column).is_some_and(is_time)
 }
 
+/// Whether the column falls in every row, too evenly for a sensor.
+pub(super) fn counts_down(sheet: &Sheet, column: usize) -> bool {
+    let runs = runs(sheet, column);
+    let steps = Steps::of(runs.iter().map(Vec::as_slice), -1.0);
+    steps.count >= 20
+        && steps.rises.len() == steps.count
+        && steps.near(0.1) >= 0.9
+        && !sheet.name(column).is_some_and(suggests_sensor)
+}
+
 /// Names under which even a column that stands still for many rows is a clock.
 const TIMES: &str =
     "time elapsed clock tick ticks ts sec secs second seconds minute hour day ms zeit";

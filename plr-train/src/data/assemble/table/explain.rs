@@ -44,6 +44,8 @@ fn reason(table: &Table, column: usize) -> &'static str {
     let own = table.kinds[column].reason();
     if table.apart == Apart::Stated && table.sheet.name(column).is_some_and(is_label_name) {
         "as a label that the stated ones replace"
+    } else if context.expected.is_some() && table.kinds[column].is_clock() {
+        "as a clock"
     } else if context.expected.is_some() {
         "as unknown to the model"
     } else {

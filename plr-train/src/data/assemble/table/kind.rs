@@ -71,6 +71,9 @@ impl Kind {
             Self::Index
         } else if name.is_some_and(is_group_name) || has_gaps_and_counts_up(sheet, &values) {
             Self::Group
+        } else if clocks::counts_down(sheet, column) {
+            // As a clock, it would set a recording's time back in every row.
+            Self::Counter(Sign::Steady)
         } else {
             Self::Readings
         }

@@ -105,6 +105,14 @@ impl Table<'_> {
         }
     }
 
+    /// The only column that names any of the model's classes.
+    fn with_known_classes(&self, columns: &[usize]) -> Option<usize> {
+        let classes = &self.context.expected?.classes;
+        let is_known = |cell: &str| classes.iter().any(|class| class == cell.trim());
+        let mut found = columns.iter().filter(|&&column| self.sheet.column(column).any(is_known));
+        found.next().copied().filter(|_| found.next().is_none())
+    }
+
     /// The label among `columns`, judged by their values.
     pub fn guessed_label(
         &self,
@@ -137,7 +145,10 @@ impl Table<'_> {
             _ if self.context.labels == Labels::Ignored && self.context.expected.is_some() => {
                 return Ok(None);
             }
-            _ => return self.settle(&classes),
+            _ => {
+                let known = |problem| self.with_known_classes(&classes).map(Some).ok_or(problem);
+                return self.settle(&classes).or_else(known);
+            }
         }
         let (Some(&first), Some(&last)) = (numeric.first(), numeric.last()) else {
             return Ok(None);

@@ -54,10 +54,13 @@ pub(super) fn read(path: &Path, lines: Lines, context: &mut Context) -> Parsed<P
         Some(capture) => {
             let rewritten = Lines { records: capture.records(), is_rewritten: true, ..lines };
             match assemble(path, rewritten, &capture.times, context) {
-                Ok(found) => {
-                    capture.notes.iter().for_each(|note| context.note_once(path, note));
-                    found
-                }
+                Ok(found) => match as_trained(path, lines, &found.0, context) {
+                    Some(raw) => raw,
+                    None => {
+                        capture.notes.iter().for_each(|note| context.note_once(path, note));
+                        found
+                    }
+                },
                 // A model may have been trained on such lines as they stand, without the readings
                 // that their prefixes or brackets hid.
                 Err(problem)
@@ -76,12 +79,32 @@ pub(super) fn read(path: &Path, lines: Lines, context: &mut Context) -> Parsed<P
 }
 
 /// The part, the notes on its columns, and those on its rows.
+type Assembled = (Part, Vec<String>, Vec<String>);
+
+/// The lines as they stand, if the model's classes show that it was trained on them so: with a
+/// reading lost in a prefix, or with punctuation in its labels.
+fn as_trained(path: &Path, lines: Lines, rewritten: &Part, context: &Context) -> Option<Assembled> {
+    let expected = context.expected.filter(|it| !it.schema.is_capture && !it.classes.is_empty())?;
+    let known =
+        |labels: &[String]| labels.iter().filter(|label| expected.classes.contains(label)).count();
+    let labels = rewritten.labels.as_deref().filter(|labels| 2 * known(labels) < labels.len())?;
+    let raw = assemble(path, lines, &HashMap::new(), context).ok()?;
+    let is_by_place =
+        expected.schema.columns == Columns::Unnamed && expected.schema.layout.is_none();
+    let fits = match &raw.0.labels {
+        Some(raw_labels) => known(raw_labels) > known(labels),
+        // What passed for the label is then the last reading.
+        None => is_by_place && context.keeps_unlabelled(),
+    };
+    fits.then_some(raw)
+}
+
 fn assemble(
     path: &Path,
     lines: Lines,
     times: &HashMap<usize, f64>,
     context: &Context,
-) -> Parsed<(Part, Vec<String>, Vec<String>)> {
+) -> Parsed<Assembled> {
     let sheet = sheet(lines.records, context)?;
     let table = roles::table(&sheet, lines.apart, context);
     let (mut roles, asked) = roles::choose(&table).map_err(|problem| {

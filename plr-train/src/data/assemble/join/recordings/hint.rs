@@ -9,6 +9,8 @@ use crate::data::set::limits;
 const ROWS: usize = 2000;
 /// Windows need labels that last at least this many rows.
 const SHORTEST_RUN: usize = 16;
+/// The most rows that are suggested for a window.
+const LONGEST_WINDOW: usize = 64;
 
 /// Adds the hint for the first of the parts that calls for one.
 pub(in crate::data::assemble::join) fn give(parts: &[Part], context: &mut Context) {
@@ -20,7 +22,7 @@ pub(in crate::data::assemble::join) fn give(parts: &[Part], context: &mut Contex
     }
 }
 
-fn hint(part: &Part) -> Option<&'static str> {
+fn hint(part: &Part) -> Option<String> {
     match &part.content {
         Content::Rows(columns, Values::Floats(values)) if *columns <= limits::CHANNELS => {
             let rows = part.content.len().min(ROWS);
@@ -30,10 +32,16 @@ fn hint(part: &Part) -> Option<&'static str> {
             let smooth =
                 (0..*columns).filter(|&column| is_smooth(&values[column..], *columns, &steps));
             let is_ordered = part.clock.is_some() || 2 * smooth.count() >= *columns;
-            (is_ordered && rows >= SHORTEST_RUN * (rows - steps.len())).then_some(
-                "the rows follow each other in time, and each was taken as a sample; to classify \
-                 movement or vibration, cut windows with --window N, such as --window 2s",
-            )
+            let runs = rows - steps.len();
+            // A count of rows works without a clock, which a time does not.
+            let window = (rows / runs.max(1) / 2).clamp(SHORTEST_RUN, LONGEST_WINDOW);
+            (is_ordered && rows >= SHORTEST_RUN * runs).then(|| {
+                format!(
+                    "the rows follow each other in time, and each was taken as a sample; to \
+                     classify movement or vibration, cut windows with --window N, such as --window \
+                     {window} in rows, or --window 2s if a clock or --rate gives their rate"
+                )
+            })
         }
         Content::Pictures(shape, Values::Floats(values))
             if shape.channels == 1
@@ -41,7 +49,10 @@ fn hint(part: &Part) -> Option<&'static str> {
                 && shape.width.max(shape.height) >= 3 * shape.width.min(shape.height)
                 && values.iter().take(ROWS * ROWS).any(|&value| value < 0.0) =>
         {
-            Some("if the array holds windows of a sensor's readings, pass their rate as --rate HZ")
+            Some(
+                "if the array holds windows of a sensor's readings, pass their rate as --rate HZ"
+                    .into(),
+            )
         }
         _ => None,
     }
