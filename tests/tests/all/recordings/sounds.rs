@@ -84,10 +84,7 @@ fn every_rate_depth_and_format_gives_the_same_tone() {
         // The clip lies in the middle of its window. These samples are 147 whole periods.
         let (own, rest) = amplitudes(&window(&data, 0)[5000..][..5333], 441.0);
         assert!((own - 0.25).abs() < 0.01 && rest < 0.01, "{case}: {own}, {rest}");
-        // This MP3 states no length, so a part of it is just a shorter sound.
-        if file != packed[2] {
-            assert_refused(read(&file[..file.len() * 2 / 3]), "beep.wav");
-        }
+        assert_refused(read(&file[..file.len() / 2]), "beep.wav");
     }
 }
 
