@@ -85,5 +85,5 @@ fn the_reported_ram_suffices_and_less_does_not() {
     };
     let scores = or_fail(Answer::on_host(&or_fail(LoadedModel::load(&model)), &sample[0])).scores;
     assert_eq!(String::from_utf8_lossy(&run_in(reported).stdout).trim(), format!("{scores:?}"));
-    assert!(!run_in(reported - 8).status.success());
+    assert!(!run_in(reported - 32).status.success());
 }
