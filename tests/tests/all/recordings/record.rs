@@ -31,7 +31,9 @@ struct Outcome {
 
 impl Session {
     fn start(scratch: &Scratch, flags: &[&str]) -> Self {
-        let (mut board, port) = TTYPort::pair().unwrap();
+        // Only a clone is closed on exec. If `record` held the board's end, no unplugging would show.
+        let (mut board, port) =
+            TTYPort::pair().map(|(board, port)| (board.try_clone_native().unwrap(), port)).unwrap();
         board.set_timeout(Duration::from_secs(30)).unwrap();
         let mut record = plr_train("record");
         record.args(["--json", "--label", "wave", "--port", &port.name().unwrap()]).args(flags);
