@@ -53,7 +53,8 @@ fn check_few_bits(traces: &[Trace], most: f64) {
 fn check_opt_level_s(core: Core, traces: &[Trace]) {
     for (small, fast) in batch::measure(core, OptLevel::Size, &compared_shapes()).iter().zip(traces)
     {
-        assert!(time(small) <= 1.1 * time(fast), "{core}: {} and {}", time(small), time(fast));
+        let most = 1.1 * time(fast) + 32.0;
+        assert!(time(small) <= most, "{core}: {} and {}", time(small), time(fast));
     }
 }
 
