@@ -107,6 +107,7 @@ impl<T> Recording<T> {
     }
 
     /// Seconds from the start of the file to the moment when `readings` of these have passed.
+    #[doc(hidden)]
     pub fn time_after(&self, readings: usize, cut: &Cut) -> f64 {
         let [before, after] = self.padding;
         let end = self.values.len() / cut.channels - after;
@@ -237,6 +238,7 @@ impl<T: Copy + Into<f32>> Windows<T> {
     }
 
     /// The number of recordings, however gaps have cut them, and the seconds that they last.
+    #[doc(hidden)]
     pub fn extent(&self) -> (usize, f64) {
         let count = self.recordings.chunk_by(|a, b| a.name == b.name).count();
         (count, self.recordings.iter().map(|recording| recording.seconds(&self.cut)).sum())
