@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex};
 
 use plr_infer::LoadedModel;
 use plr_train::device::{
-    Answer, Core, Entry, Harness, OptLevel, Outcome, Piece, Project, Sample, Values,
+    Answer, Core, Entry, Harness, OptLevel, Outcome, Project, Sample, StreamBlock, Values,
 };
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -60,8 +60,8 @@ where
     Cow<'a, [T]>: Into<Values<'a>>,
 {
     let later = (window + step..=recording.len()).step_by(step);
-    let later = later.map(|end| Piece::next(&recording[..end], step, block));
-    let first = Piece::first(&recording[..window], block);
+    let later = later.map(|end| StreamBlock::next(&recording[..end], step, block));
+    let first = StreamBlock::first(&recording[..window], block);
     [first].into_iter().chain(later).map(Sample::Stream).collect()
 }
 

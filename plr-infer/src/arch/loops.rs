@@ -54,7 +54,7 @@ pub(crate) trait Loops {
         portable::column::column(dense, features, Self::total(features), column);
     }
 
-    /// Writes the level and the byte of each value, and says whether any strays.
+    /// Writes the level and the byte of each value, and says whether any is out of range.
     #[inline(always)]
     fn scale_floats(reading: Reading<'_, f32>) -> bool {
         portable::signal::scale(reading, Scaler::of_float)

@@ -135,7 +135,7 @@ fields! {
     labels: &'a [u8] = bytes,
     /// Each sensor column's centre and scale, as two f32.
     columns: &'a [u8] = bytes if pictures,
-    /// How far each sensor column may stray, in units of 128 scaled steps, or each channel of a
+    /// How far each sensor column may lie out, in units of 128 scaled steps, or each channel of a
     /// signal, in units of 256 levels. May be empty.
     fences: &'a [u8] = bytes,
     /// The 256 values of the activation, or none for ReLU.

@@ -121,7 +121,7 @@ impl<'a> FrontEnd<'a> {
         }
     }
 
-    /// The features of a raw sample given as bytes, and whether it strays out of range.
+    /// The features of a raw sample given as bytes, and whether it is out of range.
     #[inline(always)]
     pub fn of_bytes<'w, const PARTS: Parts>(
         &self,
@@ -141,7 +141,7 @@ impl<'a> FrontEnd<'a> {
         }
     }
 
-    /// The features of a sensor row, and whether it strays out of range.
+    /// The features of a sensor row, and whether it is out of range.
     #[inline(always)]
     pub fn of_values<'w, const PARTS: Parts>(
         &self,
@@ -233,7 +233,7 @@ impl<'a> FrontEnd<'a> {
         }
     }
 
-    /// The features of one whole window, and whether it strays out of range.
+    /// The features of one whole window, and whether it is out of range.
     pub fn of_window<'w>(
         &'w self,
         window: Readings<'_>,
@@ -241,9 +241,9 @@ impl<'a> FrontEnd<'a> {
     ) -> Result<(&'w [u8], bool), InputError> {
         let (mut run, features) = self.start_run::<{ parts::ALL }>(work, true)?;
         self.check_length(window.len())?;
-        let strays = run.take::<{ parts::ALL }>(window).is_some();
+        let out_of_range = run.take::<{ parts::ALL }>(window).is_some();
         run.finish::<{ parts::ALL }>(features);
-        Ok((features, strays))
+        Ok((features, out_of_range))
     }
 
     /// Gives each feature of a signal's window in sixteenths, before it is stretched or clamped.

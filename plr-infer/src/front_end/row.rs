@@ -11,7 +11,7 @@ use crate::front_end::parts::{self, Parts};
 pub struct Row<'a> {
     /// Each column's centre and scale, as two f32.
     columns: &'a [[u8; 8]],
-    /// How far each column may stray, or nothing if none has a limit.
+    /// How far each column may lie out, or nothing if none has a limit.
     fences: &'a [u8],
     /// How many times learning has doubled the fences.
     pub(super) widening: u8,
@@ -65,8 +65,8 @@ impl<'a> Row<'a> {
         work: &'w mut [u32],
     ) -> Result<(&'w [u8], bool), InputError> {
         let features = Workspace::new(work, self.sample_words())?.bytes(self.features());
-        let strays = self.fill(row, features)?;
-        Ok((features, strays))
+        let out_of_range = self.fill(row, features)?;
+        Ok((features, out_of_range))
     }
 
     #[inline(always)]
@@ -75,7 +75,7 @@ impl<'a> Row<'a> {
         row: impl Iterator<Item = f32>,
         features: &mut [u8],
     ) -> Result<bool, InputError> {
-        let mut strays = false;
+        let mut out_of_range = false;
         for (column, ((value, feature), scaling)) in row.zip(features).zip(self.columns).enumerate()
         {
             if !value.is_finite() {
@@ -91,8 +91,8 @@ impl<'a> Row<'a> {
                 .fences
                 .get(column)
                 .map_or(0, |&fence| u32::from(widened(fence, self.widening)) * 128);
-            strays |= fence != 0 && steps.unsigned_abs() > fence;
+            out_of_range |= fence != 0 && steps.unsigned_abs() > fence;
         }
-        Ok(strays)
+        Ok(out_of_range)
     }
 }

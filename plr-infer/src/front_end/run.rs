@@ -24,7 +24,7 @@ impl<'w> Run<'w> {
     }
 
     /// Takes values that do not reach past the window's end, and gives a place in the last reading
-    /// that strays out of range.
+    /// that is out of range.
     #[inline(always)]
     pub fn take<const PARTS: Parts>(&mut self, values: Readings<'_>) -> Option<usize> {
         match self {

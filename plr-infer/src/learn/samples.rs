@@ -85,8 +85,8 @@ impl<const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
     /// Start the stream on the factory's model.
     pub fn learn_stream(&mut self, label: &str, stream: &Stream<'_>) -> Result<(), LearnError> {
         self.check_id(stream.info.id())?;
-        let (features, strays) = stream.window()?;
-        self.add(label, features, if strays { MOST_WIDENING } else { 0 })
+        let (features, out_of_range) = stream.window()?;
+        self.add(label, features, if out_of_range { MOST_WIDENING } else { 0 })
     }
 
     pub(super) fn check_id(&self, found: u32) -> Result<(), LearnError> {
@@ -95,16 +95,16 @@ impl<const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
     }
 
     /// The doublings of the fences after which a sample lies within half of them, or 0 if it
-    /// never strayed.
+    /// was never out of range.
     fn widening_for(
         &self,
-        mut strays: impl FnMut(&FrontEnd<'_>) -> Result<bool, InputError>,
+        mut out_of_range: impl FnMut(&FrontEnd<'_>) -> Result<bool, InputError>,
     ) -> Result<u8, InputError> {
         let mut front_end = self.factory.info().front_end;
         let mut widening = 0;
         while front_end.widen_fences(widening)
             && widening + 1 < MOST_WIDENING
-            && strays(&front_end)?
+            && out_of_range(&front_end)?
         {
             widening += 1;
         }

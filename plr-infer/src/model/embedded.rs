@@ -120,15 +120,18 @@ impl<const INPUTS: usize, const CLASSES: usize> Model<INPUTS, CLASSES> {
             classify: |sample| {
                 let mut work = Uncleared::<WORDS>::new();
                 match E::INFO.front_end.of_bytes::<PARTS>(sample, work.words()) {
-                    Ok((features, strays)) => Self::predict::<E, OUTPUTS>(features, strays),
+                    Ok((features, out_of_range)) => {
+                        Self::predict::<E, OUTPUTS>(features, out_of_range)
+                    }
                     // This way in has no error to return, and there are no features to score.
                     Err(_) => Prediction::unknown(E::INFO, [0; CLASSES]),
                 }
             },
             classify_row: |row| {
                 let mut work = Uncleared::<WORDS>::new();
-                let (features, strays) = E::INFO.front_end.of_values::<PARTS>(row, work.words())?;
-                Ok(Self::predict::<E, OUTPUTS>(features, strays))
+                let (features, out_of_range) =
+                    E::INFO.front_end.of_values::<PARTS>(row, work.words())?;
+                Ok(Self::predict::<E, OUTPUTS>(features, out_of_range))
             },
             info: E::INFO,
             loaded: const {
@@ -161,7 +164,7 @@ impl<const INPUTS: usize, const CLASSES: usize> Model<INPUTS, CLASSES> {
     #[inline(always)]
     fn predict<E: Embedded, const OUTPUTS: usize>(
         features: &[u8],
-        strays: bool,
+        out_of_range: bool,
     ) -> Answer<CLASSES> {
         let kernel = const { kernel::select(&E::INFO.layers.projection, true) };
         let mut scores = Uncleared::<OUTPUTS>::new();
@@ -169,7 +172,7 @@ impl<const INPUTS: usize, const CLASSES: usize> Model<INPUTS, CLASSES> {
         kernel(&E::INFO.layers.projection, &E::INFO.layers.classifier, features, scores);
         const { assert!(OUTPUTS >= CLASSES, "every class has a score") };
         let real = scores.first_chunk().copied().unwrap_or([0; CLASSES]);
-        Prediction::new(E::INFO, real, scores.get(CLASSES).copied(), strays)
+        Prediction::new(E::INFO, real, scores.get(CLASSES).copied(), out_of_range)
     }
 
     /// Classifies a picture of the model's own size, or a sensor row whose values are bytes.

@@ -152,8 +152,9 @@ impl<'a> LoadedModel<'a> {
         work: &'w mut [u32],
     ) -> Result<Prediction<'w, &'w [i32]>, InputError> {
         let (scores, work) = split(&self.info, work)?;
-        let (features, strays) = self.info.front_end.of_bytes::<{ parts::ALL }>(sample, work)?;
-        Ok(self.predict(features, strays, scores))
+        let (features, out_of_range) =
+            self.info.front_end.of_bytes::<{ parts::ALL }>(sample, work)?;
+        Ok(self.predict(features, out_of_range, scores))
     }
 
     /// Classifies a sensor row, in the units of the training file.
@@ -163,8 +164,9 @@ impl<'a> LoadedModel<'a> {
         work: &'w mut [u32],
     ) -> Result<Prediction<'w, &'w [i32]>, InputError> {
         let (scores, work) = split(&self.info, work)?;
-        let (features, strays) = self.info.front_end.of_values::<{ parts::ALL }>(row, work)?;
-        Ok(self.predict(features, strays, scores))
+        let (features, out_of_range) =
+            self.info.front_end.of_values::<{ parts::ALL }>(row, work)?;
+        Ok(self.predict(features, out_of_range, scores))
     }
 
     /// Classifies a whole camera frame of any size.
@@ -202,12 +204,12 @@ impl<'a> LoadedModel<'a> {
     pub(super) fn predict<'w>(
         &'w self,
         features: &[u8],
-        strays: bool,
+        out_of_range: bool,
         scores: &'w mut [i32],
     ) -> Prediction<'w, &'w [i32]> {
         let layers = &self.info.layers;
         (self.kernel)(&layers.projection, &layers.classifier, features, scores);
-        Prediction::of_outputs(&self.info, scores, strays)
+        Prediction::of_outputs(&self.info, scores, out_of_range)
     }
 }
 

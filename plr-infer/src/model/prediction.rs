@@ -64,10 +64,15 @@ pub struct Prediction<'a, S> {
 }
 
 impl<'a, S: AsRef<[i32]>> Prediction<'a, S> {
-    /// `junk` is the junk class's score, and `strays` says that a sensor value left its range.
+    /// `junk` is the junk class's score, and `out_of_range` says that a sensor value left its range.
     #[inline(always)]
-    pub(crate) fn new(info: &'a ModelInfo<'a>, scores: S, junk: Option<i32>, strays: bool) -> Self {
-        Self::ranked(info, scores, junk, strays, false)
+    pub(crate) fn new(
+        info: &'a ModelInfo<'a>,
+        scores: S,
+        junk: Option<i32>,
+        out_of_range: bool,
+    ) -> Self {
+        Self::ranked(info, scores, junk, out_of_range, false)
     }
 
     /// A loop whose length is known only at run time `is_rolled`, or it would take much flash.
@@ -76,11 +81,11 @@ impl<'a, S: AsRef<[i32]>> Prediction<'a, S> {
         info: &'a ModelInfo<'a>,
         scores: S,
         junk: Option<i32>,
-        strays: bool,
+        out_of_range: bool,
         is_rolled: bool,
     ) -> Self {
         let (class, best) = argmax(scores.as_ref(), is_rolled);
-        let unknown = strays || junk.is_some_and(|junk| junk > best);
+        let unknown = out_of_range || junk.is_some_and(|junk| junk > best);
         Self { info, scores, class, unknown }
     }
 
@@ -168,9 +173,13 @@ impl<'a, S: AsRef<[i32]>> Prediction<'a, S> {
 impl<'a> Prediction<'a, &'a [i32]> {
     /// The answer for the scores of all outputs, of which junk may be the last.
     #[inline(always)]
-    pub(crate) fn of_outputs(info: &'a ModelInfo<'a>, scores: &'a [i32], strays: bool) -> Self {
+    pub(crate) fn of_outputs(
+        info: &'a ModelInfo<'a>,
+        scores: &'a [i32],
+        out_of_range: bool,
+    ) -> Self {
         let (real, junk) = scores.split_at_checked(info.classes()).or_bug();
-        Self::ranked(info, real, junk.first().copied(), strays, true)
+        Self::ranked(info, real, junk.first().copied(), out_of_range, true)
     }
 }
 

@@ -47,10 +47,10 @@ pub struct Stream<'w> {
     step: usize,
     /// The values until the next window ends.
     missing: usize,
-    /// The values until the last one that strayed has left the window.
+    /// The values until the last one that was out of range has left the window.
     until_clean: usize,
-    /// Whether the last whole window strayed, once there is one.
-    strayed: Option<bool>,
+    /// Whether the last whole window was out of range, once there is one.
+    out_of_range: Option<bool>,
 }
 
 impl<'w> Stream<'w> {
@@ -82,7 +82,7 @@ impl<'w> Stream<'w> {
             step,
             missing: window,
             until_clean: 0,
-            strayed: None,
+            out_of_range: None,
         })
     }
 
@@ -112,7 +112,7 @@ impl<'w> Stream<'w> {
 
     /// The prediction for the last whole window, or `None` until there is one.
     pub fn latest(&self) -> Option<Prediction<'_, &[i32]>> {
-        self.strayed.map(|_| self.prediction())
+        self.out_of_range.map(|_| self.prediction())
     }
 
     /// Forgets every value, as is right after a gap in the readings. The scale stays.
@@ -120,7 +120,7 @@ impl<'w> Stream<'w> {
         self.run.reset();
         self.missing = self.window;
         self.until_clean = 0;
-        self.strayed = None;
+        self.out_of_range = None;
     }
 
     /// Says what a pushed value of 1 is in the units of the training data: one scale for all
@@ -132,13 +132,13 @@ impl<'w> Stream<'w> {
         self.run.set_scale(scales)
     }
 
-    /// The features of the last whole window, and whether it strayed.
+    /// The features of the last whole window, and whether it was out of range.
     #[cfg(feature = "learn")]
     pub(crate) fn window(&self) -> Result<(&[u8], bool), InputError> {
         let expected = self.window;
         let found = expected.wrapping_sub(self.missing);
-        let strayed = self.strayed.ok_or(InputError::WrongLength { expected, found })?;
-        Ok((self.features, strayed))
+        let out_of_range = self.out_of_range.ok_or(InputError::WrongLength { expected, found })?;
+        Ok((self.features, out_of_range))
     }
 
     /// A stream that has taken just this window, which it has not scored.
@@ -155,8 +155,8 @@ impl<'w> Stream<'w> {
         }
         let whole = window;
         stream.take(&mut window);
-        // What is no number strays, so a window that does not needs no second look.
-        if stream.strayed == Some(true)
+        // NaN is out of range, so a window in range needs no second look.
+        if stream.out_of_range == Some(true)
             && let Some(column) = whole.iter().position(|value| !value.is_number())
         {
             return Err(InputError::NotFinite { column });
@@ -168,7 +168,7 @@ impl<'w> Stream<'w> {
     #[inline(always)]
     pub(super) fn into_prediction(mut self) -> Prediction<'w, &'w [i32]> {
         self.score();
-        Prediction::of_outputs(self.info, self.scores, self.strayed == Some(true))
+        Prediction::of_outputs(self.info, self.scores, self.out_of_range == Some(true))
     }
 
     /// Takes values up to the end of the window, and says whether they reached it.
@@ -182,8 +182,8 @@ impl<'w> Stream<'w> {
     #[inline(never)]
     fn take_all(&mut self, values: Readings<'_>) -> bool {
         let count = values.len();
-        if let Some(stray) = (self.take)(&mut self.run, values) {
-            self.until_clean = stray + 1 + self.window;
+        if let Some(outlier) = (self.take)(&mut self.run, values) {
+            self.until_clean = outlier + 1 + self.window;
         }
         self.until_clean = self.until_clean.saturating_sub(count);
         self.missing -= count;
@@ -191,7 +191,7 @@ impl<'w> Stream<'w> {
             return false;
         }
         (self.finish)(&mut self.run, self.features);
-        self.strayed = Some(self.until_clean > 0);
+        self.out_of_range = Some(self.until_clean > 0);
         self.missing = self.step;
         true
     }
@@ -209,7 +209,7 @@ impl<'w> Stream<'w> {
     }
 
     fn prediction(&self) -> Prediction<'_, &[i32]> {
-        Prediction::of_outputs(self.info, self.scores, self.strayed == Some(true))
+        Prediction::of_outputs(self.info, self.scores, self.out_of_range == Some(true))
     }
 }
 

@@ -5,8 +5,8 @@ use plr_infer::{LoadedModel, PixelFormat};
 use super::emulator::harness::Entry;
 use super::error::Error;
 use super::listening::Means;
-use super::piece::Piece;
 use super::sample::{Picture, Sample};
+use super::stream_block::StreamBlock;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::{Samples, Shape};
 use crate::front_end::sample::Sample as Held;
@@ -99,12 +99,12 @@ impl<'a> Feed<'a> {
             Held::Signal(window) => {
                 let before =
                     if let Some(Held::Signal(before)) = before { Some(before) } else { None };
-                return Ok(Sample::Stream(Piece::of(window, before, step, blocks(4))));
+                return Ok(Sample::Stream(StreamBlock::of(window, before, step, blocks(4))));
             }
             Held::Sound(window) => {
                 let before =
                     if let Some(Held::Sound(before)) = before { Some(before) } else { None };
-                return Ok(Sample::Stream(Piece::of(window, before, step, blocks(2))));
+                return Ok(Sample::Stream(StreamBlock::of(window, before, step, blocks(2))));
             }
         };
         let (shape, pixels) = self.data.original(index)?;

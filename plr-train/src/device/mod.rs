@@ -18,12 +18,12 @@ pub(crate) mod error;
 mod feed;
 mod flash;
 mod listening;
-mod piece;
 pub(crate) mod project;
 mod record;
 mod sample;
 mod serial;
 mod sources;
+mod stream_block;
 mod verify;
 
 pub use crate::base::cores::Core;
@@ -38,11 +38,11 @@ pub use flash::image::Image;
 pub use flash::probe::ProbeRs;
 pub use listening::Listening;
 #[doc(hidden)]
-pub use piece::{Piece, Values};
-#[doc(hidden)]
 pub use project::Build;
 pub use project::{OptLevel, Project};
 pub use record::recorder::{Recorded, Recorder};
 pub use sample::{Picture, Sample};
 pub use serial::link::{Link, Status};
+#[doc(hidden)]
+pub use stream_block::{StreamBlock, Values};
 pub use verify::{Comparison, Cost, Mismatch, Verifier};

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use plr_infer::{Frame, InputError, LoadedModel, PixelFormat, Prediction};
 
-use super::piece::Piece;
+use super::stream_block::StreamBlock;
 use crate::model::answer::Answer;
 
 /// One input for a device.
@@ -19,7 +19,7 @@ pub enum Sample<'a> {
     Frame(Picture<'a>),
     /// A piece of a stream.
     #[doc(hidden)]
-    Stream(Piece<'a>),
+    Stream(StreamBlock<'a>),
 }
 
 impl<'a> From<&'a [u8]> for Sample<'a> {

@@ -1,21 +1,21 @@
 //! What turns a sample into features. Each front end is one folder, named as in plr-infer, and
-//! one line of [`KINDS`]. The layers above know it only through the traits of [`seam`].
+//! one line of [`KINDS`]. The layers above know it only through the traits of [`traits`].
 
 pub(crate) mod confined;
 mod filters;
 mod picture;
 mod row;
 pub(crate) mod sample;
-pub(crate) mod seam;
 mod signal;
 mod sound;
+pub(crate) mod traits;
 
 use plr_infer::format::Fields;
 
 use crate::base::error::Error;
 use crate::base::settings::Settings;
 use crate::data::set::dataset::Dataset;
-use seam::{Kind, Section, SharedPlan};
+use traits::{Kind, Section, SharedPlan};
 
 /// Each is asked in turn, so those that refuse their flags on other data come first.
 const KINDS: &[&dyn Kind] = &[&sound::Sounds, &signal::Signals, &row::Rows, &picture::Pictures];

@@ -16,7 +16,7 @@ use crate::data::set::expected::Expected;
 use crate::data::set::schema::Schema;
 use crate::front_end;
 use crate::front_end::sample::Sample;
-use crate::front_end::seam::Section;
+use crate::front_end::traits::Section;
 
 /// More than the largest model that the format's limits allow.
 const MOST_BYTES: u64 = 256 << 20;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::file::Model;
 use crate::base::text::printable;
-use crate::front_end::seam::Description;
+use crate::front_end::traits::Description;
 
 /// A description of a model. Its fields are the keys of `plr-train inspect MODEL --json`.
 ///

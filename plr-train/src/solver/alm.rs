@@ -3,8 +3,8 @@
 use faer::Mat;
 
 use super::descent::Descent;
-use super::dictionary::{Misfit, Regression};
-use super::gradient::Goal;
+use super::dictionary::{Regression, Residuals};
+use super::gradient::FixedTerms;
 use super::linalg::{gram, squared_norm};
 use super::low_rank::{Code, update_code_and_multiplier};
 use super::parameters::Parameters;
@@ -36,7 +36,7 @@ pub(super) fn solve(
             parameters.ridge(),
         )?;
         dictionary = regression.solve(&dictionary, targets);
-        let misfit = Misfit::of(&dictionary, hidden.as_ref(), problem, targets);
+        let residuals = Residuals::of(&dictionary, hidden.as_ref(), problem, targets);
         let gram = if problem.class_weights.are_even() {
             regression.gram.submatrix(0, 0, units, units).to_owned()
         } else {
@@ -57,7 +57,7 @@ pub(super) fn solve(
             squared_weights: squared_norm(projection.weights.as_ref())
                 + squared_norm(dictionary.as_ref()),
             squared_gap: code.squared_gap,
-            squared_error: misfit.squared,
+            squared_error: residuals.squared,
         };
         let energy = gram.diagonal().column_vector().sum();
         let iteration = Iteration {
@@ -67,16 +67,16 @@ pub(super) fn solve(
         };
         observe(&iteration);
         history.push(iteration);
-        if history.len() > parameters.iterations || misfit.largest < parameters.tolerance {
+        if history.len() > parameters.iterations || residuals.largest < parameters.tolerance {
             projection.round(parameters.bits);
             let singular_values = code.singular_values;
             return Some(Solution { projection, dictionary, code: None, history, singular_values });
         }
 
-        let goal =
-            Goal { problem, targets, code: hidden.as_ref(), coupling: parameters.coupling() };
+        let fixed =
+            FixedTerms { problem, targets, code: hidden.as_ref(), coupling: parameters.coupling() };
         for _ in 0..parameters.passes {
-            descent.pass(&mut projection, &mut dictionary, &goal);
+            descent.pass(&mut projection, &mut dictionary, &fixed);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Step 4 of `alm`: passes of mini-batch Adam, through the rounding when weights have few bits.
 //!
-//! A step has two rounds. In one, each strip of W follows the last batch's slopes and takes the next
-//! batch forward. In the other, each piece of that batch adds up the strips' sums and finds its slopes.
+//! A step has two rounds. In one, each strip of W follows the last batch's gradients and takes the next
+//! batch forward. In the other, each shard of that batch adds up the strips' sums and finds its gradients.
 
 use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
@@ -11,18 +11,18 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::adam::{Moments, Update};
-use super::crew::Crew;
-use super::gradient::{Batch, Goal};
+use super::gradient::{Batch, FixedTerms};
 use super::parameters::Parameters;
 use super::problem::{INPUT_DEVIATION, Problem};
 use super::projection::Projection;
 use super::rounding::Levels;
+use super::spin_pool::SpinPool;
 use super::strip::Strip;
 use crate::base::settings::Activation;
 
-/// The samples in a piece of a batch, at most.
-const PIECE: usize = 64;
-/// From this many samples on, a batch has two pieces.
+/// The samples in a shard of a batch, at most.
+const SHARD: usize = 64;
+/// From this many samples on, a batch has two shards.
 const MANY_SAMPLES: usize = 4000;
 /// The columns of W in a strip, at most.
 const STRIP: usize = 400;
@@ -47,27 +47,27 @@ pub(super) struct Descent {
 /// What threads take one of at a time. Rounds keep them apart, so no lock is ever waited for.
 struct Parts {
     strips: Vec<RwLock<Strip>>,
-    pieces: Vec<RwLock<Piece>>,
+    shards: Vec<RwLock<Shard>>,
     /// G for a whole batch: a copy for each strip.
-    slopes: Vec<RwLock<Mat<f32>>>,
+    gradients: Vec<RwLock<Mat<f32>>>,
     /// Every sample in a batch gets a slice of this added, from a random start.
     noise: Vec<f32>,
 }
 
-struct Piece {
+struct Shard {
     batch: Batch,
     /// Its share of the gradient of A.
     gradient: Mat<f32>,
 }
 
 /// What the next round does, and what with.
-struct Orders<'a> {
-    finds_slopes: bool,
+struct Job<'a> {
+    finds_gradients: bool,
     /// The batch that goes forward. It is empty after the last.
     batch: &'a [usize],
     /// Where the batch's noise starts.
     salt: usize,
-    /// How the strips follow the slopes of the batch before, if there was one.
+    /// How the strips follow the gradients of the batch before, if there was one.
     update: Option<Update>,
     levels: &'a mut Option<Levels>,
     dictionary: &'a mut Mat<f32>,
@@ -86,25 +86,27 @@ impl Descent {
         let mut rng = ChaCha8Rng::seed_from_u64(parameters.seed);
         rng.set_stream(1);
         let (units, columns) = projection.weights.shape();
-        let pieces = if problem.samples() < MANY_SAMPLES { 1 } else { 2 };
+        let shards = if problem.samples() < MANY_SAMPLES { 1 } else { 2 };
         let strips = match units * columns {
             PARALLEL_WEIGHTS.. => columns.div_ceil(STRIP).next_multiple_of(2),
             _ => 1,
         };
         let strip = |at: usize| {
             let own = at * columns / strips..(at + 1) * columns / strips;
-            Strip::new(projection.weights.as_ref(), own, pieces * PIECE)
+            Strip::new(projection.weights.as_ref(), own, shards * SHARD)
         };
-        let piece = |_| Piece {
-            batch: Batch::new(problem, units, PIECE),
+        let shard = |_| Shard {
+            batch: Batch::new(problem, units, SHARD),
             gradient: Mat::zeros(problem.outputs, units + 1),
         };
         let reach = parameters.noise * INPUT_DEVIATION * 3_f32.sqrt();
         let noise_len = if reach > 0.0 { NOISE_STARTS + columns } else { 0 };
         let parts = Parts {
             strips: (0..strips).map(strip).map(RwLock::new).collect(),
-            pieces: (0..pieces).map(piece).map(RwLock::new).collect(),
-            slopes: (0..strips).map(|_| RwLock::new(Mat::zeros(units, pieces * PIECE))).collect(),
+            shards: (0..shards).map(shard).map(RwLock::new).collect(),
+            gradients: (0..strips)
+                .map(|_| RwLock::new(Mat::zeros(units, shards * SHARD)))
+                .collect(),
             noise: (0..noise_len).map(|_| rng.random_range(-reach..reach)).collect(),
         };
         Self {
@@ -123,39 +125,39 @@ impl Descent {
         &mut self,
         projection: &mut Projection,
         dictionary: &mut Mat<f32>,
-        goal: &Goal<'_>,
+        fixed: &FixedTerms<'_>,
     ) {
         self.order.shuffle(&mut self.rng);
         let Self { ref parameters, ref order, ref parts, passes_done, .. } = *self;
         let Parameters { learning_rate, iterations, passes, bits, activation, .. } = *parameters;
-        let batches = order.len().div_ceil(parts.pieces.len() * PIECE);
+        let batches = order.len().div_ceil(parts.shards.len() * SHARD);
         let steps = iterations * passes * batches;
         let decay = 2.0 * parameters.ridge() / order.len() as f32;
         let units = projection.hidden();
-        let orders = RwLock::new(Orders {
-            finds_slopes: false,
+        let job = RwLock::new(Job {
+            finds_gradients: false,
             batch: &[],
             salt: 0,
             update: None,
             levels: &mut projection.levels,
             dictionary,
         });
-        let work = |part: usize| match &*read(&orders) {
-            orders if orders.finds_slopes => parts.find_slopes(part, orders, goal, activation),
-            orders => parts.advance_strip(part, orders, goal.problem, passes_done),
+        let work = |part: usize| match &*read(&job) {
+            job if job.finds_gradients => parts.find_gradients(part, job, fixed, activation),
+            job => parts.advance_strip(part, job, fixed.problem, passes_done),
         };
-        Crew::gather(parts.strips.len(), &work, |crew| {
+        SpinPool::gather(parts.strips.len(), &work, |pool| {
             for index in 0..batches {
-                let mut next = write(&orders);
+                let mut next = write(&job);
                 next.batch =
                     &order[index * order.len() / batches..(index + 1) * order.len() / batches];
                 next.salt = self.rng.random::<u16>().into();
                 drop(next);
-                crew.round();
-                write(&orders).finds_slopes = true;
-                crew.round();
+                pool.round();
+                write(&job).finds_gradients = true;
+                pool.round();
 
-                let mut next = write(&orders);
+                let mut next = write(&job);
                 let rounded_steps = self.steps_done.checked_sub(steps / UNROUNDED_PART);
                 if bits < 8 && rounded_steps.is_some_and(|done| done.is_multiple_of(LEVEL_INTERVAL))
                 {
@@ -165,11 +167,11 @@ impl Descent {
                 parts.add_gradients(&mut self.dictionary_moments.gradient);
                 self.dictionary_moments.descend(next.dictionary.as_mut(), update);
                 next.update = Some(update);
-                next.finds_slopes = false;
+                next.finds_gradients = false;
                 self.steps_done += 1;
             }
-            write(&orders).batch = &[];
-            crew.round();
+            write(&job).batch = &[];
+            pool.round();
         });
         for strip in parts.strips.iter().map(read) {
             projection.weights.get_mut(.., strip.columns.clone()).copy_from(strip.weights());
@@ -179,53 +181,53 @@ impl Descent {
 }
 
 impl Parts {
-    fn advance_strip(&self, part: usize, orders: &Orders<'_>, problem: &Problem<'_>, pass: usize) {
+    fn advance_strip(&self, part: usize, job: &Job<'_>, problem: &Problem<'_>, pass: usize) {
         let mut strip = write(&self.strips[part]);
-        if let Some(update) = orders.update {
-            let mut slopes = write(&self.slopes[part]);
+        if let Some(update) = job.update {
+            let mut gradients = write(&self.gradients[part]);
             let mut samples = 0;
-            for piece in self.pieces.iter().map(read) {
-                let own = piece.batch.slopes();
-                slopes.subcols_mut(samples, own.ncols()).copy_from(own);
+            for shard in self.shards.iter().map(read) {
+                let own = shard.batch.gradients();
+                gradients.subcols_mut(samples, own.ncols()).copy_from(own);
                 samples += own.ncols();
             }
-            strip.descend(slopes.subcols(0, samples), update, orders.levels.as_ref());
+            strip.descend(gradients.subcols(0, samples), update, job.levels.as_ref());
         }
         let row = |&sample: &usize| {
-            let start = (sample % NOISE_STARTS * 7919 + orders.salt) % NOISE_STARTS;
+            let start = (sample % NOISE_STARTS * 7919 + job.salt) % NOISE_STARTS;
             (problem.row(sample, pass), self.noise.get(start..).unwrap_or_default())
         };
-        strip.forward(problem, orders.batch.iter().map(row));
+        strip.forward(problem, job.batch.iter().map(row));
     }
 
-    /// The strips' threads share out the pieces.
-    fn find_slopes(
+    /// The strips' threads share out the shards.
+    fn find_gradients(
         &self,
         part: usize,
-        orders: &Orders<'_>,
-        goal: &Goal<'_>,
+        job: &Job<'_>,
+        fixed: &FixedTerms<'_>,
         activation: Activation,
     ) {
-        let (pieces, strips) = (self.pieces.len(), self.strips.len());
-        let start = |piece: usize| piece * orders.batch.len() / pieces;
-        for at in (0..pieces).filter(|at| at * strips / pieces == part) {
-            let Piece { batch, gradient } = &mut *write(&self.pieces[at]);
-            let samples = &orders.batch[start(at)..start(at + 1)];
+        let (shards, strips) = (self.shards.len(), self.strips.len());
+        let start = |shard: usize| shard * job.batch.len() / shards;
+        for at in (0..shards).filter(|at| at * strips / shards == part) {
+            let Shard { batch, gradient } = &mut *write(&self.shards[at]);
+            let samples = &job.batch[start(at)..start(at + 1)];
             let mut sums = batch.sums(samples.len());
             sums.fill(0.0);
             for strip in self.strips.iter().map(read) {
                 sums += strip.sums.subcols(start(at), samples.len());
             }
-            batch.find_slopes(activation, orders.dictionary.as_ref(), goal, samples);
-            let factor = 2.0 / orders.batch.len() as f32;
+            batch.find_gradients(activation, job.dictionary.as_ref(), fixed, samples);
+            let factor = 2.0 / job.batch.len() as f32;
             batch.dictionary_gradient(gradient.as_mut(), Accum::Replace, factor);
         }
     }
 
     fn add_gradients(&self, total: &mut Mat<f32>) {
         total.fill(0.0);
-        for piece in self.pieces.iter().map(read) {
-            *total += &piece.gradient;
+        for shard in self.shards.iter().map(read) {
+            *total += &shard.gradient;
         }
     }
 

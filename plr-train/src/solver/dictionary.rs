@@ -82,7 +82,7 @@ impl<'a> Regression<'a> {
     /// As Q = previous · F − errors, that is `previous` plus a correction, which loses fewer digits.
     pub fn solve(&self, previous: &Mat<f32>, targets: Targets) -> Mat<f32> {
         let scratch = || Mat::zeros(previous.nrows(), BLOCK);
-        let mut slope =
+        let mut grad =
             sum_over_blocks(self.labels.len(), previous.shape(), scratch, |block, errors, out| {
                 let hidden = self.hidden.subcols(block.start, block.len());
                 let mut errors = errors.subcols_mut(0, block.len());
@@ -91,9 +91,9 @@ impl<'a> Regression<'a> {
                 self.weights.apply(labels, errors.rb_mut());
                 multiply(out, Accum::Replace, errors.rb(), hidden.transpose(), 1.0);
             });
-        faer::zip!(&mut slope, previous)
-            .for_each(|faer::unzip!(slope, a)| *slope += f64::from(self.ridge * *a));
-        previous - self.factors.solve(&slope)
+        faer::zip!(&mut grad, previous)
+            .for_each(|faer::unzip!(grad, a)| *grad += f64::from(self.ridge * *a));
+        previous - self.factors.solve(&grad)
     }
 
     /// Alternates between A and its targets, with Nesterov's momentum. Plain targets need one round.
@@ -122,14 +122,14 @@ fn weighted_gram(hidden: MatRef<f32>, labels: &[usize], weights: &ClassWeights) 
 }
 
 /// How far the scores are from their targets.
-pub(super) struct Misfit {
+pub(super) struct Residuals {
     /// ‖Q − AF‖², with each sample weighted.
     pub squared: f64,
     /// The largest entry of |Q − AF|.
     pub largest: f32,
 }
 
-impl Misfit {
+impl Residuals {
     pub fn of(
         dictionary: &Mat<f32>,
         hidden: MatRef<f32>,

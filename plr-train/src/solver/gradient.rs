@@ -10,7 +10,7 @@ use crate::base::settings::{Activation, Targets};
 
 /// What step 4 holds fixed.
 #[derive(Clone, Copy)]
-pub(super) struct Goal<'a> {
+pub(super) struct FixedTerms<'a> {
     pub problem: &'a Problem<'a>,
     pub targets: Targets,
     /// What F is drawn towards: Z, or Z + U.
@@ -25,8 +25,8 @@ pub(super) struct Batch {
     hidden: Mat<f32>,
     /// The errors of the scores, AF − Q.
     errors: Mat<f32>,
-    /// The slopes of the objective at each unit's argument, G.
-    slopes: Mat<f32>,
+    /// The gradients of the objective at each unit's argument, G.
+    gradients: Mat<f32>,
     /// The columns in use.
     len: usize,
 }
@@ -36,7 +36,7 @@ impl Batch {
         Self {
             hidden: Mat::zeros(units + 1, capacity),
             errors: Mat::zeros(problem.outputs, capacity),
-            slopes: Mat::zeros(units, capacity),
+            gradients: Mat::zeros(units, capacity),
             len: 0,
         }
     }
@@ -44,44 +44,51 @@ impl Batch {
     /// The place for WX + b of so many `samples`.
     pub fn sums(&mut self, samples: usize) -> MatMut<'_, f32> {
         self.len = samples;
-        self.hidden.submatrix_mut(0, 0, self.slopes.nrows(), samples)
+        self.hidden.submatrix_mut(0, 0, self.gradients.nrows(), samples)
     }
 
     /// G = f′ ∘ (Aᵀ(AF − Q) + (α/β)(F − Z)), for the samples whose sums were written.
-    pub fn find_slopes(
+    pub fn find_gradients(
         &mut self,
         activation: Activation,
         dictionary: MatRef<f32>,
-        goal: &Goal<'_>,
+        fixed: &FixedTerms<'_>,
         samples: &[usize],
     ) {
         let mut hidden = self.hidden.subcols_mut(0, self.len);
         activate(activation, hidden.rb_mut());
         let mut errors = self.errors.subcols_mut(0, self.len);
-        let labels = samples.iter().map(|&sample| goal.problem.labels[sample]);
-        goal.targets.errors(dictionary, hidden.rb(), labels.clone(), errors.rb_mut());
-        goal.problem.class_weights.apply(labels, errors.rb_mut());
-        let mut slopes = self.slopes.subcols_mut(0, self.len);
-        let without_intercept = dictionary.subcols(0, slopes.nrows());
-        multiply(slopes.rb_mut(), Accum::Replace, without_intercept.transpose(), errors.rb(), 1.0);
+        let labels = samples.iter().map(|&sample| fixed.problem.labels[sample]);
+        fixed.targets.errors(dictionary, hidden.rb(), labels.clone(), errors.rb_mut());
+        fixed.problem.class_weights.apply(labels, errors.rb_mut());
+        let mut gradients = self.gradients.subcols_mut(0, self.len);
+        let without_intercept = dictionary.subcols(0, gradients.nrows());
+        multiply(
+            gradients.rb_mut(),
+            Accum::Replace,
+            without_intercept.transpose(),
+            errors.rb(),
+            1.0,
+        );
         vectorized(
             #[inline(always)]
             || {
                 for (at, &sample) in samples.iter().enumerate() {
-                    let (slopes, hidden) =
-                        (column_mut(slopes.rb_mut(), at), column(hidden.rb(), at));
-                    if goal.coupling > 0.0 {
-                        for ((slope, f), z) in
-                            slopes.iter_mut().zip(hidden).zip(column(goal.code, sample))
+                    let (gradients, hidden) =
+                        (column_mut(gradients.rb_mut(), at), column(hidden.rb(), at));
+                    if fixed.coupling > 0.0 {
+                        for ((grad, f), z) in
+                            gradients.iter_mut().zip(hidden).zip(column(fixed.code, sample))
                         {
-                            *slope += goal.coupling * (f - z);
+                            *grad += fixed.coupling * (f - z);
                         }
                     }
-                    let pairs = slopes.iter_mut().zip(hidden);
+                    let pairs = gradients.iter_mut().zip(hidden);
                     match activation {
-                        Activation::Relu => pairs
-                            .for_each(|(slope, &f)| *slope = if f > 0.0 { *slope } else { 0.0 }),
-                        Activation::Sigmoid => pairs.for_each(|(slope, f)| *slope *= f * (1.0 - f)),
+                        Activation::Relu => {
+                            pairs.for_each(|(grad, &f)| *grad = if f > 0.0 { *grad } else { 0.0 })
+                        }
+                        Activation::Sigmoid => pairs.for_each(|(grad, f)| *grad *= f * (1.0 - f)),
                     }
                 }
             },
@@ -100,7 +107,7 @@ impl Batch {
     }
 
     /// G, as it was last found.
-    pub fn slopes(&self) -> MatRef<'_, f32> {
-        self.slopes.subcols(0, self.len)
+    pub fn gradients(&self) -> MatRef<'_, f32> {
+        self.gradients.subcols(0, self.len)
     }
 }

@@ -7,7 +7,6 @@
 pub(crate) mod adam;
 mod alm;
 pub(crate) mod class_weights;
-mod crew;
 mod descent;
 pub(crate) mod dictionary;
 mod gradient;
@@ -19,6 +18,7 @@ pub(crate) mod problem;
 pub(crate) mod projection;
 pub(crate) mod rounding;
 pub(crate) mod solution;
+mod spin_pool;
 mod strip;
 #[cfg(test)]
 mod tests;

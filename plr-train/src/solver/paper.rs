@@ -2,8 +2,8 @@
 
 use faer::{Accum, Mat, Scale};
 
-use super::dictionary::{Misfit, Regression};
-use super::gradient::{Batch, Goal};
+use super::dictionary::{Regression, Residuals};
+use super::gradient::{Batch, FixedTerms};
 use super::linalg::{BLOCK, multiply, squared_norm, sum_over_blocks, to_f32};
 use super::low_rank::update_code;
 use super::parameters::Parameters;
@@ -37,7 +37,7 @@ pub(super) fn solve(
             parameters.ridge(),
         )?;
         dictionary = regression.solve(&dictionary, parameters.targets);
-        let goal = Goal {
+        let fixed = FixedTerms {
             problem,
             targets: parameters.targets,
             code: code.as_ref(),
@@ -45,7 +45,7 @@ pub(super) fn solve(
         };
         let objective = |projection: &Projection, hidden: &Mat<f32>| {
             let (terms, largest_error) =
-                measure(projection, &dictionary, hidden, &goal, shrunk.nuclear_norm());
+                measure(projection, &dictionary, hidden, &fixed, shrunk.nuclear_norm());
             (terms.objective(parameters, samples), largest_error)
         };
         let (before, largest_error) = objective(&projection, &hidden);
@@ -69,13 +69,13 @@ pub(super) fn solve(
             });
         }
 
-        let (start, slope) = (
+        let (start, grad) = (
             projection.weights.clone(),
-            gradient(&projection, &dictionary, &goal, parameters.ridge()),
+            gradient(&projection, &dictionary, &fixed, parameters.ridge()),
         );
         (0..MOST_HALVINGS).find(|&halvings| {
             step *= if halvings > 0 { 0.5 } else { 1.0 };
-            projection.weights = &start - Scale(step) * &slope;
+            projection.weights = &start - Scale(step) * &grad;
             projection.project_into(&rows, hidden.as_mut());
             // The allowance is for rounding, at a minimum.
             objective(&projection, &hidden).0 <= before * (1.0 + 1e-6)
@@ -88,33 +88,33 @@ pub(super) fn measure(
     projection: &Projection,
     dictionary: &Mat<f32>,
     hidden: &Mat<f32>,
-    goal: &Goal<'_>,
+    fixed: &FixedTerms<'_>,
     nuclear_norm: f64,
 ) -> (Terms, f32) {
-    let misfit = Misfit::of(dictionary, hidden.as_ref(), goal.problem, goal.targets);
+    let residuals = Residuals::of(dictionary, hidden.as_ref(), fixed.problem, fixed.targets);
     let gaps = (0..hidden.ncols()).step_by(BLOCK).map(|first| {
         let width = BLOCK.min(hidden.ncols() - first);
-        squared_norm((hidden.subcols(first, width) - goal.code.subcols(first, width)).as_ref())
+        squared_norm((hidden.subcols(first, width) - fixed.code.subcols(first, width)).as_ref())
     });
     let terms = Terms {
         nuclear_norm,
         squared_weights: squared_norm(projection.weights.as_ref())
             + squared_norm(dictionary.as_ref()),
         squared_gap: gaps.sum(),
-        squared_error: misfit.squared,
+        squared_error: residuals.squared,
     };
-    (terms, misfit.largest)
+    (terms, residuals.largest)
 }
 
 /// ∂(L/β)/∂W = 2GXᵀ + 2(λ/β)W, over all samples.
 pub(super) fn gradient(
     projection: &Projection,
     dictionary: &Mat<f32>,
-    goal: &Goal<'_>,
+    fixed: &FixedTerms<'_>,
     ridge: f32,
 ) -> Mat<f32> {
-    let all: Vec<usize> = (0..goal.problem.samples()).collect();
-    let (weights, problem) = (projection.weights.as_ref(), goal.problem);
+    let all: Vec<usize> = (0..fixed.problem.samples()).collect();
+    let (weights, problem) = (projection.weights.as_ref(), fixed.problem);
     let scratch =
         || (Mat::zeros(weights.ncols(), BLOCK), Batch::new(problem, weights.nrows(), BLOCK));
     let sum =
@@ -125,8 +125,8 @@ pub(super) fn gradient(
                 .widen_all(samples.iter().map(|&at| problem.row(at, 0)), inputs.as_mut());
             let inputs = inputs.subcols(0, samples.len());
             multiply(batch.sums(samples.len()), Accum::Replace, weights, inputs, 1.0);
-            batch.find_slopes(projection.activation, dictionary.as_ref(), goal, samples);
-            multiply(out, Accum::Replace, batch.slopes(), inputs.transpose(), 2.0);
+            batch.find_gradients(projection.activation, dictionary.as_ref(), fixed, samples);
+            multiply(out, Accum::Replace, batch.gradients(), inputs.transpose(), 2.0);
         });
     to_f32(sum.as_ref()) + Scale(2.0 * ridge) * &projection.weights
 }

@@ -1,5 +1,5 @@
 //! A strip of W's columns, with the same features of a batch. One thread takes it forward and back,
-//! so that only the hidden units' sums and slopes travel between cores.
+//! so that only the hidden units' sums and gradients travel between cores.
 
 use std::ops::Range;
 
@@ -73,11 +73,11 @@ impl Strip {
         multiply(self.sums.subcols_mut(0, samples), Accum::Replace, weights, inputs, 1.0);
     }
 
-    /// Moves the weights against 2GXᵀ/n, for the n rows that went forward and their `slopes`, G.
-    pub fn descend(&mut self, slopes: MatRef<f32>, update: Update, levels: Option<&Levels>) {
-        let inputs = self.inputs.subcols(0, slopes.ncols()).transpose();
-        let factor = 2.0 / slopes.ncols() as f32;
-        multiply(self.moments.gradient.as_mut(), Accum::Replace, slopes, inputs, factor);
+    /// Moves the weights against 2GXᵀ/n, for the n rows that went forward and their `gradients`, G.
+    pub fn descend(&mut self, gradients: MatRef<f32>, update: Update, levels: Option<&Levels>) {
+        let inputs = self.inputs.subcols(0, gradients.ncols()).transpose();
+        let factor = 2.0 / gradients.ncols() as f32;
+        multiply(self.moments.gradient.as_mut(), Accum::Replace, gradients, inputs, factor);
         self.moments.descend(self.exact.as_mut(), update);
         if let Some(levels) = levels {
             let rounded = self.rounded.get_or_insert_with(|| self.exact.clone());

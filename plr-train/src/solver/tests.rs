@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::class_weights::ClassWeights;
 use super::dictionary::{Regression, fit_classifier};
-use super::gradient::Goal;
+use super::gradient::FixedTerms;
 use super::low_rank::{update_code, update_code_and_multiplier};
 use super::projection::Projection;
 use super::rounding::Levels;
@@ -76,11 +76,11 @@ fn error(score: f64, is_own: bool, targets: Targets) -> f64 {
 fn loss(
     weights: &Mat<f64>,
     dictionary: &Mat<f32>,
-    goal: &Goal<'_>,
+    fixed: &FixedTerms<'_>,
     parameters: &Parameters,
 ) -> f64 {
     let (problem, mut sum) =
-        (goal.problem, f64::from(parameters.lambda / parameters.beta) * weights.squared_norm_l2());
+        (fixed.problem, f64::from(parameters.lambda / parameters.beta) * weights.squared_norm_l2());
     for sample in 0..SAMPLES {
         let centred = problem.row(sample, 0).iter().zip(&problem.centring.means);
         let inputs = centred
@@ -97,7 +97,7 @@ fn loss(
         let hidden: Vec<f64> = (0..parameters.hidden).map(unit_value).chain([1.0]).collect();
         for (unit, value) in hidden[..parameters.hidden].iter().enumerate() {
             sum += f64::from(parameters.alpha / parameters.beta)
-                * (value - f64::from(goal.code[(unit, sample)])).powi(2);
+                * (value - f64::from(fixed.code[(unit, sample)])).powi(2);
         }
         for class in 0..CLASSES {
             let score = hidden
@@ -106,7 +106,7 @@ fn loss(
                 .map(|(at, f)| f64::from(dictionary[(class, at)]) * f)
                 .sum();
             let weight = f64::from(problem.class_weights.of(problem.labels[sample]));
-            sum += weight * error(score, class == problem.labels[sample], goal.targets).powi(2);
+            sum += weight * error(score, class == problem.labels[sample], fixed.targets).powi(2);
         }
     }
     sum
@@ -122,7 +122,7 @@ fn gradients_match_finite_differences() {
         for targets in [Targets::OneHot, Targets::Relaxed] {
             let parameters = parameters(activation);
             let projection = Projection::random(&problem, &parameters);
-            let goal = Goal {
+            let fixed = FixedTerms {
                 problem: &problem,
                 targets,
                 code: code.as_ref(),
@@ -132,12 +132,12 @@ fn gradients_match_finite_differences() {
                 let [above, below] = [1e-7, -1e-7].map(|nudge| {
                     let mut weights = wide(projection.weights.as_ref());
                     weights[(unit, feature)] += nudge;
-                    loss(&weights, &dictionary, &goal, &parameters)
+                    loss(&weights, &dictionary, &fixed, &parameters)
                 });
                 (above - below) / 2e-7
             });
             assert_close(
-                paper::gradient(&projection, &dictionary, &goal, parameters.ridge()).as_ref(),
+                paper::gradient(&projection, &dictionary, &fixed, parameters.ridge()).as_ref(),
                 &expected,
                 1e-4,
             );

@@ -2,8 +2,8 @@
 
 use std::slice;
 
-use super::bank::{Bank, Outlay};
 use super::calibration::{Calibration, Outcome};
+use super::feature_cache::{CacheBudget, FeatureCache};
 use super::float::FloatModel;
 use super::packaging::Contents;
 use super::progress::Progress;
@@ -13,7 +13,7 @@ use super::task::Task;
 use crate::base::error::Error;
 use crate::base::settings::Solver;
 use crate::base::thinning::thinned;
-use crate::front_end::seam::Section;
+use crate::front_end::traits::Section;
 use crate::model::adapt::factory::make_adaptable;
 use crate::solver::solution::Iteration;
 
@@ -44,34 +44,35 @@ impl Task<'_> {
             Some(_) => Vec::new(),
             None => self.folds(self.samples, CALIBRATION_SAMPLES / 3, 3),
         };
-        let bank = Bank::new(self, self.samples, set_aside.as_ref(), recipe, Outlay::FINAL)?;
-        let problem = bank.problem(set_aside.as_ref().map_or(&everything, |fold| &fold.0));
+        let cache =
+            FeatureCache::new(self, self.samples, set_aside.as_ref(), recipe, CacheBudget::FINAL)?;
+        let problem = cache.problem(set_aside.as_ref().map_or(&everything, |fold| &fold.0));
         let parameters = recipe.parameters(&problem, self.settings);
         let observe = |iteration: &Iteration| {
             (self.progress)(Progress::Solved { iteration, of: recipe.iterations + 1 })
         };
         let brief = Recipe { iterations: recipe.iterations.div_ceil(3), ..recipe.clone() };
         let validate = || {
-            let own_banks;
-            let banks = if recipe.plan.learns_from_labels() {
+            let own_caches;
+            let caches = if recipe.plan.learns_from_labels() {
                 let effort = CALIBRATION_EFFORT / folds.len().max(1) as f32;
-                let outlay = Outlay { rows: 4 * self.samples.len().max(4000), effort };
-                own_banks = Bank::for_folds(self, self.samples, &folds, recipe, outlay)?;
-                &own_banks[..]
+                let budget = CacheBudget { rows: 4 * self.samples.len().max(4000), effort };
+                own_caches = FeatureCache::for_folds(self, self.samples, &folds, recipe, budget)?;
+                &own_caches[..]
             } else {
-                slice::from_ref(&bank)
+                slice::from_ref(&cache)
             };
-            self.cross_validate(banks, &folds, |problem| brief.parameters(problem, self.settings))
+            self.cross_validate(caches, &folds, |problem| brief.parameters(problem, self.settings))
         };
         let (float, validation) =
             rayon::join(|| self.fit_float(&problem, &parameters, &observe), validate);
         let (float, mut validation) = (float?, validation?);
         if let Some((_, held_out)) = &set_aside {
             validation =
-                float.outcomes(&bank.rows(held_out), &bank.labels(held_out), self.classes());
+                float.outcomes(&cache.rows(held_out), &cache.labels(held_out), self.classes());
         }
 
-        let whole = if set_aside.is_some() { bank.problem(&everything) } else { problem };
+        let whole = if set_aside.is_some() { cache.problem(&everything) } else { problem };
         let rows = whole.rows(0);
         let projection =
             IntegerProjection::new(&float.solution.projection, recipe.bits, &thinned(&rows, 8192))?;
@@ -83,7 +84,7 @@ impl Task<'_> {
         };
         let classifier = IntegerClassifier::new(&classifier, &projection.gains, &hidden)?;
         let mut file = self.packaging.write(&Contents {
-            section: &*bank.section,
+            section: &*cache.section,
             projection: &projection,
             classifier: &classifier,
             calibration: Calibration::fit(&validation),
@@ -92,7 +93,7 @@ impl Task<'_> {
             // A refit has seen samples of the session that it answers in, so it may be surer.
             let mixed = self.mixed_fold();
             let in_session =
-                self.cross_validate(slice::from_ref(&bank), mixed.as_slice(), |problem| {
+                self.cross_validate(slice::from_ref(&cache), mixed.as_slice(), |problem| {
                     brief.parameters(problem, self.settings)
                 })?;
             let calibration =
@@ -100,6 +101,6 @@ impl Task<'_> {
             file =
                 make_adaptable(&file, &values, &whole.labels, calibration.curve(classifier.scale))?;
         }
-        Ok(Fitted { file, section: bank.section, float, validation })
+        Ok(Fitted { file, section: cache.section, float, validation })
     }
 }

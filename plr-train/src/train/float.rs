@@ -3,8 +3,8 @@
 use faer::Mat;
 use rayon::prelude::*;
 
-use super::bank::Bank;
 use super::calibration::{Outcome, outcomes};
+use super::feature_cache::FeatureCache;
 use super::task::{Fold, Task};
 use crate::base::error::Error;
 use crate::base::settings::Solver;
@@ -62,18 +62,18 @@ impl Task<'_> {
     }
 
     /// Trains a model on each fold, and gives the outcomes on the samples that it holds out.
-    /// `banks` holds a bank for each fold, or one for all.
+    /// `caches` holds a cache for each fold, or one for all.
     pub fn cross_validate(
         &self,
-        banks: &[Bank<'_>],
+        caches: &[FeatureCache<'_>],
         folds: &[Fold],
         parameters: impl Fn(&Problem<'_>) -> Parameters + Sync,
     ) -> Result<Vec<Outcome>, Error> {
         let validate = |(number, (rest, held_out)): (usize, &Fold)| {
-            let bank = &banks[number % banks.len()];
-            let problem = bank.problem(rest);
+            let cache = &caches[number % caches.len()];
+            let problem = cache.problem(rest);
             let model = self.fit_float(&problem, &parameters(&problem), &|_| ())?;
-            Ok(model.outcomes(&bank.rows(held_out), &bank.labels(held_out), self.classes()))
+            Ok(model.outcomes(&cache.rows(held_out), &cache.labels(held_out), self.classes()))
         };
         let outcomes = folds.par_iter().enumerate().map(validate);
         Ok(outcomes.collect::<Result<Vec<_>, Error>>()?.concat())

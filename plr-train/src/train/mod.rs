@@ -1,8 +1,8 @@
 //! From a data set and settings to a model file.
 
 mod background;
-mod bank;
 mod calibration;
+mod feature_cache;
 mod fit;
 mod float;
 pub(crate) mod holdout;

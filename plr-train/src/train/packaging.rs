@@ -9,7 +9,7 @@ use super::recipe::Recipe;
 use crate::base::cores::Core;
 use crate::base::settings::{Activation, Settings};
 use crate::data::set::dataset::Dataset;
-use crate::front_end::seam::Section;
+use crate::front_end::traits::Section;
 use crate::model::adapt::factory::record_placeholder;
 use crate::model::cost;
 use crate::model::encoding::{CURVE_POINTS, to_file};

@@ -3,7 +3,7 @@
 use crate::base::settings::{Activation, Settings, Solver, Targets};
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::Samples;
-use crate::front_end::seam::SharedPlan;
+use crate::front_end::traits::SharedPlan;
 use crate::solver::class_weights::ClassWeights;
 use crate::solver::parameters::Parameters;
 use crate::solver::problem::Problem;

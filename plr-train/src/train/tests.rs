@@ -1,8 +1,8 @@
-//! Holds the trainer to what the seam promises a front end that learns from labels.
+//! Holds the trainer to what the traits promises a front end that learns from labels.
 
 use std::sync::{Arc, Mutex};
 
-use super::bank::{Bank, Outlay};
+use super::feature_cache::{CacheBudget, FeatureCache};
 use super::junk::Junk;
 use super::packaging::Packaging;
 use super::recipe::{MANY_SAMPLES, Recipe};
@@ -11,7 +11,7 @@ use crate::base::error::Error;
 use crate::base::settings::Settings;
 use crate::data::set::dataset::Dataset;
 use crate::front_end;
-use crate::front_end::seam::{Fitting, Plan, Section, SharedPlan};
+use crate::front_end::traits::{Fitting, Plan, Section, SharedPlan};
 
 /// A table's plan that claims to learn from labels, and records what it is fitted on.
 #[derive(Debug)]
@@ -89,7 +89,9 @@ fn each_fold_has_a_front_end_that_never_saw_its_held_out_samples() {
     let mut seen = fits(100, |task, recipe| {
         let folds = task.folds(task.samples, 100, 5);
         assert_eq!(
-            Bank::for_folds(task, task.samples, &folds, recipe, Outlay::FINAL).unwrap().len(),
+            FeatureCache::for_folds(task, task.samples, &folds, recipe, CacheBudget::FINAL)
+                .unwrap()
+                .len(),
             5
         );
         let indices = |places: &[usize]| places.iter().map(|&at| task.samples[at]).collect();

@@ -18,7 +18,7 @@ use crate::base::settings::Settings;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::warnings::near_leaks;
 use crate::front_end;
-use crate::front_end::seam::SharedPlan;
+use crate::front_end::traits::SharedPlan;
 use crate::model::evaluation::Evaluation;
 use crate::model::file::Model;
 use crate::solver::solution::{Iteration, Solution};

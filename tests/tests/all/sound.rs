@@ -9,7 +9,7 @@ use plr_tests::device::{
 };
 use plr_tests::trace::trace_calls;
 use plr_train::data::{Cut, Dataset};
-use plr_train::device::{Core, Entry, OptLevel, Piece, Sample};
+use plr_train::device::{Core, Entry, OptLevel, Sample, StreamBlock};
 use plr_train::{FrontEnd, Model, Report, Settings, Trainer};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -130,8 +130,12 @@ fn check_stream(file: &[u8], sound: &[i16]) -> usize {
 }
 
 fn on_device<'a>(sound: &'a [i16], window: usize, step: usize) -> Vec<Sample<'a>> {
-    let later = (1..=2).map(|steps| Piece::next(&sound[..window + steps * step], step, 256));
-    [Piece::first(&sound[..window], 256)].into_iter().chain(later).map(Sample::Stream).collect()
+    let later = (1..=2).map(|steps| StreamBlock::next(&sound[..window + steps * step], step, 256));
+    [StreamBlock::first(&sound[..window], 256)]
+        .into_iter()
+        .chain(later)
+        .map(Sample::Stream)
+        .collect()
 }
 
 #[test]

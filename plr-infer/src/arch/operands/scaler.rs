@@ -24,7 +24,7 @@ pub(crate) struct Scaler {
     /// The half levels that centre and round the result.
     bias: i32,
     gain: i32,
-    /// The highest size of a level that does not stray.
+    /// The highest size of a level that is in range.
     fence: i32,
 }
 
@@ -88,7 +88,7 @@ impl Scaler {
     }
 
     #[inline(always)]
-    pub fn strays(&self, level: i32) -> bool {
+    pub fn is_out_of_range(&self, level: i32) -> bool {
         (level + self.fence) as u32 > 2 * self.fence as u32
     }
 

@@ -6,16 +6,16 @@ use crate::arch::bugs::{OrBug, holds};
 use crate::arch::hints::keep_rolled;
 use crate::arch::operands::scaler::{Reading, Scaler};
 
-/// Writes each value's level and byte, and says whether any strays.
+/// Writes each value's level and byte, and says whether any is out of range.
 #[inline(always)]
 pub(crate) fn scale<T: Copy>(reading: Reading<'_, T>, level_of: fn(&Scaler, T) -> i32) -> bool {
     let Reading { values, scalers, levels, stride, bytes } = reading;
-    let mut strays = false;
+    let mut out_of_range = false;
     let mut place = 0;
     for ((&value, packed), byte) in values.iter().zip(scalers).zip(bytes) {
         let scaler = Scaler::unpack(packed);
         let level = level_of(&scaler, value);
-        strays |= scaler.strays(level);
+        out_of_range |= scaler.is_out_of_range(level);
         let level = Scaler::saturated(level);
         if holds(place < levels.len()) {
             levels[place] = level;
@@ -24,7 +24,7 @@ pub(crate) fn scale<T: Copy>(reading: Reading<'_, T>, level_of: fn(&Scaler, T) -
         place += stride;
         keep_rolled();
     }
-    strays
+    out_of_range
 }
 
 /// Writes four times each level, and returns their sum, the lowest and the highest.

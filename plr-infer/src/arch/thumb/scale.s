@@ -3,7 +3,7 @@
 .if .Lm0
 @ Turns r6, a product in half levels, into a level and a byte, and ends the loop over a reading.
 @ r0 values, r1 scalers, r2 levels, r3 bytes, r7 bias, r12 the bytes' end, lr the levels' stride.
-@ Whether a value strayed is on top of the stack.
+@ Whether a value was out of range is on top of the stack.
 .macro plr_finish_value
     adds r6, r7
     asrs r6, #1
@@ -91,7 +91,7 @@ plr_end scale_integers
 .else
 @ Turns r4, a product in half levels, into a level and a byte, and ends the loop over a reading.
 @ r0 values, r1 scalers, r2 levels, r3 bytes, r6 bias, r7 gain, r8 fence, r9 the levels' stride,
-@ r10 the bytes' end, r11 whether a value strayed, lr the rounded middle of a byte.
+@ r10 the bytes' end, r11 whether a value was out of range, lr the rounded middle of a byte.
 .macro plr_finish_value
     add r4, r6
     add r5, r8, r4, asr #1

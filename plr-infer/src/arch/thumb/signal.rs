@@ -23,7 +23,7 @@ unsafe extern "C" {
     fn plr_infer_agreement(first: *const u32, second: *const u32, words: usize) -> i32;
 }
 
-/// Scales values until the bytes reach their `end`, at least one, and says whether any strays.
+/// Scales values until the bytes reach their `end`, at least one, and says whether any is out of range.
 type Scale<T> = unsafe extern "C" fn(
     values: *const T,
     scalers: *const Packed,

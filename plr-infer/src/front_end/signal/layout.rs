@@ -16,7 +16,7 @@ use crate::front_end::signal::{pairs, spectrum, summaries};
 pub struct Signal<'a> {
     pub(super) timing: Timing,
     pub(super) channels: &'a [[u8; 4]],
-    /// How far each channel may stray, in units of 256 levels, or nothing if none has a limit.
+    /// How far each channel may lie out, in units of 256 levels, or nothing if none has a limit.
     pub(super) fences: &'a [u8],
     pub(super) stretch: &'a [[u8; 2]],
     pub(super) filters: Filters<'a>,

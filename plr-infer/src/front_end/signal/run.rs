@@ -84,7 +84,7 @@ impl<'w> SignalRun<'w> {
         let has_filters = PARTS & parts::FILTERS != 0 && self.signal.filters.features() > 0;
         let window = self.signal.window();
         let total = values.len();
-        let mut last_stray = None;
+        let mut last_out_of_range = None;
         let mut start = 0;
         while start < total {
             // One turn takes no more than the rest of a reading.
@@ -113,7 +113,7 @@ impl<'w> SignalRun<'w> {
                     Readings::Floats(values.get(start..start + count).or_bug())
                 }
             };
-            let strays = match values {
+            let out_of_range = match values {
                 Readings::Floats(values) => {
                     Reading::new(values, scalers, levels, stride, bytes).map(Native::scale_floats)
                 }
@@ -121,9 +121,9 @@ impl<'w> SignalRun<'w> {
                     Reading::new(values, scalers, levels, stride, bytes).map(Native::scale_integers)
                 }
             };
-            // Windows hold whole readings, so any value of this one stands for the stray.
-            if strays.or_bug() {
-                last_stray = Some(start);
+            // Windows hold whole readings, so any value of this one stands for the one out of range.
+            if out_of_range.or_bug() {
+                last_out_of_range = Some(start);
             }
             start += count;
             self.channel += count;
@@ -135,7 +135,7 @@ impl<'w> SignalRun<'w> {
                 self.filters.advance::<PARTS>(count);
             }
         }
-        last_stray
+        last_out_of_range
     }
 
     /// Writes the features of the window that has just ended, and moves on by a step.

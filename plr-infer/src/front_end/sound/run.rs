@@ -36,7 +36,7 @@ impl<'w> SoundRun<'w> {
         self.filters.reset();
     }
 
-    /// Only what is no number strays: a microphone may clip.
+    /// Only NaN is out of range: a microphone may clip.
     #[inline(always)]
     pub fn take<const PARTS: Parts>(&mut self, values: Readings<'_>) -> Option<usize> {
         match values {

@@ -8,7 +8,7 @@ use super::lines::Line;
 pub(super) type Heard = (f64, Line);
 
 /// The names of a line's numbers, if they have any, and how many there are.
-type Layout<'a> = (&'a [String], usize);
+type LineLayout<'a> = (&'a [String], usize);
 
 pub(super) struct Row {
     pub arrival: f64,
@@ -96,27 +96,27 @@ impl Table {
     }
 }
 
-fn layout(line: &Line) -> Option<Layout<'_>> {
+fn layout(line: &Line) -> Option<LineLayout<'_>> {
     match line {
         Line::Values { names, numbers } => Some((names, numbers.len())),
         _ => None,
     }
 }
 
-fn is_foreign(names: &[String], cycle: &[Layout<'_>]) -> bool {
+fn is_foreign(names: &[String], cycle: &[LineLayout<'_>]) -> bool {
     !names.is_empty() && !names.iter().any(|name| cycle.iter().any(|it| it.0.contains(name)))
 }
 
 /// The layouts of the lines that make up one reading. That is one line, unless the board prints
 /// `x:1`, `y:2` and `z:3` on a line each, as MakeCode does.
-fn cycle(heard: &[Heard]) -> Vec<Layout<'_>> {
-    let layouts: Vec<Layout<'_>> = heard.iter().filter_map(|(_, line)| layout(line)).collect();
-    let mut counts: HashMap<Layout<'_>, usize> = HashMap::new();
+fn cycle(heard: &[Heard]) -> Vec<LineLayout<'_>> {
+    let layouts: Vec<LineLayout<'_>> = heard.iter().filter_map(|(_, line)| layout(line)).collect();
+    let mut counts: HashMap<LineLayout<'_>, usize> = HashMap::new();
     layouts.iter().for_each(|&layout| *counts.entry(layout).or_default() += 1);
     let Some(&usual) = layouts.iter().max_by_key(|layout| (counts[layout], layout.1)) else {
         return Vec::new();
     };
-    let is_part = |layout: &&Layout<'_>| {
+    let is_part = |layout: &&LineLayout<'_>| {
         let shares_a_name = layout.0.iter().any(|name| usual.0.contains(name));
         **layout == usual
             || !usual.0.is_empty()
@@ -124,7 +124,7 @@ fn cycle(heard: &[Heard]) -> Vec<Layout<'_>> {
                 && !shares_a_name
                 && 3 * counts[layout] > 2 * counts[&usual]
     };
-    let mut cycle: Vec<Layout<'_>> = Vec::new();
+    let mut cycle: Vec<LineLayout<'_>> = Vec::new();
     for layout in layouts.iter().filter(is_part) {
         if !cycle.contains(layout) {
             cycle.push(*layout);

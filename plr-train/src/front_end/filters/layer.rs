@@ -51,14 +51,14 @@ pub(super) fn deviation(variance: f32) -> f32 {
 }
 
 /// Some clips on their way through a layer and back. Each buffer holds one column after another.
-pub(super) struct Passage {
-    /// The frames under each filter position, side by side. On the way back, their slopes.
+pub(super) struct LayerPass {
+    /// The frames under each filter position, side by side. On the way back, their gradients.
     patches: Vec<f32>,
     /// The sums, normalized.
     normal: Vec<f32>,
     pub values: Vec<f32>,
-    /// The slopes of the loss at `values`, which the layer above writes.
-    pub slopes: Vec<f32>,
+    /// The gradients of the loss at `values`, which the layer above writes.
+    pub gradients: Vec<f32>,
     /// The mean and the variance of each unit's sums over these clips.
     pub means: Vec<f32>,
     pub variances: Vec<f32>,
@@ -82,14 +82,14 @@ fn patch_starts(stage: Stage) -> impl Iterator<Item = usize> {
     clips.flat_map(move |first: usize| (0..stage.columns()).map(move |at| first + at * step))
 }
 
-impl Passage {
+impl LayerPass {
     pub fn new(stage: Stage, clips: usize) -> Self {
         let (units, columns) = (stage.shape.units, clips * stage.columns());
         Self {
             patches: vec![0.0; columns * stage.inputs()],
             normal: vec![0.0; columns * units],
             values: vec![0.0; columns * units],
-            slopes: vec![0.0; columns * units],
+            gradients: vec![0.0; columns * units],
             means: vec![0.0; units],
             variances: vec![0.0; units],
             weight_gradient: Mat::zeros(units, stage.inputs() + 1),
@@ -121,51 +121,46 @@ impl Passage {
         });
     }
 
-    /// Turns `slopes` into the gradients, and into the slopes at the frames if those are wanted.
-    pub fn backward(&mut self, layer: &Layer, frame_slopes: Option<&mut [f32]>) {
+    /// Turns `gradients` into those of the weights, and into those at the frames if those are wanted.
+    pub fn backward(&mut self, layer: &Layer, frame_gradients: Option<&mut [f32]>) {
         let (units, inputs) = (layer.stage.shape.units, layer.stage.inputs());
-        let Self { patches, normal, values, slopes, .. } = self;
-        let columns = (slopes.len() / units) as f32;
-        for_runs(
-            slopes,
-            values,
-            values,
-            |slope, value, _| {
-                if value > 0.0 && value < CEILING { slope } else { 0.0 }
-            },
-        );
-        let mut mean_slopes = vec![0.0; units];
+        let Self { patches, normal, values, gradients, .. } = self;
+        let columns = (gradients.len() / units) as f32;
+        for_runs(gradients, values, values, |grad, value, _| {
+            if value > 0.0 && value < CEILING { grad } else { 0.0 }
+        });
+        let mut mean_gradients = vec![0.0; units];
         let mut mean_products = vec![0.0; units];
-        column_means(&mut mean_slopes, slopes, slopes, |slope, _| slope);
-        column_means(&mut mean_products, slopes, normal, |slope, sum| slope * sum);
+        column_means(&mut mean_gradients, gradients, gradients, |grad, _| grad);
+        column_means(&mut mean_products, gradients, normal, |grad, sum| grad * sum);
         for unit in 0..units {
-            self.weight_gradient[(unit, inputs)] = columns * mean_slopes[unit];
+            self.weight_gradient[(unit, inputs)] = columns * mean_gradients[unit];
             self.gain_gradient[(unit, 0)] = columns * mean_products[unit];
         }
 
         // Normalizing removes whatever would move all sums alike, or stretch them.
-        let (along, shifts) = (repeated(mean_products), repeated(mean_slopes));
+        let (along, shifts) = (repeated(mean_products), repeated(mean_gradients));
         for_runs(normal, &along, &shifts, |sum, along, shift| sum * along + shift);
-        for_runs(slopes, normal, normal, |slope, removed, _| slope - removed);
+        for_runs(gradients, normal, normal, |grad, removed, _| grad - removed);
         let factor = |unit: usize| layer.gains[(unit, 0)] / deviation(self.variances[unit]);
         let factors = repeated((0..units).map(factor));
-        for_runs(slopes, &factors, &factors, |slope, factor, _| slope * factor);
+        for_runs(gradients, &factors, &factors, |grad, factor, _| grad * factor);
 
-        let slopes = matrix(slopes, units);
+        let gradients = matrix(gradients, units);
         let gradient = self.weight_gradient.subcols_mut(0, inputs);
-        multiply(gradient, Accum::Replace, slopes, matrix(patches, inputs).transpose(), 1.0);
-        let Some(frame_slopes) = frame_slopes else {
+        multiply(gradient, Accum::Replace, gradients, matrix(patches, inputs).transpose(), 1.0);
+        let Some(frame_gradients) = frame_gradients else {
             return;
         };
         let by_input = layer.filters().transpose().to_owned();
-        multiply(matrix_mut(patches, inputs), Accum::Replace, by_input.as_ref(), slopes, 1.0);
-        frame_slopes.fill(0.0);
+        multiply(matrix_mut(patches, inputs), Accum::Replace, by_input.as_ref(), gradients, 1.0);
+        frame_gradients.fill(0.0);
         vectorized(
             #[inline(always)]
             || {
                 for (patch, start) in patches.chunks_exact(inputs).zip(patch_starts(layer.stage)) {
-                    let pairs = frame_slopes[start..].iter_mut().zip(patch);
-                    pairs.for_each(|(total, slope)| *total += slope);
+                    let pairs = frame_gradients[start..].iter_mut().zip(patch);
+                    pairs.for_each(|(total, grad)| *total += grad);
                 }
             },
         );

@@ -4,7 +4,7 @@ use faer::{Accum, Mat};
 use rand::Rng;
 
 use super::design::{Design, LayerShape, Pooling, Stage};
-use super::layer::{Layer, Passage, UNIT};
+use super::layer::{Layer, LayerPass, UNIT};
 use crate::base::settings::Targets;
 use crate::solver::linalg::multiply;
 
@@ -50,26 +50,26 @@ impl Network {
 }
 
 /// The clips that one thread takes, and that are normalized together.
-pub(super) struct Piece {
+pub(super) struct Shard {
     frames: Vec<f32>,
     /// For each clip, the pooled values and then the features beside them.
     features: Vec<f32>,
-    feature_slopes: Vec<f32>,
+    feature_gradients: Vec<f32>,
     labels: Vec<usize>,
-    pub passages: Vec<Passage>,
+    pub passes: Vec<LayerPass>,
     pub dictionary_gradient: Mat<f32>,
 }
 
-impl Piece {
+impl Shard {
     pub fn new(network: &Network, clips: usize) -> Self {
         let first = network.layers[0].stage;
         let features = network.layers[network.layers.len() - 1].stage.channels;
         Self {
             frames: vec![0.0; clips * first.frames * first.channels],
             features: vec![0.0; clips * features],
-            feature_slopes: vec![0.0; clips * features],
+            feature_gradients: vec![0.0; clips * features],
             labels: vec![0; clips],
-            passages: network.layers.iter().map(|layer| Passage::new(layer.stage, clips)).collect(),
+            passes: network.layers.iter().map(|layer| LayerPass::new(layer.stage, clips)).collect(),
             dictionary_gradient: Mat::zeros(network.dictionary.nrows(), network.dictionary.ncols()),
         }
     }
@@ -92,28 +92,28 @@ impl Piece {
     /// Finds the gradients of the mean of ‖Q − AF‖² over the clips, and gives that mean.
     pub fn find_gradients(&mut self, network: &Network) -> f32 {
         let top = network.filters().len();
-        self.passages[0].forward(&network.layers[0], &self.frames);
+        self.passes[0].forward(&network.layers[0], &self.frames);
         for at in 1..top {
-            let (below, above) = self.passages.split_at_mut(at);
+            let (below, above) = self.passes.split_at_mut(at);
             above[0].forward(&network.layers[at], &below[at - 1].values);
         }
         self.pool(network);
-        self.passages[top].forward(&network.layers[top], &self.features);
+        self.passes[top].forward(&network.layers[top], &self.features);
         let loss = self.classify(network);
-        self.passages[top].backward(&network.layers[top], Some(&mut self.feature_slopes));
+        self.passes[top].backward(&network.layers[top], Some(&mut self.feature_gradients));
         self.unpool(network);
         for at in (1..top).rev() {
-            let (below, above) = self.passages.split_at_mut(at);
-            above[0].backward(&network.layers[at], Some(&mut below[at - 1].slopes));
+            let (below, above) = self.passes.split_at_mut(at);
+            above[0].backward(&network.layers[at], Some(&mut below[at - 1].gradients));
         }
-        self.passages[0].backward(&network.layers[0], None);
+        self.passes[0].backward(&network.layers[0], None);
         loss
     }
 
     fn pool(&mut self, network: &Network) {
         let stage = network.last_filters();
         let (units, columns) = (stage.shape.units, stage.columns());
-        let clips = self.passages[network.filters().len() - 1].values.chunks(units * columns);
+        let clips = self.passes[network.filters().len() - 1].values.chunks(units * columns);
         let width = self.features.len() / self.labels.len();
         for (features, clip) in self.features.chunks_mut(width).zip(clips) {
             features[..units].fill(0.0);
@@ -127,35 +127,35 @@ impl Piece {
         }
     }
 
-    /// Hands each pooled value's slope to the columns that it came from.
+    /// Hands each pooled value's gradient to the columns that it came from.
     fn unpool(&mut self, network: &Network) {
         let stage = network.last_filters();
         let (units, columns) = (stage.shape.units, stage.columns());
         let width = self.features.len() / self.labels.len();
-        let Passage { values, slopes, .. } = &mut self.passages[network.filters().len() - 1];
-        let clips = slopes.chunks_mut(units * columns).zip(values.chunks(units * columns));
-        let pooled = self.features.chunks(width).zip(self.feature_slopes.chunks_mut(width));
-        for ((slopes, values), (features, left)) in clips.zip(pooled) {
-            for (slopes, values) in slopes.chunks_mut(units).zip(values.chunks(units)) {
-                let pairs = slopes.iter_mut().zip(left.iter_mut());
+        let LayerPass { values, gradients, .. } = &mut self.passes[network.filters().len() - 1];
+        let clips = gradients.chunks_mut(units * columns).zip(values.chunks(units * columns));
+        let pooled = self.features.chunks(width).zip(self.feature_gradients.chunks_mut(width));
+        for ((gradients, values), (features, left)) in clips.zip(pooled) {
+            for (gradients, values) in gradients.chunks_mut(units).zip(values.chunks(units)) {
+                let pairs = gradients.iter_mut().zip(left.iter_mut());
                 if network.pooling == Pooling::Mean {
-                    pairs.for_each(|(slope, left)| *slope = *left / columns as f32);
+                    pairs.for_each(|(grad, left)| *grad = *left / columns as f32);
                     continue;
                 }
-                // Of equal maxima, the first takes all of the slope.
-                for ((slope, left), (value, most)) in pairs.zip(values.iter().zip(features)) {
-                    *slope = if value == most { *left } else { 0.0 };
-                    *left -= *slope;
+                // Of equal maxima, the first takes all of the gradient.
+                for ((grad, left), (value, most)) in pairs.zip(values.iter().zip(features)) {
+                    *grad = if value == most { *left } else { 0.0 };
+                    *left -= *grad;
                 }
             }
         }
     }
 
-    /// Gives the loss, and finds A's gradient and the slopes at the hidden values.
+    /// Gives the loss, and finds A's gradient and the gradients at the hidden values.
     fn classify(&mut self, network: &Network) -> f32 {
         let dictionary = network.dictionary.as_ref();
         let (units, clips) = (dictionary.ncols() - 1, self.labels.len());
-        let Passage { values, slopes, .. } = &mut self.passages[network.filters().len()];
+        let LayerPass { values, gradients, .. } = &mut self.passes[network.filters().len()];
         let value = |unit, clip| if unit < units { values[clip * units + unit] } else { 1.0 };
         let hidden = Mat::from_fn(units + 1, clips, value);
         let mut errors = Mat::zeros(dictionary.nrows(), clips);
@@ -165,9 +165,9 @@ impl Piece {
         let factor = 2.0 / clips as f32;
         let gradient = self.dictionary_gradient.as_mut();
         multiply(gradient, Accum::Replace, errors.as_ref(), hidden.transpose(), factor);
-        let slopes = faer::MatMut::from_column_major_slice_mut(slopes, units, clips);
+        let gradients = faer::MatMut::from_column_major_slice_mut(gradients, units, clips);
         let by_unit = dictionary.subcols(0, units).transpose();
-        multiply(slopes, Accum::Replace, by_unit, errors.as_ref(), factor);
+        multiply(gradients, Accum::Replace, by_unit, errors.as_ref(), factor);
         errors.squared_norm_l2() / clips as f32
     }
 }

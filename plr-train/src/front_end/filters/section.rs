@@ -6,7 +6,7 @@ use plr_infer::format::filters::{self, Filters, LayerFields};
 use super::design::{Design, LayerShape, Pooling};
 use super::integer::IntegerLayer;
 use crate::base::cores::Core;
-use crate::front_end::seam::CostTerms;
+use crate::front_end::traits::CostTerms;
 
 impl Design {
     /// The sizes of a model's filters, for windows of so many frames.

@@ -7,8 +7,8 @@ use rand_chacha::ChaCha8Rng;
 use super::design::{Design, LayerShape, Pooling, Stage};
 use super::integer::IntegerLayer;
 use super::layer::UNIT;
-use super::network::{Head, Network, Piece};
-use super::training::{Lesson, Trained, has_collapsed, train, train_from};
+use super::network::{Head, Network, Shard};
+use super::training::{Trained, TrainingSet, has_collapsed, train, train_from};
 
 const LABELS: [usize; 3] = [0, 1, 2];
 
@@ -27,8 +27,16 @@ fn draw(class: usize, rng: &mut ChaCha8Rng, out: &mut [u8]) {
     }
 }
 
-fn lesson() -> Lesson<'static> {
-    Lesson { labels: &LABELS, classes: 3, beside: 0, hidden: 8, visits: 8000, seed: 1, draw: &draw }
+fn training_set() -> TrainingSet<'static> {
+    TrainingSet {
+        labels: &LABELS,
+        classes: 3,
+        beside: 0,
+        hidden: 8,
+        visits: 8000,
+        seed: 1,
+        draw: &draw,
+    }
 }
 
 #[test]
@@ -37,16 +45,16 @@ fn gradients_match_finite_differences() {
         let mut rng = ChaCha8Rng::seed_from_u64(2);
         let head = Head { beside: 3, hidden: 5, classes: 3 };
         let network = Network::random(&design(pooling), head, &mut rng);
-        let mut piece = Piece::new(&network, 6);
+        let mut shard = Shard::new(&network, 6);
         for place in 0..6 {
             let mut bytes = [0; 67];
             draw(place % 3, &mut rng, &mut bytes);
-            piece.load(place, &bytes, place % 3);
+            shard.load(place, &bytes, place % 3);
         }
-        piece.find_gradients(&network);
-        let passages = piece.passages.iter();
-        let pairs = passages.flat_map(|passage| [&passage.weight_gradient, &passage.gain_gradient]);
-        let gradients: Vec<_> = pairs.chain([&piece.dictionary_gradient]).cloned().collect();
+        shard.find_gradients(&network);
+        let passes = shard.passes.iter();
+        let pairs = passes.flat_map(|pass| [&pass.weight_gradient, &pass.gain_gradient]);
+        let gradients: Vec<_> = pairs.chain([&shard.dictionary_gradient]).cloned().collect();
 
         for (which, gradient) in gradients.iter().enumerate() {
             let mut loss_after = |place: (usize, usize), change: f32| {
@@ -57,7 +65,7 @@ fn gradients_match_finite_differences() {
                     None => &mut moved.dictionary,
                 };
                 matrix[place] += change;
-                piece.find_gradients(&moved)
+                shard.find_gradients(&moved)
             };
             let measured = faer::Mat::from_fn(gradient.nrows(), gradient.ncols(), |row, column| {
                 (loss_after((row, column), 2e-4) - loss_after((row, column), -2e-4)) / 4e-4
@@ -116,7 +124,7 @@ fn in_floats(trained: &Trained, bytes: &[u8]) -> Vec<f64> {
 #[test]
 fn integer_filters_track_the_float_ones_and_tell_the_classes_apart() {
     let design = design(Pooling::Mean);
-    let mut trained = train_from(&design, &lesson(), 0.01).unwrap();
+    let mut trained = train_from(&design, &training_set(), 0.01).unwrap();
     // Training seldom turns a gain negative, but it may.
     trained.network.layers[1].gains[(0, 0)] *= -1.0;
     let layers = trained.integers().unwrap();
@@ -149,7 +157,7 @@ fn integer_filters_track_the_float_ones_and_tell_the_classes_apart() {
 fn filters_are_the_same_at_any_thread_count() {
     let on = |threads: usize| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| train(&design(Pooling::Max), &lesson()).unwrap())
+        pool.install(|| train(&design(Pooling::Max), &training_set()).unwrap())
     };
     assert_eq!(on(1), on(3));
 }
@@ -160,7 +168,8 @@ fn a_run_that_collapses_starts_again_or_is_refused() {
     assert!(!has_collapsed(0.25, &[0.5, 0.1]));
     let design = design(Pooling::Mean);
     let weights_from = |rate: f32| {
-        train_from(&design, &lesson(), rate).map(|trained| trained.network.dictionary.norm_max())
+        train_from(&design, &training_set(), rate)
+            .map(|trained| trained.network.dictionary.norm_max())
     };
     assert!(weights_from(1e30).is_err());
     let rates = (0..8).map(|power| 5_f32.powi(power));

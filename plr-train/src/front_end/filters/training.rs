@@ -8,14 +8,14 @@ use rayon::prelude::*;
 
 use super::design::Design;
 use super::integer::{IntegerLayer, Statistics};
-use super::network::{Head, Network, Piece};
+use super::network::{Head, Network, Shard};
 use crate::base::error::Error;
 use crate::solver::adam::{Moments, Update};
 use crate::solver::rounding::Levels;
 
 /// The clips that are normalized together. A batch is cut the same way at any thread count.
-const PIECE: usize = 32;
-const PIECES: usize = 2;
+const SHARD: usize = 32;
+const SHARDS: usize = 2;
 const RATE: f32 = 0.01;
 /// Longer runs than this many steps start at a lower rate.
 const SHORT_RUN: f32 = 3000.0;
@@ -33,7 +33,7 @@ const MEASURING_STEPS: usize = 24;
 pub(crate) type Draw<'a> = dyn Fn(usize, &mut ChaCha8Rng, &mut [u8]) + Sync + 'a;
 
 /// What filters learn from.
-pub(crate) struct Lesson<'a> {
+pub(crate) struct TrainingSet<'a> {
     /// The class of each sample. A sample that is listed twice is drawn twice as often.
     pub labels: &'a [usize],
     pub classes: usize,
@@ -48,23 +48,26 @@ pub(crate) struct Lesson<'a> {
 }
 
 /// Trains the filters of `design`, which must fit its window, and turns them into integers.
-pub(crate) fn train(design: &Design, lesson: &Lesson<'_>) -> Result<Vec<IntegerLayer>, Error> {
-    let rate = RATE * (SHORT_RUN / steps(lesson) as f32).sqrt().min(1.0);
-    train_from(design, lesson, rate)?.integers()
+pub(crate) fn train(
+    design: &Design,
+    training_set: &TrainingSet<'_>,
+) -> Result<Vec<IntegerLayer>, Error> {
+    let rate = RATE * (SHORT_RUN / steps(training_set) as f32).sqrt().min(1.0);
+    train_from(design, training_set, rate)?.integers()
 }
 
-fn steps(lesson: &Lesson<'_>) -> usize {
-    lesson.visits.div_ceil(PIECE * PIECES).max(2 * STRETCHES)
+fn steps(training_set: &TrainingSet<'_>) -> usize {
+    training_set.visits.div_ceil(SHARD * SHARDS).max(2 * STRETCHES)
 }
 
 /// Trains at `first_rate`, and again at a lower rate whenever a run collapses.
 pub(super) fn train_from(
     design: &Design,
-    lesson: &Lesson<'_>,
+    training_set: &TrainingSet<'_>,
     first_rate: f32,
 ) -> Result<Trained, Error> {
     let rates = [1.0, 0.2, 0.04].map(|share| share * first_rate);
-    let trained = rates.into_iter().find_map(|rate| Run::new(design, lesson).train(rate));
+    let trained = rates.into_iter().find_map(|rate| Run::new(design, training_set).train(rate));
     trained.ok_or_else(|| {
         Error::Unsuitable("the filters did not settle; try another --seed, or none of them".into())
     })
@@ -91,14 +94,14 @@ pub(super) fn has_collapsed(loss: f32, earlier: &[f32]) -> bool {
 }
 
 struct Run<'a> {
-    lesson: &'a Lesson<'a>,
+    training_set: &'a TrainingSet<'a>,
     network: Network,
     /// Each layer's weights before rounding: what the gradient moves.
     exact: Vec<Mat<f32>>,
     weight_moments: Vec<Moments>,
     gain_moments: Vec<Moments>,
     dictionary_moments: Moments,
-    pieces: Vec<Piece>,
+    shards: Vec<Shard>,
     rng: ChaCha8Rng,
     /// The samples that are still to come in this pass.
     waiting: Vec<usize>,
@@ -106,18 +109,22 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn new(design: &Design, lesson: &'a Lesson<'a>) -> Self {
-        let mut rng = ChaCha8Rng::seed_from_u64(lesson.seed);
-        let head = Head { beside: lesson.beside, hidden: lesson.hidden, classes: lesson.classes };
+    fn new(design: &Design, training_set: &'a TrainingSet<'a>) -> Self {
+        let mut rng = ChaCha8Rng::seed_from_u64(training_set.seed);
+        let head = Head {
+            beside: training_set.beside,
+            hidden: training_set.hidden,
+            classes: training_set.classes,
+        };
         let network = Network::random(design, head, &mut rng);
         let moments = |matrix: &Mat<f32>| Moments::new(matrix.nrows(), matrix.ncols());
         Self {
-            lesson,
+            training_set,
             exact: network.layers.iter().map(|layer| layer.weights.clone()).collect(),
             weight_moments: network.layers.iter().map(|layer| moments(&layer.weights)).collect(),
             gain_moments: network.layers.iter().map(|layer| moments(&layer.gains)).collect(),
             dictionary_moments: moments(&network.dictionary),
-            pieces: (0..PIECES).map(|_| Piece::new(&network, PIECE)).collect(),
+            shards: (0..SHARDS).map(|_| Shard::new(&network, SHARD)).collect(),
             network,
             rng,
             waiting: Vec::new(),
@@ -127,7 +134,7 @@ impl<'a> Run<'a> {
 
     /// Gives `None` as soon as the run collapses.
     fn train(mut self, rate: f32) -> Option<Trained> {
-        let steps = steps(self.lesson);
+        let steps = steps(self.training_set);
         let mut losses = Vec::new();
         for stretch in 0..STRETCHES {
             let range = stretch * steps / STRETCHES..(stretch + 1) * steps / STRETCHES;
@@ -149,54 +156,54 @@ impl<'a> Run<'a> {
 
     /// Draws a batch, finds its gradients, and gives its loss.
     fn find_gradients(&mut self) -> f32 {
-        let Self { lesson, network, .. } = self;
+        let Self { training_set, network, .. } = self;
         let mut next = || {
             if self.waiting.is_empty() {
-                self.waiting.extend(0..lesson.labels.len());
+                self.waiting.extend(0..training_set.labels.len());
                 self.waiting.shuffle(&mut self.rng);
             }
             self.waiting.pop().expect("some samples")
         };
-        let batch: Vec<usize> = (0..PIECES * PIECE).map(|_| next()).collect();
+        let batch: Vec<usize> = (0..SHARDS * SHARD).map(|_| next()).collect();
         self.batches += 1;
-        let first_stream = self.batches * PIECES as u64;
+        let first_stream = self.batches * SHARDS as u64;
         let first = network.layers[0].stage;
-        let pieces = self.pieces.par_iter_mut().zip(batch.par_chunks(PIECE)).enumerate();
-        let losses = pieces.map(|(number, (piece, samples))| {
-            let mut rng = ChaCha8Rng::seed_from_u64(lesson.seed);
+        let shards = self.shards.par_iter_mut().zip(batch.par_chunks(SHARD)).enumerate();
+        let losses = shards.map(|(number, (shard, samples))| {
+            let mut rng = ChaCha8Rng::seed_from_u64(training_set.seed);
             rng.set_stream(first_stream + number as u64);
-            let mut bytes = vec![0; first.frames * first.channels + lesson.beside];
+            let mut bytes = vec![0; first.frames * first.channels + training_set.beside];
             for (place, &sample) in samples.iter().enumerate() {
-                (lesson.draw)(sample, &mut rng, &mut bytes);
-                piece.load(place, &bytes, lesson.labels[sample]);
+                (training_set.draw)(sample, &mut rng, &mut bytes);
+                shard.load(place, &bytes, training_set.labels[sample]);
             }
-            piece.find_gradients(network)
+            shard.find_gradients(network)
         });
-        losses.collect::<Vec<f32>>().iter().sum::<f32>() / PIECES as f32
+        losses.collect::<Vec<f32>>().iter().sum::<f32>() / SHARDS as f32
     }
 
     fn descend(&mut self, update: Update) {
-        let pieces = &self.pieces;
+        let shards = &self.shards;
         let descend =
-            |moments: &mut Moments, matrix: &mut Mat<f32>, of: &dyn Fn(&Piece) -> &Mat<f32>| {
+            |moments: &mut Moments, matrix: &mut Mat<f32>, of: &dyn Fn(&Shard) -> &Mat<f32>| {
                 moments.gradient.fill(0.0);
-                for piece in pieces {
-                    faer::zip!(&mut moments.gradient, of(piece))
-                        .for_each(|faer::unzip!(total, part)| *total += *part / PIECES as f32);
+                for shard in shards {
+                    faer::zip!(&mut moments.gradient, of(shard))
+                        .for_each(|faer::unzip!(total, part)| *total += *part / SHARDS as f32);
                 }
                 moments.descend(matrix.as_mut(), update);
             };
         for (at, layer) in self.network.layers.iter_mut().enumerate() {
             let exact = &mut self.exact[at];
-            descend(&mut self.weight_moments[at], exact, &|piece| {
-                &piece.passages[at].weight_gradient
+            descend(&mut self.weight_moments[at], exact, &|shard| {
+                &shard.passes[at].weight_gradient
             });
-            descend(&mut self.gain_moments[at], &mut layer.gains, &|piece| {
-                &piece.passages[at].gain_gradient
+            descend(&mut self.gain_moments[at], &mut layer.gains, &|shard| {
+                &shard.passes[at].gain_gradient
             });
         }
         let dictionary = &mut self.network.dictionary;
-        descend(&mut self.dictionary_moments, dictionary, &|piece| &piece.dictionary_gradient);
+        descend(&mut self.dictionary_moments, dictionary, &|shard| &shard.dictionary_gradient);
     }
 
     /// Copies the exact weights into the network.
@@ -220,9 +227,9 @@ impl<'a> Run<'a> {
             filters.map(|layer| Statistics::new(layer.stage.shape.units)).collect();
         for _ in 0..MEASURING_STEPS {
             self.find_gradients();
-            for piece in &self.pieces {
-                for (statistics, passage) in all.iter_mut().zip(&piece.passages) {
-                    statistics.add(&passage.means, &passage.variances);
+            for shard in &self.shards {
+                for (statistics, pass) in all.iter_mut().zip(&shard.passes) {
+                    statistics.add(&pass.means, &pass.variances);
                 }
             }
         }

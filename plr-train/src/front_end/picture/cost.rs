@@ -3,7 +3,7 @@
 use plr_infer::format::{Extension, Fields, Order};
 
 use crate::base::cores::Core;
-use crate::front_end::seam::CostTerms;
+use crate::front_end::traits::CostTerms;
 
 type Size = (u64, u64);
 

@@ -4,7 +4,7 @@ use plr_infer::format::{Extension, Fields};
 
 use super::layout;
 use crate::base::html::count;
-use crate::front_end::seam::Description;
+use crate::front_end::traits::Description;
 
 pub(super) fn describe(fields: &Fields<'_>, extension: Extension) -> Description {
     let Fields { width, height, source_width, source_height, channels, .. } = *fields;

@@ -8,7 +8,7 @@ use super::jitter::{jitter, mirror};
 use super::junk;
 use crate::data::set::samples::Shape;
 use crate::front_end::sample::{Sample, frame_of};
-use crate::front_end::seam::{Augmenter, Extractor};
+use crate::front_end::traits::{Augmenter, Extractor};
 
 /// The shape that three of a model's fields give.
 pub(super) fn shape(width: u32, height: u32, channels: u32) -> Shape {

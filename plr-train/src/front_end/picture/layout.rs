@@ -6,13 +6,13 @@ use super::options::Options;
 use crate::base::error::Error;
 use crate::base::settings::Settings;
 use crate::data::set::samples::Shape;
-use crate::front_end::seam::check_features;
+use crate::front_end::traits::check_features;
 
 /// The side of the grid of mean colours beside edges.
 const COLOUR_GRID: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Layout {
+pub(super) struct PictureLayout {
     /// The width and height of a raw picture.
     pub source: (usize, usize),
     /// The width and height that the front end sees.
@@ -25,7 +25,7 @@ pub(super) struct Layout {
     pub options: Options,
 }
 
-impl Layout {
+impl PictureLayout {
     /// The layout that `settings` ask for, for pictures that were `source` and are now `held`.
     pub fn new(held: Shape, source: Shape, settings: &Settings) -> Result<Self, Error> {
         let size = settings.resize.unwrap_or((held.width, held.height));

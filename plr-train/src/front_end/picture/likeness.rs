@@ -3,14 +3,14 @@
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::layout::Layout;
+use super::layout::PictureLayout;
 use super::options::Options;
 use super::section::PictureSection;
 use crate::base::thinning::thinned;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::Samples;
 use crate::front_end::sample::Sample;
-use crate::front_end::seam::Section;
+use crate::front_end::traits::Section;
 
 /// A class, such as an empty slot, whose pictures lie among the synthetic junk.
 pub(super) fn class_like_junk(data: &Dataset, samples: &[usize]) -> Option<usize> {
@@ -21,7 +21,7 @@ pub(super) fn class_like_junk(data: &Dataset, samples: &[usize]) -> Option<usize
     // Edges alone decide, since junk comes at every level.
     let size = (shape.width.min(64), shape.height.min(64));
     let grid = (size.0.min(4), size.1.min(4));
-    let layout = Layout {
+    let layout = PictureLayout {
         source: size,
         size,
         full_size: size,

@@ -17,12 +17,12 @@ mod symmetry;
 
 use plr_infer::format::Fields;
 
-use super::seam::{Kind, Section, SharedPlan};
+use super::traits::{Kind, Section, SharedPlan};
 use crate::base::error::Error;
 use crate::base::settings::Settings;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::Samples;
-use layout::Layout;
+use layout::PictureLayout;
 use section::PictureSection;
 
 pub(super) struct Pictures;
@@ -32,7 +32,7 @@ impl Kind for Pictures {
         let &Samples::Pictures { shape, source, .. } = data.samples() else {
             return None;
         };
-        Some(Layout::new(shape, source, settings).map(SharedPlan::new))
+        Some(PictureLayout::new(shape, source, settings).map(SharedPlan::new))
     }
 
     fn section(&self, fields: &Fields<'_>) -> Option<Box<dyn Section>> {

@@ -1,6 +1,6 @@
 //! A picture's layout as a plan for the trainer.
 
-use super::layout::Layout;
+use super::layout::PictureLayout;
 use super::likeness::class_like_junk;
 use super::search;
 use super::section::PictureSection;
@@ -9,15 +9,15 @@ use crate::base::error::Error;
 use crate::base::settings::{FrontEnd, Settings};
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::Samples;
-use crate::front_end::seam::{Change, Fitting, Plan, Section, SharedPlan};
+use crate::front_end::traits::{Change, Fitting, Plan, Section, SharedPlan};
 
-fn shared(layouts: Vec<Layout>) -> Vec<SharedPlan> {
+fn shared(layouts: Vec<PictureLayout>) -> Vec<SharedPlan> {
     layouts.into_iter().map(SharedPlan::new).collect()
 }
 
-impl Plan for Layout {
+impl Plan for PictureLayout {
     fn features(&self) -> usize {
-        Layout::features(self)
+        PictureLayout::features(self)
     }
 
     fn sample_bytes(&self) -> usize {

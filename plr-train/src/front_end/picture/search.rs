@@ -1,9 +1,9 @@
 //! The layouts that a search may try: those that keep the user's flags.
 
-use super::layout::Layout;
+use super::layout::PictureLayout;
 use super::options::Options;
 use crate::base::settings::{FrontEnd, Settings};
-use crate::front_end::seam::Change;
+use crate::front_end::traits::Change;
 
 /// A camera frame must be classified within 4 kB of RAM, of which the stack needs the rest.
 const MOST_FRAME_BYTES: usize = 3400;
@@ -12,14 +12,14 @@ const MOST_FRAME_BYTES: usize = 3400;
 const CONTRAST_SIDE: usize = 32;
 
 /// Each kind of features, on grids from coarse to fine, and each of those in its sizes.
-pub(super) fn starts(base: Layout, settings: &Settings) -> Vec<Vec<Layout>> {
+pub(super) fn starts(base: PictureLayout, settings: &Settings) -> Vec<Vec<PictureLayout>> {
     let given = base.options;
     let colour = settings.colour.unwrap_or(base.held_channels == 3);
     // The tightest limits may leave no room for colour.
     let lean = given.colour;
     let start = |options: Options, side: usize| {
         let grid = settings.grid.unwrap_or(base.grid_of(side));
-        allowed(sizes(Layout { grid, options, ..base }, settings), settings)
+        allowed(sizes(PictureLayout { grid, options, ..base }, settings), settings)
     };
     let mut starts = Vec::new();
     let mut add = |options: Options, sides: &[usize]| {
@@ -38,9 +38,11 @@ pub(super) fn starts(base: Layout, settings: &Settings) -> Vec<Vec<Layout>> {
         add(given, &[1, 2, 4, 8, 14, 20, CONTRAST_SIDE]);
     }
     // A smaller picture that is its own features costs far less time than a coarser grid.
-    let own_features =
-        |layout: Layout| Layout { grid: settings.grid.unwrap_or(layout.size), ..layout };
-    let smaller = sizes(Layout { options: Options { colour, ..pixels }, ..base }, settings);
+    let own_features = |layout: PictureLayout| PictureLayout {
+        grid: settings.grid.unwrap_or(layout.size),
+        ..layout
+    };
+    let smaller = sizes(PictureLayout { options: Options { colour, ..pixels }, ..base }, settings);
     starts.extend(
         smaller.into_iter().skip(1).map(|size| allowed(vec![own_features(size)], settings)),
     );
@@ -56,7 +58,11 @@ fn richest(edges: Options, settings: &Settings) -> Options {
     }
 }
 
-pub(super) fn changes(layout: Layout, change: Change, settings: &Settings) -> Vec<Layout> {
+pub(super) fn changes(
+    layout: PictureLayout,
+    change: Change,
+    settings: &Settings,
+) -> Vec<PictureLayout> {
     let changes = match change {
         Change::Features => other_features(layout, settings),
         Change::Size => {
@@ -76,7 +82,7 @@ pub(super) fn changes(layout: Layout, change: Change, settings: &Settings) -> Ve
 
 /// Those of `layouts` that keep the flags, that the format can hold, and that need little RAM unless
 /// the user chose so.
-fn allowed(mut layouts: Vec<Layout>, settings: &Settings) -> Vec<Layout> {
+fn allowed(mut layouts: Vec<PictureLayout>, settings: &Settings) -> Vec<PictureLayout> {
     let is_users_choice = settings.grid.is_some() || settings.resize.is_some();
     layouts.retain(|layout| {
         layout.options.keep(settings)
@@ -88,19 +94,21 @@ fn allowed(mut layouts: Vec<Layout>, settings: &Settings) -> Vec<Layout> {
 }
 
 /// `layout` at its full size, and where time is short also on smaller pictures.
-fn sizes(layout: Layout, settings: &Settings) -> Vec<Layout> {
+fn sizes(layout: PictureLayout, settings: &Settings) -> Vec<PictureLayout> {
     // Pictures that shrank while loading cannot be resized again as the device would do it.
     let may_shrink = settings.max_instructions.is_some()
         && settings.resize.is_none()
         && layout.full_size == layout.source;
     let (width, height) = layout.full_size;
-    let shrunk =
-        |part: usize| Layout { size: ((width / part).max(1), (height / part).max(1)), ..layout };
+    let shrunk = |part: usize| PictureLayout {
+        size: ((width / part).max(1), (height / part).max(1)),
+        ..layout
+    };
     (1..=if may_shrink { 4 } else { 1 }).map(shrunk).collect()
 }
 
 /// `layout` with each switch turned, and the front end `contrast` in its place.
-fn other_features(layout: Layout, settings: &Settings) -> Vec<Layout> {
+fn other_features(layout: PictureLayout, settings: &Settings) -> Vec<PictureLayout> {
     let own = layout.options;
     let mut changes = vec![Options { normalize: !own.normalize, cells_alone: false, ..own }];
     if own.has_edges() || layout.held_channels == 3 {
@@ -109,7 +117,7 @@ fn other_features(layout: Layout, settings: &Settings) -> Vec<Layout> {
     match own.front_end() {
         FrontEnd::Edges => {
             // The smaller square keeps fewer rows.
-            let wide = Layout { options: Options { contrast: 5, ..own }, ..layout };
+            let wide = PictureLayout { options: Options { contrast: 5, ..own }, ..layout };
             let side = if allowed(vec![wide], settings).is_empty() { 3 } else { 5 };
             changes.extend([
                 Options { directions: if own.directions == 8 { 4 } else { 8 }, ..own },
@@ -126,20 +134,20 @@ fn other_features(layout: Layout, settings: &Settings) -> Vec<Layout> {
         _ => changes.push(Options { gamma: !own.gamma, ..own }),
     }
     let mut changes: Vec<_> =
-        changes.into_iter().map(|options| Layout { options, ..layout }).collect();
+        changes.into_iter().map(|options| PictureLayout { options, ..layout }).collect();
     if own.front_end() != FrontEnd::Contrast {
         let contrast = settings.contrast.unwrap_or(3).max(3);
         let normalize = settings.normalize.unwrap_or(false);
         let options = Options { contrast, normalize, ..Options::default() };
         let grid = settings.grid.unwrap_or(layout.grid_of(CONTRAST_SIDE));
-        changes.push(Layout { options, grid, ..layout });
+        changes.push(PictureLayout { options, grid, ..layout });
     }
     changes
 }
 
 /// `layout` on the next coarser and the next finer grid.
-fn neighbouring_grids(layout: Layout) -> [Layout; 2] {
+fn neighbouring_grids(layout: PictureLayout) -> [PictureLayout; 2] {
     let side = ((layout.grid.0 * layout.grid.1) as f64).sqrt().round() as usize;
     let step = (side / 4).max(1);
-    [side - step, side + step].map(|side| Layout { grid: layout.grid_of(side), ..layout })
+    [side - step, side + step].map(|side| PictureLayout { grid: layout.grid_of(side), ..layout })
 }

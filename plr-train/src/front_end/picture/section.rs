@@ -4,7 +4,7 @@ use maud::Markup;
 use plr_infer::format::{Extension, Fields};
 
 use super::extractor::{PictureAugmenter, PictureExtractor, shape};
-use super::layout::{self, Layout};
+use super::layout::{self, PictureLayout};
 use super::{cost, description, drawing};
 use crate::base::cores::Core;
 use crate::base::thinning::thinned;
@@ -12,7 +12,7 @@ use crate::data::set::dataset::Dataset;
 use crate::data::set::expected::Expected;
 use crate::data::set::schema::Schema;
 use crate::front_end::sample::Sample;
-use crate::front_end::seam::{Augmenter, CostTerms, Description, Extractor, Section};
+use crate::front_end::traits::{Augmenter, CostTerms, Description, Extractor, Section};
 
 /// With this gain no edge feature saturates.
 const PROBE_GAIN: u16 = 256;
@@ -47,19 +47,19 @@ impl PictureSection {
         Self::new(fields, Extension::read(model.section).expect("a checked section"))
     }
 
-    fn with_gain(layout: &Layout, gain: u16) -> Self {
+    fn with_gain(layout: &PictureLayout, gain: u16) -> Self {
         let mut fields = layout.fields();
         fields.edge_gain = if layout.options.has_edges() { gain.into() } else { 0 };
         Self::new(fields, layout.options.extension(gain))
     }
 
     /// The section with the gain that takes the most bytes to store.
-    pub fn outline(layout: &Layout) -> Self {
+    pub fn outline(layout: &PictureLayout) -> Self {
         Self::with_gain(layout, u16::MAX)
     }
 
     /// The section with the gains at which hardly any edge of the `training` pictures saturates.
-    pub fn fit(layout: &Layout, data: &Dataset, training: &[usize]) -> Self {
+    pub fn fit(layout: &PictureLayout, data: &Dataset, training: &[usize]) -> Self {
         let probe = Self::with_gain(layout, PROBE_GAIN);
         if !layout.options.has_edges() {
             return probe;

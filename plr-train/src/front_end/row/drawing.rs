@@ -6,7 +6,7 @@ use crate::base::html::label;
 use crate::base::thinning::thinned;
 use crate::data::set::dataset::Dataset;
 use crate::front_end::sample::Sample;
-use crate::front_end::seam::Section;
+use crate::front_end::traits::Section;
 
 /// The most values that a profile draws.
 const PROFILE_POINTS: usize = 256;

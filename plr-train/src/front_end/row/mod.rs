@@ -7,7 +7,7 @@ mod section;
 
 use plr_infer::format::Fields;
 
-use super::seam::{Kind, Section, SharedPlan};
+use super::traits::{Kind, Section, SharedPlan};
 use crate::base::error::Error;
 use crate::base::settings::Settings;
 use crate::data::set::dataset::Dataset;

@@ -8,7 +8,7 @@ use crate::base::thinning::thinned;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::Samples;
 use crate::front_end::sample::Sample;
-use crate::front_end::seam::{Fitting, Plan, Section, check_features};
+use crate::front_end::traits::{Fitting, Plan, Section, check_features};
 
 /// The scaling is fitted to no more rows than this.
 const MOST_ROWS: usize = 20_000;

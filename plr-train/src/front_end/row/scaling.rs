@@ -7,7 +7,7 @@ const DEVIATIONS: f64 = 4.0;
 /// What counts as a glitch: at most this share of the values at one end, if they reach this many
 /// spans of the rest beyond it. They are clipped at one span.
 const GLITCHES: [(f64, f64); 2] = [(0.005, 1.0), (0.05, 1000.0)];
-/// A value strays when it lies this many times as far out as any in training.
+/// A value is out of range when it lies this many times as far out as any in training.
 const FENCE: f64 = 3.0;
 
 /// The model's `columns` and `fences` fields.

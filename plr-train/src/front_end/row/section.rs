@@ -12,7 +12,7 @@ use crate::data::set::dataset::Dataset;
 use crate::data::set::expected::Expected;
 use crate::data::set::schema::Schema;
 use crate::front_end::sample::Sample;
-use crate::front_end::seam::{CostTerms, Description, Extractor, Section};
+use crate::front_end::traits::{CostTerms, Description, Extractor, Section};
 
 pub(super) struct RowSection {
     pub columns: usize,

@@ -6,7 +6,7 @@ use plr_infer::format::signal::Channel;
 use crate::base::html::label;
 use crate::data::set::dataset::Dataset;
 use crate::front_end::sample::Sample;
-use crate::front_end::seam::Section;
+use crate::front_end::traits::Section;
 
 /// The most points in a line. A longer one shows the lowest and the highest value of each stretch.
 const POINTS: usize = 256;

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use super::copies::Copies;
 use super::jitter::Jitter;
 use super::junk::Junk;
-use super::layout::Layout;
+use super::layout::SignalLayout;
 use super::section::SignalSection;
 use super::spread::{DEVIATIONS, Spread};
 use crate::base::error::Error;
@@ -16,8 +16,8 @@ use crate::base::signal_features::SignalFeatures;
 use crate::base::thinning::thinned;
 use crate::data::set::schema::Schema;
 use crate::data::set::windows::Window;
-use crate::front_end::filters::training::{Lesson, train};
-use crate::front_end::seam::{Fitting, Section};
+use crate::front_end::filters::training::{TrainingSet, train};
+use crate::front_end::traits::{Fitting, Section};
 
 /// A feature that hardly varies in training is stretched no more than this, in sixteenths.
 const MOST_GAIN: f32 = 128.0;
@@ -30,7 +30,7 @@ const FEWEST_VISITS: usize = 4000;
 const HEAD_UNITS: usize = 64;
 
 /// The windows that a front end may learn from.
-pub(super) struct Material<'a> {
+pub(super) struct TrainingWindows<'a> {
     pub windows: &'a [Window<'a, f32>],
     pub labels: &'a [usize],
     pub classes: usize,
@@ -38,7 +38,7 @@ pub(super) struct Material<'a> {
 }
 
 struct Fitter<'a> {
-    material: &'a Material<'a>,
+    source: &'a TrainingWindows<'a>,
     how: &'a Fitting,
     copies: Copies,
     channels: Vec<[u8; 4]>,
@@ -46,8 +46,8 @@ struct Fitter<'a> {
 }
 
 pub(super) fn fit(
-    layout: &Layout,
-    material: &Material<'_>,
+    layout: &SignalLayout,
+    source: &TrainingWindows<'_>,
     how: &Fitting,
 ) -> Result<SignalSection, Error> {
     let scale = |spread: Spread| {
@@ -55,10 +55,10 @@ pub(super) fn fit(
         let (channel, fence) = Channel::fit(low, high, mean, DEVIATIONS * deviation);
         (channel.to_bytes(), fence)
     };
-    let (channels, fences) = Spread::of_channels(material.windows).into_iter().map(scale).unzip();
-    let jitter = Jitter::new(material.schema, layout.cut.channels, layout.cut.step);
-    let copies = Copies { jitter, junk: Junk::new(material.windows, material.labels) };
-    let fitter = Fitter { material, how, copies, channels, fences };
+    let (channels, fences) = Spread::of_channels(source.windows).into_iter().map(scale).unzip();
+    let jitter = Jitter::new(source.schema, layout.cut.channels, layout.cut.step);
+    let copies = Copies { jitter, junk: Junk::new(source.windows, source.labels) };
+    let fitter = Fitter { source, how, copies, channels, fences };
     let filters = match layout.features.filters {
         Some(_) => fitter.filters(layout)?,
         None => Vec::new(),
@@ -68,25 +68,25 @@ pub(super) fn fit(
 }
 
 impl Fitter<'_> {
-    fn section(&self, layout: &Layout, stretch: &[u8], filters: &[u8]) -> SignalSection {
+    fn section(&self, layout: &SignalLayout, stretch: &[u8], filters: &[u8]) -> SignalSection {
         let fields = SignalFields { channels: &self.channels, stretch, filters, ..layout.fields() };
         SignalSection::new(&fields, self.fences.clone())
     }
 
     fn jittered(&self, place: usize, rng: &mut ChaCha8Rng) -> Vec<f32> {
-        let window = self.material.windows[place];
+        let window = self.source.windows[place];
         let mut readings = vec![0.0; window.values().len()];
         self.copies.jittered(window, self.how.jitter, rng, &mut readings);
         readings
     }
 
     /// The section in which all features have the same spread, since the solver scales them alike.
-    fn stretched(&self, layout: &Layout, filters: &[u8]) -> SignalSection {
+    fn stretched(&self, layout: &SignalLayout, filters: &[u8]) -> SignalSection {
         let plain = self.section(layout, &[], filters);
         let input = plain.input();
         let mut work = vec![0; input.workspace_words()];
         let mut rng = ChaCha8Rng::seed_from_u64(self.how.seed);
-        let places: Vec<usize> = (0..self.material.windows.len()).collect();
+        let places: Vec<usize> = (0..self.source.windows.len()).collect();
         let mut sixteenths = Vec::new();
         for &place in thinned(&places, STRETCH_WINDOWS).iter().cycle().take(STRETCH_WINDOWS) {
             let readings = self.jittered(place, &mut rng);
@@ -104,7 +104,7 @@ impl Fitter<'_> {
     }
 
     /// The bytes of filters that are trained beside the layout's other features.
-    fn filters(&self, layout: &Layout) -> Result<Vec<u8>, Error> {
+    fn filters(&self, layout: &SignalLayout) -> Result<Vec<u8>, Error> {
         let others = layout.with(SignalFeatures { filters: None, ..layout.features });
         let section = (others.count() > 0).then(|| self.stretched(&others, &[]));
         let input: Option<FrontEnd<'_>> = section.as_ref().map(SignalSection::input);
@@ -127,17 +127,17 @@ impl Fitter<'_> {
         let design = layout.design();
         // Jitter and the other features take about as long as a hundred products a value.
         let products = (design.products() + 100 * design.channels * design.frames) as f32;
-        let wanted = (PASSES * self.material.windows.len()) as f32;
+        let wanted = (PASSES * self.source.windows.len()) as f32;
         let visits = wanted.clamp(PRODUCTS.0 / products, PRODUCTS.1 / products).min(10.0 * wanted);
-        let lesson = Lesson {
-            labels: self.material.labels,
-            classes: self.material.classes,
+        let training_set = TrainingSet {
+            labels: self.source.labels,
+            classes: self.source.classes,
             beside: section.as_ref().map_or(0, Section::features),
             hidden: HEAD_UNITS,
             visits: ((self.how.effort * visits) as usize).max(FEWEST_VISITS),
             seed: self.how.seed,
             draw: &draw,
         };
-        Ok(design.bytes(&train(&design, &lesson)?))
+        Ok(design.bytes(&train(&design, &training_set)?))
     }
 }

@@ -16,12 +16,12 @@ const FRAME: usize = 128;
 const FILTERS_WINDOW: usize = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Layout {
+pub(super) struct SignalLayout {
     pub cut: Cut,
     pub features: SignalFeatures,
 }
 
-impl Layout {
+impl SignalLayout {
     /// The layout itself, if the format can hold it.
     pub fn checked(self) -> Result<Self, Error> {
         let Cut { channels, window, .. } = self.cut;

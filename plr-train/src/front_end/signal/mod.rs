@@ -14,7 +14,7 @@ mod spread;
 
 use plr_infer::format::{Fields, tag};
 
-use super::seam::{Kind, Section, SharedPlan};
+use super::traits::{Kind, Section, SharedPlan};
 use crate::base::error::Error;
 use crate::base::settings::{FrontEnd, Settings};
 use crate::data::set::dataset::Dataset;

@@ -1,9 +1,9 @@
 //! A signal's layout as a plan for the trainer.
 
-use super::fit::{Material, fit};
+use super::fit::{TrainingWindows, fit};
 use super::junk::Junk;
-use super::layout::Layout;
-use super::search::{Character, Menu};
+use super::layout::SignalLayout;
+use super::search::{FeatureSets, SignalTraits};
 use super::section::SignalSection;
 use crate::base::error::Error;
 use crate::base::settings::{FrontEnd, Settings};
@@ -12,15 +12,15 @@ use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::Samples;
 use crate::data::set::windows::{Window, Windows};
 use crate::front_end::confined;
-use crate::front_end::seam::{Change, Fitting, Plan, Section, SharedPlan};
+use crate::front_end::traits::{Change, Fitting, Plan, Section, SharedPlan};
 
 /// What a stream takes beside its workspace: its own state, and its deeper stack.
 const STREAM_BYTES: usize = 400;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SignalPlan {
-    layout: Layout,
-    character: Character,
+    layout: SignalLayout,
+    signal_traits: SignalTraits,
 }
 
 impl SignalPlan {
@@ -32,15 +32,15 @@ impl SignalPlan {
             return Err(Error::setting(flag, "is for pictures, but the data is recordings"));
         }
         let summaries = SignalFeatures { summaries: true, ..SignalFeatures::NONE };
-        let least = Layout { cut: all.cut(), features: summaries }.checked()?;
-        let character = Character::of(all);
-        let menu = Menu { layout: least, character };
-        let features = settings.features.unwrap_or_else(|| menu.default_features());
-        Ok(Self { layout: least.with(features).checked()?, character })
+        let least = SignalLayout { cut: all.cut(), features: summaries }.checked()?;
+        let signal_traits = SignalTraits::of(all);
+        let feature_sets = FeatureSets { layout: least, signal_traits };
+        let features = settings.features.unwrap_or_else(|| feature_sets.default_features());
+        Ok(Self { layout: least.with(features).checked()?, signal_traits })
     }
 
-    fn menu(&self) -> Menu {
-        Menu { layout: self.layout, character: self.character }
+    fn feature_sets(&self) -> FeatureSets {
+        FeatureSets { layout: self.layout, signal_traits: self.signal_traits }
     }
 
     fn shared(&self, all: Vec<SignalFeatures>) -> Vec<SharedPlan> {
@@ -93,9 +93,9 @@ impl Plan for SignalPlan {
     ) -> Result<Box<dyn Section>, Error> {
         let (windows, labels) = labelled(data, training);
         let classes = data.classes().len();
-        let material =
-            Material { windows: &windows, labels: &labels, classes, schema: data.schema() };
-        Ok(Box::new(fit(&self.layout, &material, how)?))
+        let source =
+            TrainingWindows { windows: &windows, labels: &labels, classes, schema: data.schema() };
+        Ok(Box::new(fit(&self.layout, &source, how)?))
     }
 
     fn learns_from_labels(&self) -> bool {
@@ -114,19 +114,23 @@ impl Plan for SignalPlan {
         if settings.features.is_some() {
             return Vec::new();
         }
-        self.menu().starts(settings.budget).into_iter().map(|sizes| self.shared(sizes)).collect()
+        self.feature_sets()
+            .starts(settings.budget)
+            .into_iter()
+            .map(|sizes| self.shared(sizes))
+            .collect()
     }
 
     fn changes(&self, change: Change, settings: &Settings) -> Vec<SharedPlan> {
         if settings.features.is_some() {
             return Vec::new();
         }
-        self.shared(self.menu().changes(change))
+        self.shared(self.feature_sets().changes(change))
     }
 
     /// A machine's faults are told by their exact frequencies and strengths, which jitter blurs.
     fn default_jitter(&self) -> f32 {
-        if self.character.is_vibration { 0.0 } else { 1.0 }
+        if self.signal_traits.is_vibration { 0.0 } else { 1.0 }
     }
 
     fn jitters(&self) -> &'static [f32] {

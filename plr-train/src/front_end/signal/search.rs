@@ -1,9 +1,9 @@
 //! The features that a signal gets by default, and those that a search may try.
 
-use super::layout::Layout;
+use super::layout::SignalLayout;
 use crate::base::signal_features::SignalFeatures;
 use crate::data::set::windows::Windows;
-use crate::front_end::seam::Change;
+use crate::front_end::traits::Change;
 
 /// The sizes of filters, from the best to the cheapest.
 const FILTERS: [[usize; 2]; 5] = [[24, 56], [16, 40], [16, 24], [8, 16], [8, 8]];
@@ -19,14 +19,14 @@ const PAIRED_CHANNELS: usize = 12;
 
 /// What the recordings as a whole say about the features that suit them.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Character {
+pub(super) struct SignalTraits {
     pub is_vibration: bool,
     /// Whether a recording is hardly longer than a window, as one deliberate gesture is.
     is_clips: bool,
     windows: usize,
 }
 
-impl Character {
+impl SignalTraits {
     pub fn of(all: &Windows<f32>) -> Self {
         let is_long = all.window() >= VIBRATION_WINDOW;
         let values: usize = all.recordings().iter().map(|one| one.values().len()).sum();
@@ -40,12 +40,12 @@ impl Character {
 }
 
 /// Makes feature sets that suit one way of cutting windows.
-pub(super) struct Menu {
-    pub layout: Layout,
-    pub character: Character,
+pub(super) struct FeatureSets {
+    pub layout: SignalLayout,
+    pub signal_traits: SignalTraits,
 }
 
-impl Menu {
+impl FeatureSets {
     fn summaries(&self) -> SignalFeatures {
         SignalFeatures { summaries: true, ..SignalFeatures::NONE }
     }
@@ -62,7 +62,7 @@ impl Menu {
     }
 
     fn spectrum(&self) -> SignalFeatures {
-        let most = if self.character.is_vibration { 192 } else { 64 };
+        let most = if self.signal_traits.is_vibration { 192 } else { 64 };
         let bands = 1 << (most / self.layout.cut.channels).clamp(4, 64).ilog2();
         SignalFeatures { bands, ..self.summaries() }
     }
@@ -76,7 +76,7 @@ impl Menu {
     }
 
     pub fn default_features(&self) -> SignalFeatures {
-        let Character { is_vibration, is_clips, windows } = self.character;
+        let SignalTraits { is_vibration, is_clips, windows } = self.signal_traits;
         let choices = [
             (is_vibration, self.spectrum()),
             (windows >= FILTERS_BY_DEFAULT, self.filtered(FILTERS[1])),
@@ -102,7 +102,7 @@ impl Menu {
             self.suits(features) && budget.is_none_or(|budget| 8 * bytes() <= 3 * budget)
         };
         let mut filtered: Vec<_> = FILTERS.map(|units| self.filtered(units)).into();
-        filtered.retain(|one| self.character.windows >= FILTERS_AT_ALL && is_affordable(one));
+        filtered.retain(|one| self.signal_traits.windows >= FILTERS_AT_ALL && is_affordable(one));
         let alone = filtered
             .last()
             .map(|one| SignalFeatures { filters: one.filters, ..SignalFeatures::NONE });

@@ -7,7 +7,7 @@ use plr_infer::format::{Fields, FrontEnd, Readings};
 use rand_chacha::ChaCha8Rng;
 
 use super::copies::Copies;
-use super::layout::Layout;
+use super::layout::SignalLayout;
 use super::{drawing, scale};
 use crate::base::cores::Core;
 use crate::base::html::count;
@@ -19,7 +19,7 @@ use crate::data::set::schema::Schema;
 use crate::data::set::windows::{Cut, Window};
 use crate::front_end::filters::design::Design;
 use crate::front_end::sample::Sample;
-use crate::front_end::seam::{Augmenter, CostTerms, Description, Extractor, Section};
+use crate::front_end::traits::{Augmenter, CostTerms, Description, Extractor, Section};
 
 pub(super) struct SignalSection {
     bytes: Vec<u8>,
@@ -41,7 +41,7 @@ impl SignalSection {
     }
 
     /// A section with the sizes of `layout`, and nothing fitted.
-    pub fn outline(layout: &Layout) -> Self {
+    pub fn outline(layout: &SignalLayout) -> Self {
         let fields = SignalFields {
             channels: &vec![[0; 4]; layout.cut.channels],
             stretch: &vec![0; 2 * layout.stretched()],
@@ -73,7 +73,7 @@ impl SignalSection {
         Design::of(filters, timing.window as usize)
     }
 
-    fn layout(&self) -> Layout {
+    fn layout(&self) -> SignalLayout {
         let fields = self.own_fields();
         let timing = fields.timing;
         let rate = Some(timing.rate).filter(|&rate| rate > 0.0);
@@ -87,7 +87,7 @@ impl SignalSection {
         };
         let cut =
             Cut::new(fields.channels.len(), rate, timing.window as usize, timing.step as usize);
-        Layout { cut, features }
+        SignalLayout { cut, features }
     }
 
     fn signal_extractor(&self) -> SignalExtractor<'_> {
@@ -138,7 +138,7 @@ impl Section for SignalSection {
     }
 
     fn describe(&self, schema: &Schema) -> Description {
-        let Layout { cut, features } = self.layout();
+        let SignalLayout { cut, features } = self.layout();
         let names = schema.column_names();
         let list =
             names.map_or(String::new(), |names| format!(": {}", printable(&names.join(", "))));

@@ -7,8 +7,8 @@ use image::{ExtendedColorType, ImageEncoder};
 use maud::{Markup, html};
 use plr_infer::format::sound::SoundFields;
 
-use super::library::spectrogram;
 use super::spectrogram::DECIBEL;
+use super::spectrograms::spectrogram;
 use crate::base::html::label;
 use crate::data::set::dataset::Dataset;
 use crate::front_end::sample::Sample;

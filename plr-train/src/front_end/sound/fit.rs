@@ -7,15 +7,15 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::jitter::Jitter;
-use super::library::{Library, spectrogram};
-use super::section::{Augmenting, SoundSection};
+use super::section::{AugmentationData, SoundSection};
 use super::spectrogram::Spectrogram;
+use super::spectrograms::{Spectrograms, spectrogram};
 use crate::base::error::Error;
 use crate::base::thinning::thinned;
 use crate::data::set::dataset::Dataset;
 use crate::front_end::filters::design::Design;
-use crate::front_end::filters::training::{Lesson, train};
-use crate::front_end::seam::Fitting;
+use crate::front_end::filters::training::{TrainingSet, train};
+use crate::front_end::traits::Fitting;
 
 /// One in so many of the clips that a model trains on is junk.
 pub(super) const CLIPS_TO_JUNK: usize = 8;
@@ -26,15 +26,17 @@ const MOST_VISITS: f64 = 600_000.0;
 
 /// `is_background` has a flag for each class.
 pub(super) fn fit(
-    library: &Arc<Library>,
+    spectrograms: &Arc<Spectrograms>,
     design: &Design,
     is_background: &[bool],
     data: &Dataset,
     training: &[usize],
     how: &Fitting,
 ) -> Result<SoundSection, Error> {
-    let clips: Vec<_> =
-        training.par_iter().map(|&index| library.of(library.windows.get(index).values())).collect();
+    let clips: Vec<_> = training
+        .par_iter()
+        .map(|&index| spectrograms.of(spectrograms.windows.get(index).values()))
+        .collect();
     let class = |place: usize| data.labels()[training[place]];
     let backgrounds: Vec<usize> =
         (0..clips.len()).filter(|&at| is_background[class(at)] && clips[at].is_lasting()).collect();
@@ -43,7 +45,7 @@ pub(super) fn fit(
         frames: design.frames,
         bands: design.channels,
         backgrounds: backgrounds.map(|at| Spectrogram::clone(&clips[at])).collect(),
-        hiss: hiss(library),
+        hiss: hiss(spectrograms),
     };
 
     let junk = is_background.len();
@@ -56,7 +58,7 @@ pub(super) fn fit(
             None => jitter.junk(&clips[places[rng.random_range(0..places.len())]], rng),
         });
     };
-    let lesson = Lesson {
+    let training_set = TrainingSet {
         labels: &labels,
         classes: junk + 1,
         beside: 0,
@@ -65,8 +67,11 @@ pub(super) fn fit(
         seed: how.seed,
         draw: &draw,
     };
-    let section = library.layout.section(&design.bytes(&train(design, &lesson)?));
-    Ok(SoundSection::new(section, Some(Augmenting { library: Arc::clone(library), jitter })))
+    let section = spectrograms.layout.section(&design.bytes(&train(design, &training_set)?));
+    Ok(SoundSection::new(
+        section,
+        Some(AugmentationData { spectrograms: Arc::clone(spectrograms), jitter }),
+    ))
 }
 
 /// A large set needs fewer versions of each clip.
@@ -86,10 +91,10 @@ fn evened(clips: usize, classes: usize, class: impl Fn(usize) -> usize) -> Vec<u
 }
 
 /// The bands of several windows of white noise, relative to their peak.
-fn hiss(library: &Library) -> Vec<f32> {
+fn hiss(spectrograms: &Spectrograms) -> Vec<f32> {
     let mut rng = ChaCha8Rng::seed_from_u64(0);
-    let length = 8 * library.windows.window();
+    let length = 8 * spectrograms.windows.window();
     let noise: Vec<i16> = (0..length).map(|_| rng.random_range(-1000..1000)).collect();
-    let bands = spectrogram(&library.layout.analysis(), &noise);
+    let bands = spectrogram(&spectrograms.layout.analysis(), &noise);
     bands.bytes.iter().map(|&byte| f32::from(byte) - bands.peak).collect()
 }

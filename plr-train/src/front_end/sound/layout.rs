@@ -19,14 +19,14 @@ const LAYERS: [(usize, usize, u8); 3] = [(3, 1, 4), (5, 2, 2), (5, 2, 2)];
 const STRIDES: usize = 4;
 
 #[derive(Clone, Debug)]
-pub(super) struct Layout {
+pub(super) struct SoundLayout {
     timing: Timing,
     halvings: u8,
     hop: u16,
     edges: Vec<u8>,
 }
 
-impl Layout {
+impl SoundLayout {
     pub fn new(cut: Cut) -> Result<Self, Error> {
         let rate = cut.rate.expect("sound has a rate");
         let lowered = |halvings: u8| f64::from(rate) / f64::from(1 << halvings);

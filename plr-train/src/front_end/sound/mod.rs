@@ -4,14 +4,14 @@ mod drawing;
 mod fit;
 mod jitter;
 mod layout;
-mod library;
 mod plan;
 mod section;
 mod spectrogram;
+mod spectrograms;
 
 use plr_infer::format::{Fields, tag};
 
-use super::seam::{Kind, Section, SharedPlan};
+use super::traits::{Kind, Section, SharedPlan};
 use crate::base::error::Error;
 use crate::base::settings::{FrontEnd, Settings};
 use crate::data::set::dataset::Dataset;

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use super::fit::{CLIPS_TO_JUNK, fit};
-use super::layout::Layout;
-use super::library::Library;
+use super::layout::SoundLayout;
 use super::section::SoundSection;
+use super::spectrograms::Spectrograms;
 use crate::base::error::Error;
 use crate::base::settings::{FrontEnd, Settings};
 use crate::base::signal_features::SignalFeatures;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::Samples;
 use crate::data::set::windows::Windows;
-use crate::front_end::seam::{Fitting, Plan, Section, SharedPlan};
+use crate::front_end::traits::{Fitting, Plan, Section, SharedPlan};
 
 /// The units in the first and the last layer, from the best to the cheapest.
 const SIZES: [[usize; 2]; 12] = [
@@ -35,7 +35,7 @@ const MANY_CLIPS: usize = 1000;
 
 #[derive(Clone, Debug)]
 pub(super) struct SoundPlan {
-    library: Arc<Library>,
+    spectrograms: Arc<Spectrograms>,
     units: [usize; 2],
     /// A flag for each class.
     is_background: Vec<bool>,
@@ -54,12 +54,16 @@ impl SoundPlan {
             Some(given) => (given.filters.filter(|&units| given == only_filters(units)))
                 .ok_or(Error::setting("--features", "can only be filters:AxB for sound"))?,
         };
-        let library = Arc::new(Library::new(Layout::new(windows.cut())?, windows));
-        Ok(Self { library, units, is_background: data.background_classes(&settings.background) })
+        let spectrograms = Arc::new(Spectrograms::new(SoundLayout::new(windows.cut())?, windows));
+        Ok(Self {
+            spectrograms,
+            units,
+            is_background: data.background_classes(&settings.background),
+        })
     }
 
     fn blank(&self) -> SoundSection {
-        let layout = &self.library.layout;
+        let layout = &self.spectrograms.layout;
         SoundSection::new(layout.section(&layout.design(self.units).blank_bytes()), None)
     }
 }
@@ -82,7 +86,7 @@ impl Plan for SoundPlan {
     }
 
     fn takes(&self, other: &Dataset) -> bool {
-        let own = &self.library.windows;
+        let own = &self.spectrograms.windows;
         matches!(other.samples(), Samples::Sounds(other)
             if other.window() == own.window() && other.rate() == own.rate())
     }
@@ -97,8 +101,8 @@ impl Plan for SoundPlan {
         training: &[usize],
         how: &Fitting,
     ) -> Result<Box<dyn Section>, Error> {
-        let design = self.library.layout.design(self.units);
-        Ok(Box::new(fit(&self.library, &design, &self.is_background, data, training, how)?))
+        let design = self.spectrograms.layout.design(self.units);
+        Ok(Box::new(fit(&self.spectrograms, &design, &self.is_background, data, training, how)?))
     }
 
     fn learns_from_labels(&self) -> bool {
@@ -118,7 +122,7 @@ impl Plan for SoundPlan {
         if settings.features.is_some() {
             return Vec::new();
         }
-        let has_many = self.library.windows.len() >= MANY_CLIPS;
+        let has_many = self.spectrograms.windows.len() >= MANY_CLIPS;
         let sizes = SIZES.into_iter().filter(|&units| has_many || units <= DEFAULT_SIZE);
         vec![sizes.map(|units| SharedPlan::new(Self { units, ..self.clone() })).collect()]
     }

@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::drawing;
 use super::jitter::Jitter;
-use super::library::Library;
+use super::spectrograms::Spectrograms;
 use crate::base::cores::Core;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::expected::Expected;
@@ -18,22 +18,22 @@ use crate::data::set::schema::Schema;
 use crate::data::set::windows::Cut;
 use crate::front_end::filters::design::Design;
 use crate::front_end::sample::Sample;
-use crate::front_end::seam::{Augmenter, CostTerms, Description, Extractor, Section};
+use crate::front_end::traits::{Augmenter, CostTerms, Description, Extractor, Section};
 
 pub(super) struct SoundSection {
     bytes: Vec<u8>,
-    augmenting: Option<Augmenting>,
+    augmentation: Option<AugmentationData>,
 }
 
 /// What only a section that was just fitted knows.
-pub(super) struct Augmenting {
-    pub library: Arc<Library>,
+pub(super) struct AugmentationData {
+    pub spectrograms: Arc<Spectrograms>,
     pub jitter: Jitter,
 }
 
 impl SoundSection {
-    pub fn new(bytes: Vec<u8>, augmenting: Option<Augmenting>) -> Self {
-        Self { bytes, augmenting }
+    pub fn new(bytes: Vec<u8>, augmentation: Option<AugmentationData>) -> Self {
+        Self { bytes, augmentation }
     }
 
     pub fn input(&self) -> FrontEnd<'_> {
@@ -59,7 +59,7 @@ impl SoundSection {
         let input = self.input();
         Tools {
             input,
-            augmenting: self.augmenting.as_ref(),
+            augmentation: self.augmentation.as_ref(),
             work: vec![0; input.workspace_words()],
         }
     }
@@ -114,7 +114,7 @@ impl Section for SoundSection {
     }
 
     fn augmenter(&self) -> Option<Box<dyn Augmenter + '_>> {
-        self.augmenting.is_some().then(|| Box::new(self.tools()) as _)
+        self.augmentation.is_some().then(|| Box::new(self.tools()) as _)
     }
 
     fn draw_features(&self, data: &Dataset, shown: &[usize]) -> Option<Markup> {
@@ -133,7 +133,7 @@ impl Section for SoundSection {
 /// The front end with buffers for one thread.
 struct Tools<'a> {
     input: FrontEnd<'a>,
-    augmenting: Option<&'a Augmenting>,
+    augmentation: Option<&'a AugmentationData>,
     work: Vec<u32>,
 }
 
@@ -143,8 +143,8 @@ impl<'a> Tools<'a> {
         sound.of_bands(bands, &mut self.work, out).expect("the bands of a whole window");
     }
 
-    fn fitted(&self) -> &'a Augmenting {
-        self.augmenting.expect("a section that was just fitted")
+    fn fitted(&self) -> &'a AugmentationData {
+        self.augmentation.expect("a section that was just fitted")
     }
 }
 
@@ -161,8 +161,8 @@ impl Extractor for Tools<'_> {
     }
 
     fn extract(&mut self, sample: Sample<'_>, out: &mut [u8]) {
-        match (self.augmenting, samples_of(sample)) {
-            (Some(fitted), Ok(samples)) => self.filter(&fitted.library.of(samples).bytes, out),
+        match (self.augmentation, samples_of(sample)) {
+            (Some(fitted), Ok(samples)) => self.filter(&fitted.spectrograms.of(samples).bytes, out),
             _ => out.copy_from_slice(self.features(sample).expect("a window of sound")),
         }
     }
@@ -170,14 +170,14 @@ impl Extractor for Tools<'_> {
 
 impl Augmenter for Tools<'_> {
     fn jitter(&mut self, sample: Sample<'_>, strength: f32, rng: &mut ChaCha8Rng, out: &mut [u8]) {
-        let Augmenting { library, jitter } = self.fitted();
-        let clip = library.of(samples_of(sample).expect("a window of sound"));
+        let AugmentationData { spectrograms, jitter } = self.fitted();
+        let clip = spectrograms.of(samples_of(sample).expect("a window of sound"));
         self.filter(&jitter.vary(&clip, strength, rng), out);
     }
 
     fn junk(&mut self, like: Sample<'_>, rng: &mut ChaCha8Rng, out: &mut [u8]) {
-        let Augmenting { library, jitter } = self.fitted();
-        let clip = library.of(samples_of(like).expect("a window of sound"));
+        let AugmentationData { spectrograms, jitter } = self.fitted();
+        let clip = spectrograms.of(samples_of(like).expect("a window of sound"));
         self.filter(&jitter.junk(&clip, rng), out);
     }
 }

@@ -4,7 +4,7 @@ use plr_infer::format::{Fields, Order};
 
 use crate::base::cores::Core;
 use crate::front_end;
-use crate::front_end::seam::CostTerms;
+use crate::front_end::traits::CostTerms;
 
 /// Each term's name and count. A name may come more than once.
 pub fn terms(core: Core, fields: &Fields<'_>) -> Vec<(&'static str, u64)> {

@@ -5,10 +5,10 @@ use rayon::prelude::*;
 use super::ranking::Ranking;
 use crate::base::error::Error;
 use crate::base::settings::Solver;
-use crate::front_end::seam::SharedPlan;
+use crate::front_end::traits::SharedPlan;
 use crate::solver::parameters::Parameters;
-use crate::train::bank::{Bank, Outlay};
 use crate::train::calibration::{Outcome, mean_of};
+use crate::train::feature_cache::{CacheBudget, FeatureCache};
 use crate::train::progress::{Progress, Trial};
 use crate::train::recipe::{Recipe, passes};
 use crate::train::task::{Fold, Task};
@@ -21,7 +21,7 @@ const KEPT_BANKS: usize = 2;
 /// The effort that a candidate's front ends share, if they learn.
 const FRONT_END_EFFORT: f32 = 0.15;
 
-/// How long each candidate of a heat trains. It is counted, not timed, so that runs repeat.
+/// How long each candidate of a round trains. It is counted, not timed, so that runs repeat.
 #[derive(Clone, Copy)]
 pub(super) struct Effort {
     /// The samples that a candidate may see, over all its passes and folds.
@@ -74,7 +74,7 @@ pub(super) struct Judge<'a> {
 }
 
 /// Candidates that get the same training and the same validation samples.
-pub(super) struct Heat<'j, 'a> {
+pub(super) struct Round<'j, 'a> {
     judge: &'j mut Judge<'a>,
     /// The samples that take part, and the folds over them.
     samples: Vec<usize>,
@@ -84,12 +84,12 @@ pub(super) struct Heat<'j, 'a> {
     ranking: Ranking,
 }
 
-/// The banks that serve every recipe with one plan and one way of making copies.
+/// The caches that serve every recipe with one plan and one way of making copies.
 struct Features<'a> {
     plan: SharedPlan,
     jitter: f32,
     mirror: bool,
-    banks: Vec<Bank<'a>>,
+    caches: Vec<FeatureCache<'a>>,
 }
 
 impl Features<'_> {
@@ -110,7 +110,7 @@ impl<'a> Judge<'a> {
         !self.task.folds(&self.samples, VALIDATION_SAMPLES, 1).is_empty()
     }
 
-    pub fn heat(&mut self, effort: Effort) -> Heat<'_, 'a> {
+    pub fn round(&mut self, effort: Effort) -> Round<'_, 'a> {
         // Each fold of a front end that learns needs features of its own.
         let is_costly = effort.learns;
         // Fewer samples for at least six passes rank candidates better than all for one or two.
@@ -128,7 +128,7 @@ impl<'a> Judge<'a> {
         };
         let visits_a_fold = effort.visits / folds.len().max(1);
         let ranking = Ranking::new(self.faces_one_way);
-        Heat { judge: self, samples, folds, visits_a_fold, features: Vec::new(), ranking }
+        Round { judge: self, samples, folds, visits_a_fold, features: Vec::new(), ranking }
     }
 
     pub fn into_trials(self) -> Vec<Trial> {
@@ -136,7 +136,7 @@ impl<'a> Judge<'a> {
     }
 }
 
-impl Heat<'_, '_> {
+impl Round<'_, '_> {
     pub fn leaders(&self, count: usize) -> Vec<Recipe> {
         self.ranking.recipes().take(count).cloned().collect()
     }
@@ -156,15 +156,17 @@ impl Heat<'_, '_> {
             }
         }
         for recipe in &new {
-            if self.banks(recipe).is_none() {
+            if self.caches(recipe).is_none() {
                 let rows = self.visits_a_fold.min(4 * self.samples.len().max(4000));
-                let outlay = Outlay { rows, effort: FRONT_END_EFFORT / self.folds.len() as f32 };
-                let banks = Bank::for_folds(task, &self.samples, &self.folds, recipe, outlay)?;
+                let budget =
+                    CacheBudget { rows, effort: FRONT_END_EFFORT / self.folds.len() as f32 };
+                let caches =
+                    FeatureCache::for_folds(task, &self.samples, &self.folds, recipe, budget)?;
                 self.features.push(Features {
                     plan: recipe.plan.clone(),
                     jitter: recipe.jitter,
                     mirror: recipe.mirror,
-                    banks,
+                    caches,
                 });
             }
         }
@@ -201,14 +203,14 @@ impl Heat<'_, '_> {
         self.judge.trials.push(trial);
     }
 
-    fn banks(&self, recipe: &Recipe) -> Option<&[Bank<'_>]> {
-        self.features.iter().find(|features| features.serve(recipe)).map(|found| &found.banks[..])
+    fn caches(&self, recipe: &Recipe) -> Option<&[FeatureCache<'_>]> {
+        self.features.iter().find(|features| features.serve(recipe)).map(|found| &found.caches[..])
     }
 
     fn validate(&self, recipe: &Recipe) -> Result<Vec<Outcome>, Error> {
         let task = self.judge.task;
-        let banks = self.banks(recipe).expect("features for every new recipe");
-        task.cross_validate(banks, &self.folds, |problem| {
+        let caches = self.caches(recipe).expect("features for every new recipe");
+        task.cross_validate(caches, &self.folds, |problem| {
             let full = recipe.parameters(problem, task.settings);
             let all_passes = (self.visits_a_fold / problem.samples()).max(4);
             match full.solver {

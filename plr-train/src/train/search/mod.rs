@@ -12,7 +12,7 @@ use super::progress::Trial;
 use super::recipe::Recipe;
 use super::task::Task;
 use crate::base::error::Error;
-use crate::front_end::seam::Change;
+use crate::front_end::traits::Change;
 use judge::{Effort, Judge};
 use space::Space;
 
@@ -30,7 +30,7 @@ pub(crate) fn choose(task: &Task<'_>, base: Recipe) -> Result<(Recipe, Vec<Trial
     let mut judge = Judge::new(task, &space.base.plan);
     let mut best = starts[0].clone();
     if judge.can_judge() {
-        let mut screening = judge.heat(Effort::screening(task, &starts));
+        let mut screening = judge.round(Effort::screening(task, &starts));
         screening.run(starts)?;
         let leaders = screening.leaders(2);
         let changes =
@@ -44,7 +44,7 @@ pub(crate) fn choose(task: &Task<'_>, base: Recipe) -> Result<(Recipe, Vec<Trial
         let finalists = screening.leaders(FINALISTS);
 
         // Jitter and mirroring pay only in longer training, so they are judged here.
-        let mut finals = judge.heat(Effort::finals(task, &finalists));
+        let mut finals = judge.round(Effort::finals(task, &finalists));
         finals.run([vec![finalists[0].clone()], space.jitter_changes(&finalists[0])].concat())?;
         finals.run(space.mirror_changes(&finals.leader()))?;
         let Recipe { jitter, mirror, .. } = finals.leader();

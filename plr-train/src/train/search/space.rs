@@ -2,7 +2,7 @@
 
 use super::limits::Limits;
 use crate::base::settings::Activation;
-use crate::front_end::seam::{Change, SharedPlan};
+use crate::front_end::traits::{Change, SharedPlan};
 use crate::train::recipe::Recipe;
 use crate::train::task::Task;
 

@@ -1,4 +1,4 @@
-//! Learns the rows in the host's file `lessons`, in the RAM of a micro:bit v1. Each is a label of
+//! Learns the rows in the host's file `examples`, in the RAM of a micro:bit v1. Each is a label of
 //! one letter and 128 f32. It prints D, the state, the last row's scores, and what all that took.
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
@@ -67,11 +67,11 @@ mod firmware {
     fn run() {
         let mut learner = Sensors::new(MODEL.as_loaded()).unwrap();
         let (mut label, mut row, mut work) = ([0], [0.0; 128], [0; MODEL.workspace_words() + 1]);
-        let (mut lessons, mut learning) = (File::open(c"lessons").unwrap(), 0);
-        while lessons.read_exact(&mut label).is_ok() {
+        let (mut examples, mut learning) = (File::open(c"examples").unwrap(), 0);
+        while examples.read_exact(&mut label).is_ok() {
             for value in &mut row {
                 let mut bytes = [0; 4];
-                lessons.read_exact(&mut bytes).unwrap();
+                examples.read_exact(&mut bytes).unwrap();
                 *value = f32::from_le_bytes(bytes);
             }
             let label = str::from_utf8(&label).unwrap();

@@ -24,10 +24,10 @@ fn run(folder: &Path, subcommand: &str, arguments: &str) -> Command {
 #[test]
 fn adapting_twice_gives_the_file_of_adapting_once_and_the_devices_d() {
     let (folder, data) = (tempfile::tempdir().unwrap(), readings(4, "abcdef", 0.5, 1));
-    let (folder, lessons) = (folder.path(), rows(&data));
+    let (folder, examples) = (folder.path(), rows(&data));
     fs::write(folder.join("factory.plr"), FACTORY).unwrap();
-    write_csv(&folder.join("first.csv"), &lessons[..4]);
-    write_csv(&folder.join("second.csv"), &lessons[4..]);
+    write_csv(&folder.join("first.csv"), &examples[..4]);
+    write_csv(&folder.join("second.csv"), &examples[4..]);
     let adapt = |arguments| json(&mut run(folder, "adapt", arguments));
     assert_eq!(adapt("factory.plr first.csv -o half.plr")["labels"].as_array().unwrap().len(), 5);
     let twice = adapt("half.plr second.csv -o twice.plr");
@@ -41,7 +41,7 @@ fn adapting_twice_gives_the_file_of_adapting_once_and_the_devices_d() {
     );
     assert_eq!(
         classifier(&LoadedModel::load(&file).unwrap()),
-        classifier(&taught(lessons).model())
+        classifier(&taught(examples).model())
     );
     assert_eq!(json(&mut run(folder, "inspect", "twice.plr"))["adaptable"], true);
 }

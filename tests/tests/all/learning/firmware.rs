@@ -14,19 +14,19 @@ fn build(project: &Project, core: Core, level: OptLevel) -> Build<'_> {
 #[test]
 fn the_m0_and_m4_find_the_hosts_d_in_the_ram_of_a_microbit() {
     let data = readings(5, "abcdef", 0.5, 3);
-    let (lessons, folder) = (rows(&data), tempfile::tempdir().unwrap());
+    let (examples, folder) = (rows(&data), tempfile::tempdir().unwrap());
     let encode = |&(label, row): &(&str, &[f32])| {
         label.bytes().chain(row.iter().flat_map(|value| value.to_le_bytes())).collect::<Vec<_>>()
     };
     std::fs::write(
-        folder.path().join("lessons"),
-        lessons.iter().flat_map(encode).collect::<Vec<_>>(),
+        folder.path().join("examples"),
+        examples.iter().flat_map(encode).collect::<Vec<_>>(),
     )
     .unwrap();
 
-    let learner = taught(lessons.iter().rev().copied());
+    let learner = taught(examples.iter().rev().copied());
     let (model, state, work) = (learner.model(), saved(&learner), &mut [0; 64]);
-    let last = model.classify_row(lessons[29].1, work).unwrap();
+    let last = model.classify_row(examples[29].1, work).unwrap();
     let d = classifier(&model).join("\n");
     let answers = format!("{d}\n{} {} {:?}\n", last.label(), last.confidence(), last.scores());
     let expected = format!("{answers}state {:08x}\n{answers}", crc32(&state[..state.len() - 4]));

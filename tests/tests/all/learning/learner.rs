@@ -73,13 +73,13 @@ fn a_class_that_is_shown_very_often_does_not_drown_the_others() {
 #[test]
 fn the_order_of_samples_and_of_new_classes_changes_no_bit() {
     let data = readings(7, "abcdefg", 0.5, 1);
-    let (mut lessons, mut rng) = (rows(&data), rand_chacha::ChaCha8Rng::seed_from_u64(0));
+    let (mut examples, mut rng) = (rows(&data), rand_chacha::ChaCha8Rng::seed_from_u64(0));
     let results = [(); 8].map(|()| {
-        lessons.shuffle(&mut rng);
+        examples.shuffle(&mut rng);
         let mut learner = Learner::<32, 7>::new(factory()).unwrap();
-        for (at, (label, row)) in lessons.iter().enumerate() {
+        for (at, (label, row)) in examples.iter().enumerate() {
             learner.learn_row(label, row, &mut [0; 64]).unwrap();
-            if at == 20 || at + 1 == lessons.len() {
+            if at == 20 || at + 1 == examples.len() {
                 learner.refit().unwrap();
             }
         }
@@ -126,20 +126,20 @@ fn a_row_that_was_shown_is_no_longer_out_of_range() {
     let times =
         |factor: f32| rows(&data)[0].1.iter().map(|value| value * factor).collect::<Vec<_>>();
     let (far, wild) = (times(20.0), times(1e4));
-    let strays = |model: &LoadedModel<'_>| {
+    let out_of_range = |model: &LoadedModel<'_>| {
         [&far, &wild]
             .map(|row| model.classify_row(row, &mut [0; 64]).unwrap().verdict() == Verdict::Unknown)
     };
-    assert_eq!(strays(factory()), [true, true]);
+    assert_eq!(out_of_range(factory()), [true, true]);
     let mut learner = taught([("f", &far[..])]);
-    assert_eq!(strays(&learner.model()), [false, true]);
+    assert_eq!(out_of_range(&learner.model()), [false, true]);
     learner.restore(&saved(&learner)).unwrap();
-    assert_eq!(strays(&learner.model()), [false, true]);
+    assert_eq!(out_of_range(&learner.model()), [false, true]);
     let adapted =
         factory_model().adapt(&Dataset::from_table(COLUMNS, far.clone(), &["f"]).unwrap());
-    assert_eq!(strays(&adapted.unwrap().loaded()), [false, true]);
+    assert_eq!(out_of_range(&adapted.unwrap().loaded()), [false, true]);
     learner.reset();
-    assert_eq!(strays(&learner.model()), [true, true]);
+    assert_eq!(out_of_range(&learner.model()), [true, true]);
 }
 
 #[test]

@@ -97,15 +97,15 @@ fn ridge(model: &LoadedModel<'_>, shown: &[(usize, Vec<f64>)], outputs: usize) -
 }
 
 /// The largest difference of the learner's unrounded scores, as a share of the largest score.
-fn error(model: &LoadedModel<'_>, lessons: &Dataset, probes: &Dataset) -> f64 {
+fn error(model: &LoadedModel<'_>, examples: &Dataset, probes: &Dataset) -> f64 {
     let mut learner = Learner::<48, 12>::new(model).unwrap();
     let mut work = vec![0; model.workspace_words()];
-    let label = |at: usize| lessons.classes()[lessons.labels()[at]].as_str();
+    let label = |at: usize| examples.classes()[examples.labels()[at]].as_str();
     match model.info().picture_size() {
-        Some(_) => (0..lessons.len()).try_for_each(|at| {
-            learner.learn(label(at), &lessons.original(at).unwrap().1, &mut work)
+        Some(_) => (0..examples.len()).try_for_each(|at| {
+            learner.learn(label(at), &examples.original(at).unwrap().1, &mut work)
         }),
-        None => rows(lessons)
+        None => rows(examples)
             .iter()
             .try_for_each(|(label, row)| learner.learn_row(label, row, &mut work)),
     }
@@ -118,7 +118,7 @@ fn error(model: &LoadedModel<'_>, lessons: &Dataset, probes: &Dataset) -> f64 {
     learner.solve(keep).unwrap();
 
     let output = |at| learner.model().info().labels().position(|name| name == label(at)).unwrap();
-    let shown: Vec<_> = (0..lessons.len()).map(output).zip(hidden(model, lessons)).collect();
+    let shown: Vec<_> = (0..examples.len()).map(output).zip(hidden(model, examples)).collect();
     let expected = ridge(model, &shown, learner.model().info().layers().outputs());
     assert_eq!(found.len(), expected.len());
     let (mut largest, mut difference) = (0.0_f64, 0.0_f64);

@@ -28,8 +28,8 @@ fn a_stream_gives_the_scores_of_its_windows_however_it_is_cut() {
         let model = LoadedModel::load(&file).unwrap();
         let mut floats =
             Vec::from_iter(signal.recording(7, seed).iter().map(|value| value.round()));
-        let stray = rng.random_range(0..2 * floats.len());
-        floats.iter_mut().skip(stray).take(1).for_each(|value| *value = 3.0 * REACH);
+        let outlier = rng.random_range(0..2 * floats.len());
+        floats.iter_mut().skip(outlier).take(1).for_each(|value| *value = 3.0 * REACH);
         let integers = Vec::from_iter(floats.iter().map(|&value| value as i16));
         let expected = windows(&model, &signal, &floats);
         assert_eq!(expected.len(), 8);
@@ -67,7 +67,7 @@ fn just_the_windows_that_hold_a_stray_value_are_unknown() {
     let file = signal.file();
     let model = LoadedModel::load(&file).unwrap();
     let mut work = workspace(&model);
-    for (value, strays) in [
+    for (value, out_of_range) in [
         (1.9 * REACH, false),
         (-2.2 * REACH, true),
         (f32::NAN, true),
@@ -79,7 +79,7 @@ fn just_the_windows_that_hold_a_stray_value_are_unknown() {
             values[place] = value;
             let all = pushed(&mut model.stream(&mut work).unwrap(), &values);
             let unknown = (0..all.len()).filter(|&at| all[at].1 == Verdict::Unknown);
-            assert_eq!(Vec::from_iter(unknown), Vec::from_iter((5..=10).filter(|_| strays)));
+            assert_eq!(Vec::from_iter(unknown), Vec::from_iter((5..=10).filter(|_| out_of_range)));
         }
     }
     let mut window = [0.0; 12];

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use plr_infer::format::sound::Analysis;
 
-use super::layout::Layout;
+use super::layout::SoundLayout;
 use super::spectrogram::Spectrogram;
 use crate::data::set::windows::Windows;
 
@@ -18,16 +18,16 @@ pub(super) fn spectrogram(analysis: &Analysis<'_>, samples: &[i16]) -> Spectrogr
     Spectrogram::new(bytes, analysis.bands())
 }
 
-pub(super) struct Library {
-    pub layout: Layout,
+pub(super) struct Spectrograms {
+    pub layout: SoundLayout,
     /// Holding these keeps their addresses from being used for anything else.
     pub windows: Windows<i16>,
     /// By the address of a window's first sample, which is all that a `Sample` tells of it.
     found: HashMap<usize, OnceLock<Spectrogram>>,
 }
 
-impl Library {
-    pub fn new(layout: Layout, windows: &Windows<i16>) -> Self {
+impl Spectrograms {
+    pub fn new(layout: SoundLayout, windows: &Windows<i16>) -> Self {
         let entry = |index| (windows.get(index).values().as_ptr().addr(), OnceLock::new());
         Self { layout, windows: windows.clone(), found: (0..windows.len()).map(entry).collect() }
     }
@@ -43,8 +43,8 @@ impl Library {
     }
 }
 
-impl std::fmt::Debug for Library {
+impl std::fmt::Debug for Spectrograms {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Library").field("layout", &self.layout).finish_non_exhaustive()
+        f.debug_struct("Spectrograms").field("layout", &self.layout).finish_non_exhaustive()
     }
 }

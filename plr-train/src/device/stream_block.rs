@@ -29,7 +29,7 @@ impl<'a> From<Cow<'a, [i16]>> for Values<'a> {
 
 /// The values that bring a device's stream to its next prediction.
 #[derive(Clone, Debug)]
-pub struct Piece<'a> {
+pub struct StreamBlock<'a> {
     /// They end with the whole window, of which the stream may hold a part already.
     values: Values<'a>,
     /// How many of the last of them are sent.
@@ -40,7 +40,7 @@ pub struct Piece<'a> {
     pub(super) block: usize,
 }
 
-impl<'a> Piece<'a> {
+impl<'a> StreamBlock<'a> {
     /// A stream's first window.
     pub fn first<T: Clone + 'a>(window: impl Into<Cow<'a, [T]>>, block: usize) -> Self
     where
@@ -116,13 +116,20 @@ impl<'a> Piece<'a> {
     }
 
     /// `steps` pieces that go on from this first one, by repeating its values.
-    pub(super) fn repeated(&self, steps: usize, step: usize, block: usize) -> Vec<Piece<'static>> {
+    pub(super) fn repeated(
+        &self,
+        steps: usize,
+        step: usize,
+        block: usize,
+    ) -> Vec<StreamBlock<'static>> {
         fn cycled<T: Clone>(values: &[T], more: usize) -> Vec<T> {
             values.iter().cycle().take(values.len() + more).cloned().collect()
         }
         let piece = |steps| match &self.values {
-            Values::Floats(values) => Piece::next(cycled(values, steps * step), step, block),
-            Values::Integers(values) => Piece::next(cycled(values, steps * step), step, block),
+            Values::Floats(values) => StreamBlock::next(cycled(values, steps * step), step, block),
+            Values::Integers(values) => {
+                StreamBlock::next(cycled(values, steps * step), step, block)
+            }
         };
         (1..=steps).map(piece).collect()
     }

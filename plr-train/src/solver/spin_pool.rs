@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 const SPINS: usize = 200;
 
 /// The thread that leads does every part that no helper has begun, so it needs none to turn up.
-pub(super) struct Crew<'a> {
+pub(super) struct SpinPool<'a> {
     work: &'a (dyn Fn(usize) + Sync),
     /// The rounds that have been started.
     started: AtomicUsize,
@@ -30,11 +30,11 @@ impl<F: Fn()> Drop for Finally<F> {
     }
 }
 
-impl Crew<'_> {
-    /// Gives `lead` a crew whose every round calls `work` with each number below `parts`.
+impl SpinPool<'_> {
+    /// Gives `lead` a pool whose every round calls `work` with each number below `parts`.
     /// `lead` must not wait for rayon, which might hand it a helper's job.
-    pub fn gather(parts: usize, work: &(dyn Fn(usize) + Sync), lead: impl FnOnce(&Crew<'_>)) {
-        let crew = &Crew {
+    pub fn gather(parts: usize, work: &(dyn Fn(usize) + Sync), lead: impl FnOnce(&SpinPool<'_>)) {
+        let pool = &SpinPool {
             work,
             started: AtomicUsize::new(0),
             begun: (0..parts).map(|_| AtomicUsize::new(0)).collect(),
@@ -43,11 +43,11 @@ impl Crew<'_> {
         };
         let threads = parts.min(rayon::current_num_threads());
         rayon::in_place_scope(|scope| {
-            let _dismissal = Finally(|| crew.is_dismissed.store(true, Release));
+            let _dismissal = Finally(|| pool.is_dismissed.store(true, Release));
             for helper in 1..threads {
-                scope.spawn(move |_| crew.help(helper * parts / threads));
+                scope.spawn(move |_| pool.help(helper * parts / threads));
             }
-            lead(crew);
+            lead(pool);
         });
     }
 
@@ -96,9 +96,9 @@ mod tests {
             let counts = [(); 4].map(|()| AtomicUsize::new(0));
             let work = |part: usize| _ = counts[part].fetch_add(1, AcqRel);
             pool.install(|| {
-                Crew::gather(counts.len(), &work, |crew| {
+                SpinPool::gather(counts.len(), &work, |pool| {
                     for round in 1..=500 {
-                        crew.round();
+                        pool.round();
                         assert!(counts.iter().all(|count| count.load(Acquire) == round));
                     }
                 });
@@ -110,6 +110,6 @@ mod tests {
     #[should_panic(expected = "part 1")]
     fn a_panic_in_a_part_is_passed_on() {
         let work = |part: usize| assert!(part != 1, "part 1");
-        Crew::gather(2, &work, |crew| (0..100).for_each(|_| crew.round()));
+        SpinPool::gather(2, &work, |pool| (0..100).for_each(|_| pool.round()));
     }
 }

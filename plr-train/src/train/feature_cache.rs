@@ -10,7 +10,7 @@ use crate::base::error::Error;
 use crate::data::set::dataset::Dataset;
 use crate::front_end::confined::confined;
 use crate::front_end::sample::Sample;
-use crate::front_end::seam::{Augmenter, Extractor, Fitting, Section};
+use crate::front_end::traits::{Augmenter, Extractor, Fitting, Section};
 use crate::solver::class_weights::ClassWeights;
 use crate::solver::problem::Problem;
 
@@ -21,20 +21,20 @@ const FEW_SAMPLES: usize = 2000;
 const MOST_VERSIONS: usize = 32;
 const MOST_BYTES: usize = 256 << 20;
 
-/// What a bank may cost.
+/// What a cache may cost.
 #[derive(Clone, Copy)]
-pub(crate) struct Outlay {
+pub(crate) struct CacheBudget {
     /// The most rows of features, jittered copies included.
     pub rows: usize,
     /// How long a front end that learns may train, as a share of the final model's.
     pub effort: f32,
 }
 
-impl Outlay {
+impl CacheBudget {
     pub const FINAL: Self = Self { rows: 480_000, effort: 1.0 };
 }
 
-pub(crate) struct Bank<'a> {
+pub(crate) struct FeatureCache<'a> {
     pub section: Box<dyn Section>,
     data: &'a Dataset,
     /// The samples' indices in `data`. Everything else counts by place in this list.
@@ -50,7 +50,7 @@ pub(crate) struct Bank<'a> {
     balance: bool,
 }
 
-impl<'a> Bank<'a> {
+impl<'a> FeatureCache<'a> {
     /// The features of `samples`. A front end that learns from labels sees none of those that
     /// `fold` holds out.
     pub fn new(
@@ -58,16 +58,16 @@ impl<'a> Bank<'a> {
         samples: &[usize],
         fold: Option<&Fold>,
         recipe: &Recipe,
-        outlay: Outlay,
+        budget: CacheBudget,
     ) -> Result<Self, Error> {
         let Task { data, settings, .. } = *task;
         let training: Vec<usize> = match fold.filter(|_| recipe.plan.learns_from_labels()) {
             Some((rest, _)) => rest.iter().map(|&place| samples[place]).collect(),
             None => samples.to_vec(),
         };
-        let how = Fitting { seed: settings.seed, jitter: recipe.jitter, effort: outlay.effort };
+        let how = Fitting { seed: settings.seed, jitter: recipe.jitter, effort: budget.effort };
         let section = recipe.plan.fit(data, &training, &how)?;
-        let copies = (outlay.rows / recipe.plan.copy_cost()).min(MOST_BYTES / section.features())
+        let copies = (budget.rows / recipe.plan.copy_cost()).min(MOST_BYTES / section.features())
             / samples.len();
         let versions = if recipe.jitter > 0.0 { copies.clamp(2, MOST_VERSIONS) } else { 1 };
         // Every second version is mirrored.
@@ -75,21 +75,22 @@ impl<'a> Bank<'a> {
         let confined = confined(data, samples);
         let sample = |row: usize| confined[row % samples.len()];
 
-        let maker = Maker { section: &*section, seed: settings.seed };
-        let jittered = maker.rows((versions - 1) * samples.len(), 1, |row, tools, out| {
+        let generator = RowGenerator { section: &*section, seed: settings.seed };
+        let jittered = generator.rows((versions - 1) * samples.len(), 1, |row, tools, out| {
             let (augmenter, rng) = tools.augmenter();
             augmenter.set_mirrored(recipe.mirror && (row / samples.len()).is_multiple_of(2));
             augmenter.jitter(sample(row), recipe.jitter, rng, out);
         });
         let mix = task.junk.mix(samples.len(), recipe.plan.samples_to_junk());
-        let junk = maker.rows(versions * mix.len(), 2, |row, tools, out| match mix.example(row) {
-            Some(example) => tools.extractor.extract(example, out),
-            None => {
-                let (augmenter, rng) = tools.augmenter();
-                // Samples come sorted by class, and junk should take after all of them.
-                augmenter.junk(sample(row * 7919), rng, out);
-            }
-        });
+        let junk =
+            generator.rows(versions * mix.len(), 2, |row, tools, out| match mix.example(row) {
+                Some(example) => tools.extractor.extract(example, out),
+                None => {
+                    let (augmenter, rng) = tools.augmenter();
+                    // Samples come sorted by class, and junk should take after all of them.
+                    augmenter.junk(sample(row * 7919), rng, out);
+                }
+            });
         let is_in_place = section.features_in_place(sample(0)).is_some();
         let plain = (!is_in_place).then(|| section.extract_all(data, samples));
         let samples = samples.to_vec();
@@ -106,17 +107,17 @@ impl<'a> Bank<'a> {
         })
     }
 
-    /// A bank for each of `folds` if the front end learns from labels, and else one for all.
+    /// A cache for each of `folds` if the front end learns from labels, and else one for all.
     pub fn for_folds(
         task: &Task<'a>,
         samples: &[usize],
         folds: &[Fold],
         recipe: &Recipe,
-        outlay: Outlay,
+        budget: CacheBudget,
     ) -> Result<Vec<Self>, Error> {
         let needed = if recipe.plan.learns_from_labels() { folds.len() } else { 1 };
-        let bank = |fold| Self::new(task, samples, Some(fold), recipe, outlay);
-        folds.par_iter().take(needed).map(bank).collect()
+        let cache = |fold| Self::new(task, samples, Some(fold), recipe, budget);
+        folds.par_iter().take(needed).map(cache).collect()
     }
 
     fn row_of<'b>(&self, rows: &'b [u8], index: usize) -> &'b [u8] {
@@ -164,7 +165,7 @@ impl<'a> Bank<'a> {
 }
 
 /// Makes rows of features at random, the same at any thread count.
-struct Maker<'a> {
+struct RowGenerator<'a> {
     section: &'a dyn Section,
     seed: u64,
 }
@@ -184,7 +185,7 @@ impl Tools<'_> {
     }
 }
 
-impl Maker<'_> {
+impl RowGenerator<'_> {
     /// `fill` writes each row, given its number.
     fn rows(
         &self,
