@@ -2,12 +2,8 @@
 
 use std::io::Read;
 
-use crate::base::error::Error;
-use crate::base::settings::Settings;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::Shape;
-use crate::model::file::Model;
-use crate::train::trainer::Trainer;
 
 /// The 1,797 handwritten digits of the UCI optdigits test set, 8 × 8 pixels each, by E. Alpaydin
 /// and C. Kaynak (1998), under CC BY 4.0.
@@ -27,13 +23,4 @@ pub fn digits() -> Dataset {
     let pixels = values.map(|sixteenths| ((sixteenths * 255 + 8) / 16) as u8).collect();
     Dataset::from_pictures(Shape { width: 8, height: 8, channels: 1 }, pixels, &labels)
         .expect("64 values a row")
-}
-
-/// The digits, and a small model trained on them, for the examples in these docs.
-#[doc(hidden)]
-pub fn trained() -> Result<(Dataset, Model), Error> {
-    let digits = digits();
-    let settings = Settings { hidden: Some(24), iterations: Some(3), ..Settings::default() };
-    let model = Trainer::new(&digits, &settings).run()?.model;
-    Ok((digits, model))
 }

@@ -1,5 +1,6 @@
 //! Trains a projective low-rank classifier, and exports it for `plr-infer` to run on a Cortex-M.
-//! The `plr-train` command is a thin shell around this library.
+//! The library reads data, trains, measures and reports. Devices, exports and the finer settings
+//! belong to the `plr-train` command.
 //!
 //! ```
 //! use plr_train::{Settings, Trainer};
@@ -17,9 +18,12 @@
 pub mod data;
 pub mod device;
 pub mod example;
-pub mod export;
+#[doc(hidden)]
+pub mod unstable;
 
 mod base;
+mod cli;
+mod export;
 mod front_end;
 mod model;
 mod report;
@@ -27,21 +31,12 @@ mod solver;
 mod train;
 
 pub use base::error::Error;
-pub use base::output::{check_writable, write_atomically};
-pub use base::settings::{Activation, FrontEnd, Settings, Solver, Targets};
-pub use base::signal_features::SignalFeatures;
-pub use model::adaptation::{Adaptation, Basis};
+pub use base::settings::{Activation, FrontEnd, Settings};
 pub use model::answer::Answer;
-#[doc(hidden)]
-pub use model::cost;
-pub use model::evaluation::{ClassFigures, Coverage, Evaluation};
-pub use model::events::{FalseAlarms, Moment};
+pub use model::evaluation::Evaluation;
+pub use model::events::Moment;
 pub use model::file::Model;
-pub use model::footprint::Footprint;
 pub use model::summary::Summary;
 pub use plr_infer::Verdict;
 pub use report::Report;
-pub use solver::solution::Iteration;
-pub use train::holdout::Split;
-pub use train::progress::{Progress, Trial};
 pub use train::trainer::{Test, Trained, Trainer};

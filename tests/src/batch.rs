@@ -2,7 +2,8 @@
 
 use plr_infer::LoadedModel;
 use plr_infer::format::Fields;
-use plr_train::device::{Core, OptLevel};
+use plr_train::device::Core;
+use plr_train::unstable::OptLevel;
 
 use crate::device::{or_fail, project};
 use crate::random_model::RandomModel;

@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex};
 
 use plr_infer::LoadedModel;
-use plr_train::device::{
-    Answer, Core, Entry, Harness, OptLevel, Outcome, Project, Sample, StreamBlock, Values,
+use plr_train::Answer;
+use plr_train::device::Core;
+use plr_train::unstable::{
+    Entry, Harness, OptLevel, Outcome, Project, Sample, StreamBlock, Values,
 };
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;

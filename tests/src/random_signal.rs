@@ -6,7 +6,7 @@ use plr_infer::Timing;
 use plr_infer::format::Fields;
 use plr_infer::format::filters::{self, LayerFields, Pooling};
 use plr_infer::format::signal::{Channel, SignalFields};
-use plr_train::device::{Sample, Values};
+use plr_train::unstable::{Sample, Values};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;

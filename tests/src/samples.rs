@@ -1,6 +1,7 @@
 //! Small data sets, and training on them.
 
-use plr_train::data::{Dataset, Samples, Shape};
+use plr_train::data::Dataset;
+use plr_train::unstable::{Samples, Shape};
 use plr_train::{Settings, Trained, Trainer};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;

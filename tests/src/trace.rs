@@ -9,7 +9,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use object::{Object, ObjectSection, ObjectSymbol, SymbolKind};
-use plr_train::device::{Core, Harness, Sample};
+use plr_train::device::Core;
+use plr_train::unstable::{Harness, Sample};
 
 use crate::device::or_fail;
 

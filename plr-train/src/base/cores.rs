@@ -9,7 +9,6 @@ use plr_infer::format::Order;
 /// ```
 /// use plr_train::device::Core;
 ///
-/// assert_eq!(Core::M0.target(), "thumbv6m-none-eabi");
 /// assert_eq!(Core::ALL[5].to_string(), "m55");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
@@ -37,6 +36,7 @@ impl Core {
         &[Self::M0, Self::M3, Self::M4, Self::M7, Self::M33, Self::M55, Self::Rv32];
 
     /// The name that the command line uses.
+    #[doc(hidden)]
     pub const fn name(self) -> &'static str {
         match self {
             Self::M0 => "m0",
@@ -58,6 +58,7 @@ impl Core {
     }
 
     /// The Rust target.
+    #[doc(hidden)]
     pub const fn target(self) -> &'static str {
         match self {
             Self::M0 => "thumbv6m-none-eabi",
@@ -69,6 +70,7 @@ impl Core {
     }
 
     /// The feature of plr-infer that selects this core's kernel, where the target does not.
+    #[doc(hidden)]
     pub const fn feature(self) -> Option<&'static str> {
         match self {
             Self::M33 => Some("dsp"),

@@ -7,15 +7,6 @@ use std::path::{Path, PathBuf};
 use crate::base::error::Error;
 
 /// Replaces `path` with `bytes` in one step.
-///
-/// ```
-/// # let folder = tempfile::tempdir()?;
-/// let path = folder.path().join("note.txt");
-/// plr_train::check_writable(&path)?;
-/// plr_train::write_atomically(&path, b"whole or not at all")?;
-/// assert_eq!(std::fs::read(&path)?, b"whole or not at all");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let write = || match Target::of(path)? {
         Some(target) => target.replace(bytes),

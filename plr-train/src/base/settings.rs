@@ -59,13 +59,13 @@ pub enum Targets {
 /// The settings of one training run. What is `None` is left to the search if there is a
 /// limit such as a [`budget`](Self::budget), and otherwise gets a default that suits the data.
 ///
-/// Training minimizes ‖Z‖\* + λ(‖A‖² + ‖W‖² + ‖b‖²) + α‖Z − F‖² + β‖Q − AF‖² over n samples.
-///
 /// ```
 /// let mut settings = plr_train::Settings::default();
 /// settings.budget = Some(2048);
 /// settings.bits = Some(3);
-/// assert_eq!(settings.check().unwrap_err().to_string(), "--bits must be 8, 4 or 2");
+/// let digits = plr_train::example::digits();
+/// let error = plr_train::Trainer::new(&digits, &settings).run().unwrap_err();
+/// assert_eq!(error.to_string(), "--bits must be 8, 4 or 2");
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -86,52 +86,71 @@ pub struct Settings {
     /// By default edges for pictures, features for tables, and signal for recordings.
     pub front_end: Option<FrontEnd>,
     /// What the front end `signal` makes of a window.
+    #[doc(hidden)]
     pub features: Option<SignalFeatures>,
     /// The width and height to which pictures are resized: at most 256 a side.
     pub resize: Option<(usize, usize)>,
     /// The width and height of the front end's grid.
     pub grid: Option<(usize, usize)>,
     /// The edge directions: 8 (the default) or 4.
+    #[doc(hidden)]
     pub directions: Option<u8>,
     /// Whether each picture's contrast is normalized. By default it is not.
+    #[doc(hidden)]
     pub normalize: Option<bool>,
     /// Whether colour is kept. Beside edges, it is a 4 × 4 grid of means. By default it is not.
+    #[doc(hidden)]
     pub colour: Option<bool>,
     /// The side of the square with which local contrast compares a pixel: 3, 5, or 0 for none. By
     /// default 3 for the front end `contrast`, and 0 before edges.
+    #[doc(hidden)]
     pub contrast: Option<u8>,
     /// Whether each edge cell is normalized by itself alone. By default it is not.
+    #[doc(hidden)]
     pub normalize_cells: Option<bool>,
     /// The sizes at which edges are taken: 1 (the default), or 2 to add half the size.
+    #[doc(hidden)]
     pub scales: Option<u8>,
     /// Whether edges of red − green and of blue − yellow are added. By default they are not.
+    #[doc(hidden)]
     pub colour_edges: Option<bool>,
     /// Whether the front end `pixels` takes square roots, which spread dark values. By default not.
+    #[doc(hidden)]
     pub gamma: Option<bool>,
     /// Whether training also sees each picture mirrored from left to right. By default it does not.
+    #[doc(hidden)]
     pub mirror: Option<bool>,
     /// The strength of jittered copies: 0 to 4, where 1 is moderate. By default 0 for pictures
     /// and vibration, and 1 for motion.
     pub jitter: Option<f32>,
     /// The noise added to features while `alm` trains, relative to their spread: 0 to 4.
+    #[doc(hidden)]
     pub noise: Option<f32>,
     /// By default `alm`.
+    #[doc(hidden)]
     pub solver: Solver,
     /// By default relaxed for `alm`, and one-hot for `paper`.
+    #[doc(hidden)]
     pub targets: Option<Targets>,
     /// α, by default 5β/(3√n). 0 turns the low-rank term off.
+    #[doc(hidden)]
     pub alpha: Option<f32>,
     /// β, by default 3, rising to 18 from 20,000 to 60,000 samples for `alm`.
+    #[doc(hidden)]
     pub beta: Option<f32>,
     /// λ, by default β, or more if uneven classes are balanced.
+    #[doc(hidden)]
     pub lambda: Option<f32>,
     /// κ, the ridge of D. By default λ/β for `alm`, and n/600 but at least 1 for `paper`.
+    #[doc(hidden)]
     pub kappa: Option<f32>,
     /// Adam's first rate for `alm`; n times the first step for `paper`.
+    #[doc(hidden)]
     pub learning_rate: Option<f32>,
     /// The most iterations: 1 to 100,000.
     pub iterations: Option<usize>,
     /// ε: the solver stops when no entry of |Q − AF| is as large. By default 0.001.
+    #[doc(hidden)]
     pub tolerance: f32,
     /// The share of the data that is split off as a test set if none is given. By default 0.2.
     pub holdout: f64,
@@ -203,7 +222,7 @@ impl Default for Settings {
 
 impl Settings {
     /// Whether any limit is set, so that training searches what is left open.
-    pub fn searches(&self) -> bool {
+    pub(crate) fn searches(&self) -> bool {
         self.budget.is_some() || self.max_instructions.is_some() || self.max_ram.is_some()
     }
 
@@ -226,6 +245,7 @@ impl Settings {
     }
 
     /// Checks what can be checked without the data. Training does so too.
+    #[doc(hidden)]
     pub fn check(&self) -> Result<(), Error> {
         let most_hidden = if self.adaptable { MAX_ADAPTABLE_HIDDEN } else { MAX_HIDDEN };
         within("--hidden", self.hidden, 1, most_hidden)?;

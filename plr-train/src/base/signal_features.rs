@@ -14,12 +14,6 @@ use super::error::Error;
 /// | `spectrum:BANDS` | Each channel's power in 1, 2, 4 … or 128 bands |
 /// | `shape:POINTS` | Each channel's readings on a grid in time |
 /// | `filters:AxB` | The means of B learned filters on top of A others; multiples of 8 up to 128 |
-///
-/// ```
-/// let features: plr_train::SignalFeatures = "filters:16x40, summaries".parse()?;
-/// assert_eq!(features.to_string(), "summaries,filters:16x40");
-/// # Ok::<(), plr_train::Error>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SignalFeatures {
     pub(crate) summaries: bool,

@@ -4,10 +4,6 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 /// Escapes control characters and direction overrides, so that a label or a file name cannot steer a terminal.
-///
-/// ```
-/// assert_eq!(plr_train::data::printable("a\u{1b}[2J"), "a\\u{1b}[2J");
-/// ```
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {

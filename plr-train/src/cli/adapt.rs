@@ -4,16 +4,19 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use plr_train::data::{self, Labels, printable};
-use plr_train::{Adaptation, Basis, Model};
 use serde::Serialize;
 
+use crate::base::text::printable;
 use crate::cli::flags::data::DataFlags;
 use crate::cli::output::Outputs;
 use crate::cli::print::evaluation::percent;
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::{tell, tell_all};
 use crate::cli::read::read_sparing;
+use crate::data;
+use crate::data::assemble::options::Labels;
+use crate::model::adaptation::{Adaptation, Basis};
+use crate::model::file::Model;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,10 +4,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use plr_train::data::Labels;
-use plr_train::{Evaluation, FalseAlarms, Report, Verdict, write_atomically};
+use plr_infer::Verdict;
 use serde::Serialize;
 
+use crate::base::output::write_atomically;
 use crate::cli::flags::data::DataFlags;
 use crate::cli::flags::model::ModelArgs;
 use crate::cli::flags::report::ReportFlag;
@@ -19,6 +19,10 @@ use crate::cli::print::evaluation::{
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::{tell, tell_all};
 use crate::cli::read::read_sparing;
+use crate::data::assemble::options::Labels;
+use crate::model::evaluation::Evaluation;
+use crate::model::events::FalseAlarms;
+use crate::report::Report;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,15 +4,16 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use plr_train::Model;
-use plr_train::data::printable;
-use plr_train::device::{Core, Project};
-use plr_train::export::{Exporter, FloatAbi, Form, name_for};
 use serde::Serialize;
 
+use crate::base::cores::Core;
+use crate::base::text::printable;
 use crate::cli::output::check_output;
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::tell;
+use crate::device::project::Project;
+use crate::export::{Exporter, FloatAbi, Form, name_for};
+use crate::model::file::Model;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,14 +5,17 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::anyhow;
-use plr_train::Model;
-use plr_train::data::printable;
-use plr_train::device::{Board, ProbeRs, Project};
 use serde::Serialize;
 
+use crate::base::output::write_atomically;
+use crate::base::text::printable;
 use crate::cli::output::check_output;
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::tell;
+use crate::device::boards::Board;
+use crate::device::flash::probe::ProbeRs;
+use crate::device::project::Project;
+use crate::model::file::Model;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -92,7 +95,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 fn write_uf2(path: &Path, uf2: &[u8]) -> anyhow::Result<PathBuf> {
     if !path.is_dir() {
-        plr_train::write_atomically(path, uf2)?;
+        write_atomically(path, uf2)?;
         return Ok(path.to_owned());
     }
     // The Pico restarts with the last block, so a temporary file could never be renamed.

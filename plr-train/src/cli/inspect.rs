@@ -4,10 +4,9 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use plr_train::Model;
-
 use crate::cli::flags::data::DataFlags;
 use crate::cli::inspect_data;
+use crate::model::file::Model;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,16 +3,20 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use plr_train::data::{self, Dataset, Loaded, Samples, Windows};
 use serde::Serialize;
 
 use crate::cli::flags::data::DataFlags;
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::tell_all;
+use crate::data::assemble::read::{Loaded, read_any};
+use crate::data::set::dataset::Dataset;
+use crate::data::set::samples::Samples;
+use crate::data::set::warnings::warnings;
+use crate::data::set::windows::Windows;
 
 pub fn run(paths: &[PathBuf], flags: &DataFlags, csv: bool, json: bool) -> anyhow::Result<()> {
-    let Loaded { data, test, notes, .. } = data::read_any(paths, &flags.options())?;
-    let warnings = data::warnings(&data, test.as_ref());
+    let Loaded { data, test, notes, .. } = read_any(paths, &flags.options())?;
+    let warnings = warnings(&data, test.as_ref());
     tell_all("note", &notes);
     tell_all("warning", &warnings);
     let mut out = io::stdout().lock();
@@ -101,7 +105,6 @@ impl<'a> SetJson<'a> {
             }
             Samples::Signals(ref windows) => Some(ShapeJson::of_windows(windows, data)),
             Samples::Sounds(ref windows) => Some(ShapeJson::of_windows(windows, data)),
-            _ => None,
         };
         Self {
             samples: data.len(),

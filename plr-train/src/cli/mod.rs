@@ -16,14 +16,20 @@ mod record;
 mod train;
 mod verify;
 
+use std::io;
 use std::process::ExitCode;
 
-pub use print::messages::tell;
+use clap::Parser;
+
+use crate::base::error::Error;
+use print::messages::tell;
+
+const BAD_USAGE: u8 = 2;
 
 /// Trains classifiers that fit a few kilobytes of flash, and checks them on a Cortex-M
 #[derive(clap::Parser)]
 #[command(name = "plr-train", version)]
-pub enum Cli {
+enum Cli {
     /// Trains a model, quantizes it, exports it and reports its accuracy
     Train(Box<train::Args>),
     /// Measures a model's accuracy on labelled data
@@ -47,7 +53,7 @@ pub enum Cli {
 }
 
 impl Cli {
-    pub fn run(self) -> anyhow::Result<ExitCode> {
+    fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Train(args) => train::run(*args),
             Self::Eval(args) => eval::run(args),
@@ -61,4 +67,22 @@ impl Cli {
             Self::Push(args) => push::run(args),
         }
     }
+}
+
+/// Runs the command that the program's arguments name.
+pub fn main() -> ExitCode {
+    Cli::parse().run().unwrap_or_else(|error| {
+        // A reader such as `head` has seen enough.
+        if error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+        {
+            return ExitCode::SUCCESS;
+        }
+        tell(&format!("error: {error}"));
+        match error.downcast_ref() {
+            Some(Error::Setting { .. }) => ExitCode::from(BAD_USAGE),
+            _ => ExitCode::FAILURE,
+        }
+    })
 }

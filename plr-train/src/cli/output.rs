@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use plr_train::data::printable;
+use crate::base::output::check_writable;
+use crate::base::text::printable;
 
 /// Fails before any work if `output` cannot be written, or is one of the `inputs`.
 pub fn check_output<'a>(
@@ -16,7 +17,7 @@ pub fn check_output<'a>(
         "writing {} would replace another file of this command; choose another name",
         printable(&output.to_string_lossy())
     );
-    Ok(plr_train::check_writable(output)?)
+    Ok(check_writable(output)?)
 }
 
 /// The files that a command is to write, none of which may replace another, or one that it reads.

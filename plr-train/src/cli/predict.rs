@@ -4,15 +4,16 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use plr_train::Answer;
-use plr_train::data::{Labels, printable};
 use serde::Serialize;
 
+use crate::base::text::printable;
 use crate::cli::flags::data::DataFlags;
 use crate::cli::flags::model::ModelArgs;
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::{tell, tell_all};
 use crate::cli::read::read_like;
+use crate::data::assemble::options::Labels;
+use crate::model::answer::Answer;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use plr_train::Model;
-use plr_train::device::Link;
 use serde::Serialize;
 
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::warn_of_resends;
 use crate::cli::print::progress::counting_bar;
+use crate::device::serial::link::Link;
+use crate::model::file::Model;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use plr_train::data::{self, Dataset, Expected, Labels};
-
 use crate::cli::flags::data::DataFlags;
 use crate::cli::output::Outputs;
 use crate::cli::print::messages::{tell, tell_all};
+use crate::data;
+use crate::data::assemble::options::Labels;
+use crate::data::set::dataset::Dataset;
+use crate::data::set::expected::Expected;
 
 /// Reads data as a model or its training set needs it. Of data in two parts, it gives the test part.
 pub fn read_like(

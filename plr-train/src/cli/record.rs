@@ -6,13 +6,13 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use plr_train::data::printable;
-use plr_train::device::{Recorded, Recorder};
 use serde::Serialize;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use crate::base::text::printable;
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::tell;
+use crate::device::record::recorder::{Recorded, Recorder};
 
 #[derive(clap::Args)]
 pub struct Args {

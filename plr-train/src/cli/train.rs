@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use plr_train::data::{self, Dataset, Expected, Labels, Loaded, ReadOptions, printable};
-use plr_train::{Footprint, FrontEnd, Report, Settings, Split, Summary, Trained, Trainer};
 use serde::Serialize;
 
+use crate::base::settings::{FrontEnd, Settings};
+use crate::base::text::printable;
 use crate::cli::flags::data::DataFlags;
 use crate::cli::flags::report::ReportFlag;
 use crate::cli::flags::training::TrainFlags;
@@ -17,6 +17,17 @@ use crate::cli::print::json::write_json;
 use crate::cli::print::messages::tell_all;
 use crate::cli::print::progress::TrainingBar;
 use crate::cli::read::read_sparing;
+use crate::data;
+use crate::data::assemble::options::{Labels, ReadOptions};
+use crate::data::assemble::read::Loaded;
+use crate::data::set::dataset::Dataset;
+use crate::data::set::expected::Expected;
+use crate::data::set::warnings::warnings;
+use crate::model::footprint::Footprint;
+use crate::model::summary::Summary;
+use crate::report::Report;
+use crate::train::holdout::Split;
+use crate::train::trainer::{Trained, Trainer};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -62,7 +73,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let outputs = Outputs::new([&args.output].into_iter().chain(args.report.path()), inputs)?;
     rayon::ThreadPoolBuilder::new().num_threads(settings.threads.unwrap_or(0)).build_global()?;
     let (data, test, junk) = read(&args, &settings, &outputs)?;
-    let on_data = data::warnings(&data, test.as_ref());
+    let on_data = warnings(&data, test.as_ref());
     tell_all("warning", &on_data);
 
     let bar = TrainingBar::new();

@@ -6,18 +6,23 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use plr_infer::PixelFormat;
-use plr_train::Model;
-use plr_train::data::{Dataset, Labels, printable};
-use plr_train::device::{
-    Answer, Comparison, Core, Link, Listening, Mismatch, OptLevel, Project, Verifier,
-};
 use serde::Serialize;
 
+use crate::base::cores::Core;
+use crate::base::text::printable;
 use crate::cli::flags::data::DataFlags;
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::{tell, warn_of_resends};
 use crate::cli::print::progress::counting_bar;
 use crate::cli::read::read_like;
+use crate::data::assemble::options::Labels;
+use crate::data::set::dataset::Dataset;
+use crate::device::listening::Listening;
+use crate::device::project::{OptLevel, Project};
+use crate::device::serial::link::Link;
+use crate::device::verify::{Comparison, Mismatch, Verifier};
+use crate::model::answer::Answer;
+use crate::model::file::Model;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("device").required(true))]

@@ -10,16 +10,8 @@ pub(crate) mod formats;
 pub(crate) mod set;
 
 pub use crate::base::data_error::DataError;
-pub use crate::base::text::printable;
-pub use assemble::options::{LabelColumn, LabelPattern, Labels, ReadOptions};
-pub use assemble::read::{Loaded, read, read_any, read_like};
+pub use assemble::options::{LabelColumn, Labels, ReadOptions};
+pub use assemble::read::{Loaded, read, read_like};
 pub use assemble::timing::Length;
 pub use set::dataset::Dataset;
 pub use set::expected::Expected;
-pub use set::limits;
-pub use set::samples::{Samples, Shape};
-pub use set::schema::Schema;
-pub use set::warnings::warnings;
-#[doc(hidden)]
-pub use set::windows::Recording;
-pub use set::windows::{Cut, Window, Windows};

@@ -5,10 +5,6 @@ use std::fmt;
 use crate::base::cores::Core;
 
 /// A development board.
-///
-/// ```
-/// assert_eq!(plr_train::device::Board::Pico.chip(), "RP2040");
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
 #[non_exhaustive]
 pub enum Board {

@@ -58,14 +58,6 @@ impl Sample<'_> {
 }
 
 /// A camera frame with its pixels.
-///
-/// ```
-/// use plr_infer::PixelFormat;
-/// use plr_train::device::Picture;
-///
-/// let red = Picture::encode(PixelFormat::Rgb565, 1, 1, 3, &[255, 0, 0]);
-/// assert_eq!(red.bytes(), [0x00, 0xF8]);
-/// ```
 #[derive(Clone, Debug)]
 pub struct Picture<'a> {
     pub(super) format: PixelFormat,

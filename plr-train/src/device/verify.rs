@@ -20,19 +20,6 @@ use crate::model::answer::Answer;
 const LARGEST_ON_A_LINE: usize = 32 * 1024;
 
 /// A check of a model on a device.
-///
-/// ```no_run
-/// use plr_train::data::Dataset;
-/// use plr_train::device::{Core, OptLevel, Project, Verifier};
-///
-/// let model = std::fs::read("pressure.plr")?;
-/// let data = Dataset::from_table(1, vec![990.0, 1030.0], &["low", "high"])?;
-/// let verifier = Verifier::new(&model, &data)?;
-/// let project = Project::find(None)?;
-/// let (comparison, cost) = verifier.under_qemu(&project, Core::M0, OptLevel::Speed, |_| ())?;
-/// println!("{} mismatches, {} instructions", comparison.mismatches, cost.instructions);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct Verifier<'a> {
     file: &'a [u8],

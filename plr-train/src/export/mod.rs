@@ -1,14 +1,4 @@
 //! Writes a model as a library for C or for Arduino, or as a firmware project in Rust.
-//!
-//! ```no_run
-//! use plr_train::device::{Core, Project};
-//! use plr_train::export::Exporter;
-//!
-//! let model = plr_train::Model::open("parts.plr")?;
-//! let files = Exporter::new(&model, Core::M4).name("parts").build(&Project::find(None)?)?;
-//! files.write("parts".as_ref())?;
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
 
 mod archive;
 mod arduino;
@@ -23,8 +13,6 @@ mod processor;
 mod rust;
 mod template;
 
-pub use error::Error;
 pub use exporter::{Exporter, Form};
-pub use files::Files;
 pub use name::name_for;
 pub use processor::FloatAbi;

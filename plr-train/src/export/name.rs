@@ -38,14 +38,6 @@ pub(super) fn check(name: &str) -> Result<(), Error> {
 }
 
 /// A valid name for the model in this file.
-///
-/// ```
-/// use plr_train::export::name_for;
-///
-/// assert_eq!(name_for("models/Gear box.plr".as_ref()), "gear_box");
-/// assert_eq!(name_for("2 kB.plr".as_ref()), "model_2_kb");
-/// assert_eq!(name_for("signal.plr".as_ref()), "model_signal");
-/// ```
 pub fn name_for(file: &Path) -> String {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let words = stem.split(|letter: char| !letter.is_ascii_alphanumeric());

@@ -46,7 +46,7 @@ pub enum Basis {
 impl Model {
     /// [Adapts](Self::adapt) the model to `data`, and measures the gain on `test`, or else by
     /// holding out each part of `data` in turn.
-    pub fn adapt_and_measure(
+    pub(crate) fn adapt_and_measure(
         &self,
         data: &Dataset,
         test: Option<&Dataset>,

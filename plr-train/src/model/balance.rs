@@ -14,19 +14,20 @@ const MANY_UNKNOWN: f64 = 0.2;
 
 impl Evaluation {
     /// The mean recall of the classes that have samples, so that a rare class counts in full.
-    pub fn balanced_accuracy(&self) -> f64 {
+    pub(crate) fn balanced_accuracy(&self) -> f64 {
         let recalls: Vec<f64> = self.classes().iter().filter_map(|class| class.recall).collect();
         recalls.iter().sum::<f64>() / recalls.len() as f64
     }
 
     /// The label with the least recall, and that recall. Of equals it is the first.
-    pub fn worst_class(&self) -> (&str, f64) {
+    pub(crate) fn worst_class(&self) -> (&str, f64) {
         let recalls = self.labels().iter().zip(self.classes());
         let recalls = recalls.filter_map(|(label, class)| Some((label.as_str(), class.recall?)));
         recalls.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or(("", 0.0))
     }
 
     /// Says what the accuracy hides, if anything.
+    #[doc(hidden)]
     pub fn warnings(&self) -> Vec<String> {
         self.hidden_class().into_iter().chain(self.withheld()).collect()
     }

@@ -8,11 +8,10 @@ use crate::data::set::dataset::Dataset;
 /// A model's answers on labelled data. Accuracy covers the real classes, whatever the verdict.
 ///
 /// ```
-/// # let (digits, model) = plr_train::example::trained()?;
+/// # let (digits, model) = plr_train::unstable::trained()?;
 /// let evaluation = model.evaluate(&digits)?;
 /// let (low, high) = evaluation.interval();
 /// assert!(low < evaluation.accuracy() && evaluation.accuracy() < high);
-/// assert_eq!(evaluation.confusion().concat().iter().sum::<usize>(), evaluation.samples());
 /// # Ok::<(), plr_train::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -86,26 +85,28 @@ impl Evaluation {
     }
 
     /// The model's labels, followed by the [`foreign`](Self::foreign_labels) ones.
+    #[doc(hidden)]
     pub fn labels(&self) -> &[String] {
         &self.labels
     }
 
     /// Labels in the data that the model does not have. Their samples count as mistakes.
-    pub fn foreign_labels(&self) -> &[String] {
+    pub(crate) fn foreign_labels(&self) -> &[String] {
         &self.labels[self.model_classes..]
     }
 
     /// Each sample's index into [`labels`](Self::labels).
-    pub fn truths(&self) -> &[usize] {
+    pub(crate) fn truths(&self) -> &[usize] {
         &self.truths
     }
 
     /// Each sample's answer.
-    pub fn answers(&self) -> &[Answer] {
+    pub(crate) fn answers(&self) -> &[Answer] {
         &self.answers
     }
 
     /// The number of samples.
+    #[doc(hidden)]
     pub fn samples(&self) -> usize {
         self.answers.len()
     }
@@ -125,18 +126,19 @@ impl Evaluation {
 
     /// How many independent samples these are worth. Copies of one sample count once, and so does
     /// a run of a log, a recording or a group.
+    #[doc(hidden)]
     pub fn independent_samples(&self) -> usize {
         self.independent.round() as usize
     }
 
-    /// Wilson's 95% confidence interval of the accuracy, over the
-    /// [independent samples](Self::independent_samples).
+    /// Wilson's 95% confidence interval of the accuracy, over the independent samples. Copies of
+    /// one sample count once, and so does a run of a log, a recording or a group.
     pub fn interval(&self) -> (f64, f64) {
         wilson(self.accuracy(), self.independent)
     }
 
     /// A row for each true label, which counts the answers that its samples got.
-    pub fn confusion(&self) -> Vec<Vec<usize>> {
+    pub(crate) fn confusion(&self) -> Vec<Vec<usize>> {
         let mut counts = vec![vec![0; self.model_classes]; self.labels.len()];
         self.answers
             .iter()
@@ -146,6 +148,7 @@ impl Evaluation {
     }
 
     /// The figures of each of the [`labels`](Self::labels).
+    #[doc(hidden)]
     pub fn classes(&self) -> Vec<ClassFigures> {
         let confusion = self.confusion();
         let figures = |(class, row): (usize, &Vec<usize>)| {
@@ -161,11 +164,13 @@ impl Evaluation {
     }
 
     /// The share of samples with this verdict.
+    #[doc(hidden)]
     pub fn share_of(&self, verdict: Verdict) -> f64 {
         self.tally(|answer| answer.verdict == verdict).1 as f64 / self.samples() as f64
     }
 
     /// Accuracy against the share answered, at one threshold for `unsure`.
+    #[doc(hidden)]
     pub fn coverage(&self, unsure_below: u8) -> Coverage {
         let (right, answered) = self.tally(|answer| {
             answer.verdict != Verdict::Unknown && answer.confidence >= unsure_below
@@ -177,6 +182,7 @@ impl Evaluation {
     }
 
     /// The expected calibration error: how far confidence lies from accuracy, over 15 equal bins.
+    #[doc(hidden)]
     pub fn calibration_error(&self) -> f64 {
         let mut excess = [0.0; 15];
         for (answer, &truth) in self.answers.iter().zip(&self.truths) {

@@ -60,7 +60,7 @@ impl Model {
     /// Counts the events in the background of labelled recordings: wherever a background class,
     /// or one that the model lacks, lasts at least two windows. There is no count without such
     /// background, or without a rate.
-    pub fn false_alarms(&self, data: &Dataset) -> Result<Option<FalseAlarms>, Error> {
+    pub(crate) fn false_alarms(&self, data: &Dataset) -> Result<Option<FalseAlarms>, Error> {
         match data.samples() {
             Samples::Signals(windows) => self.count_false_alarms(data, windows),
             Samples::Sounds(windows) => self.count_false_alarms(data, windows),

@@ -24,7 +24,7 @@ const MOST_BYTES: u64 = 256 << 20;
 /// A checked model file. Its answers come from plr-infer, so they are the device's.
 ///
 /// ```
-/// # let (digits, model) = plr_train::example::trained()?;
+/// # let (digits, model) = plr_train::unstable::trained()?;
 /// let answers = model.predict(&digits)?;
 /// assert_eq!(model.labels()[answers[3].class], "3");
 /// assert!(model.evaluate(&digits)?.accuracy() > 0.95);
@@ -80,6 +80,7 @@ impl Model {
     }
 
     /// The model as firmware would load it.
+    #[doc(hidden)]
     pub fn loaded(&self) -> LoadedModel<'_> {
         LoadedModel::load(&self.bytes).expect("bytes that were checked")
     }
@@ -104,6 +105,7 @@ impl Model {
     }
 
     /// How the training file was laid out.
+    #[doc(hidden)]
     pub fn schema(&self) -> &Schema {
         &self.schema
     }
@@ -115,7 +117,7 @@ impl Model {
 
     /// Judges answers with another threshold for `unsure`. The file keeps its own.
     #[must_use]
-    pub fn with_unsure_below(self, unsure_below: u8) -> Self {
+    pub(crate) fn with_unsure_below(self, unsure_below: u8) -> Self {
         Self { unsure_below, ..self }
     }
 
@@ -138,6 +140,7 @@ impl Model {
     }
 
     /// What the front end makes of every sample: the bytes that the projection multiplies.
+    #[doc(hidden)]
     pub fn features(&self, data: &Dataset) -> Result<Vec<Vec<u8>>, Error> {
         let section = self.section();
         let mut extractor = section.extractor();

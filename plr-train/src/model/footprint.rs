@@ -52,14 +52,7 @@ pub struct Footprint {
 
 impl Model {
     /// What the model takes with `include_model!`, for raw samples or for a stream.
-    ///
-    /// ```
-    /// # let (_, model) = plr_train::example::trained()?;
-    /// let footprint = model.footprint();
-    /// assert_eq!(footprint.flash_bytes, model.bytes().len() + footprint.code_bytes);
-    /// assert!(model.footprint_for_frames().unwrap().code_bytes > footprint.code_bytes);
-    /// # Ok::<(), plr_train::Error>(())
-    /// ```
+    #[doc(hidden)]
     pub fn footprint(&self) -> Footprint {
         let model = self.loaded();
         let input = model.info().input();
@@ -72,6 +65,7 @@ impl Model {
     }
 
     /// What it takes for camera frames of any size and format, if it is a model of pictures.
+    #[doc(hidden)]
     pub fn footprint_for_frames(&self) -> Option<Footprint> {
         let model = self.loaded();
         model.info().picture_size()?;

@@ -9,7 +9,7 @@ use crate::data::set::to_csv::harmless;
 
 impl Evaluation {
     /// The indices of the samples with a wrong answer, the most confident first.
-    pub fn mistakes(&self) -> Vec<usize> {
+    pub(crate) fn mistakes(&self) -> Vec<usize> {
         let answers = self.answers();
         let mut wrong: Vec<usize> =
             (0..answers.len()).filter(|&at| answers[at].class != self.truths()[at]).collect();
@@ -20,17 +20,9 @@ impl Evaluation {
     /// Writes a header, and a line for each of the [`mistakes`](Self::mistakes) on `data`. Text
     /// that a spreadsheet would take for a formula gets an apostrophe in front.
     ///
-    /// ```
-    /// # let (digits, model) = plr_train::example::trained()?;
-    /// let mut text = Vec::new();
-    /// model.evaluate(&digits)?.write_mistakes(&digits, &mut text)?;
-    /// assert!(text.starts_with(b"sample,label,predicted,confidence,verdict\n"));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
     /// # Panics
     /// If `data` has fewer samples than the set that was evaluated.
-    pub fn write_mistakes(&self, data: &Dataset, out: impl io::Write) -> io::Result<()> {
+    pub(crate) fn write_mistakes(&self, data: &Dataset, out: impl io::Write) -> io::Result<()> {
         let mut writer = csv::Writer::from_writer(out);
         writer.write_record(["sample", "label", "predicted", "confidence", "verdict"])?;
         for at in self.mistakes() {

@@ -9,7 +9,7 @@ use crate::front_end::traits::Description;
 /// A description of a model. Its fields are the keys of `plr-train inspect MODEL --json`.
 ///
 /// ```
-/// # let (_, model) = plr_train::example::trained()?;
+/// # let (_, model) = plr_train::unstable::trained()?;
 /// let summary = model.summary();
 /// assert_eq!((summary.inputs, summary.front_end), (64, "edges"));
 /// assert!(summary.to_string().contains("Model<64, 10>"));

@@ -27,9 +27,9 @@ const POLICY: &str =
 /// A page that shows how well a model does, where it fails, and what it costs.
 ///
 /// ```
-/// # let (digits, model) = plr_train::example::trained()?;
-/// let report = plr_train::Report::of_model(&model, &digits)?.titled("digits.plr");
-/// assert!(report.to_html().contains("<h1>digits.plr</h1>"));
+/// # let (digits, model) = plr_train::unstable::trained()?;
+/// let report = plr_train::Report::of_model(&model, &digits)?;
+/// assert!(report.to_html().contains("<h1>PLR model</h1>"));
 /// # Ok::<(), plr_train::Error>(())
 /// ```
 #[derive(Debug)]
@@ -70,6 +70,7 @@ impl<'a> Report<'a> {
 
     /// Sets the page's heading.
     #[must_use]
+    #[doc(hidden)]
     pub fn titled(self, title: &str) -> Self {
         Self { title: printable(title), ..self }
     }

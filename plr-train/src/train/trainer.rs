@@ -53,14 +53,19 @@ pub struct Trained<'a> {
     /// How it did, unless there was nothing to test on.
     pub test: Option<Test<'a>>,
     /// The number of samples that it learned from.
+    #[doc(hidden)]
     pub samples: usize,
     /// The flags that stand for every choice. In place of the limits, they train the same model.
+    #[doc(hidden)]
     pub flags: String,
     /// The solver's state at the start and after each iteration.
+    #[doc(hidden)]
     pub history: Vec<Iteration>,
     /// The singular values of Z, largest first.
+    #[doc(hidden)]
     pub singular_values: Vec<f64>,
     /// The candidates that the search judged.
+    #[doc(hidden)]
     pub trials: Vec<Trial>,
     /// What the user should know.
     pub warnings: Vec<String>,
@@ -71,15 +76,18 @@ pub struct Trained<'a> {
 #[non_exhaustive]
 pub struct Test<'a> {
     /// The test set that was given, or split off.
+    #[doc(hidden)]
     pub data: Cow<'a, Dataset>,
     /// The exported model's answers.
     pub evaluation: Evaluation,
     /// The accuracy before the projection's sums and D became integers.
+    #[doc(hidden)]
     pub float_accuracy: f64,
     /// How these samples were kept from training.
+    #[doc(hidden)]
     pub split: Split,
     /// The same in a few words, with what was held out.
-    pub split_description: String,
+    pub(crate) split_description: String,
 }
 
 impl<'a> Trainer<'a> {
@@ -106,6 +114,7 @@ impl<'a> Trainer<'a> {
     }
 
     /// Like [`run`](Self::run), and reports its progress, from any thread.
+    #[doc(hidden)]
     pub fn run_with(self, progress: &(dyn Fn(Progress<'_>) + Sync)) -> Result<Trained<'a>, Error> {
         self.settings.check()?;
         let plan = self.plan()?;

@@ -1,6 +1,7 @@
 //! IDX, NumPy and MATLAB.
 
-use plr_train::data::{LabelColumn, Samples, read};
+use plr_train::data::{LabelColumn, read};
+use plr_train::unstable::Samples;
 
 use crate::files::{Matlab, gzip, idx, npy, npy_raw, npz};
 use crate::{Scratch, assert_refused, outcome, plain, rows};

@@ -2,7 +2,8 @@
 
 use std::io::{Cursor, Write};
 
-use plr_train::data::{printable, read, read_any};
+use plr_train::data::read;
+use plr_train::unstable::{printable, read_any};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 

@@ -1,6 +1,7 @@
 //! The roles of a table's columns.
 
-use plr_train::data::{Expected, Labels, ReadOptions, Schema, read, read_like};
+use plr_train::data::{Expected, Labels, ReadOptions, read, read_like};
+use plr_train::unstable::Schema;
 
 use crate::{Scratch, assert_mentions, assert_refused, noise, outcome, plain, rows, table};
 

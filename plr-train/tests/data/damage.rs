@@ -1,7 +1,8 @@
 //! Files that are cut, changed at random, or claim more than they hold.
 
 use image::ImageFormat;
-use plr_train::data::{Expected, Labels, Schema, read_any, read_like};
+use plr_train::data::{Expected, Labels, read_like};
+use plr_train::unstable::{Schema, read_any};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;

@@ -1,6 +1,7 @@
 //! Files that are read for a model that exists already.
 
-use plr_train::data::{Expected, Labels, ReadOptions, Samples, Schema, read, read_like};
+use plr_train::data::{Expected, Labels, ReadOptions, read, read_like};
+use plr_train::unstable::{Samples, Schema};
 
 use crate::files::{idx, npy};
 use crate::{Scratch, assert_refused, plain, rows};

@@ -16,7 +16,8 @@ mod views;
 use std::fs;
 use std::path::PathBuf;
 
-use plr_train::data::{Dataset, Loaded, ReadOptions, read, read_any};
+use plr_train::data::{Dataset, Loaded, ReadOptions, read};
+use plr_train::unstable::read_any;
 use tempfile::TempDir;
 
 /// A folder that lives as long as a test.

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use plr_train::data::{Expected, Labels, Loaded, read, read_like, warnings};
+use plr_train::data::{Expected, Labels, Loaded, read, read_like};
+use plr_train::unstable::warnings;
 
 use crate::files::npy;
 use crate::pictures::flat;

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use image::{DynamicImage, GrayImage, ImageBuffer, ImageFormat, Luma, RgbImage, RgbaImage};
-use plr_train::data::{Samples, Shape, read_any};
+use plr_train::unstable::{Samples, Shape, read_any};
 
 use crate::{Scratch, assert_refused, outcome, plain};
 

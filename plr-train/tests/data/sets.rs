@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use plr_train::data::{Dataset, Shape, limits, warnings};
+use plr_train::data::Dataset;
+use plr_train::unstable::{Shape, limits, warnings};
 use proptest::prelude::*;
 
 use crate::damage::seeded;

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use image::{GrayImage, ImageBuffer, ImageFormat, Luma};
 use plr_train::Model;
-use plr_train::data::{Dataset, Expected, Labels, Samples, Schema, read_any, read_like};
+use plr_train::data::{Dataset, Expected, Labels, read_like};
+use plr_train::unstable::{Samples, Schema, read_any};
 use serde_json::{Map, Value};
 
 use crate::pictures::{encoded, primaries};

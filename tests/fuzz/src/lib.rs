@@ -15,7 +15,10 @@ mod base {
 
 use std::sync::LazyLock;
 
-use data::{Expected, LabelColumn, Labels, Length, ReadOptions, Schema};
+use data::assemble::read::read_any;
+pub use data::set::schema::Schema;
+use data::set::warnings::warnings;
+use data::{Expected, LabelColumn, Labels, Length, ReadOptions};
 use tempfile::NamedTempFile;
 
 static FILE: LazyLock<NamedTempFile> = LazyLock::new(|| {
@@ -59,14 +62,14 @@ pub fn read_recording(bytes: &[u8]) {
 fn read_with(bytes: &[u8], options: &ReadOptions) {
     std::fs::write(FILE.path(), bytes).unwrap();
     let paths = [FILE.path().to_owned()];
-    let Ok(loaded) = data::read_any(&paths, options) else {
+    let Ok(loaded) = read_any(&paths, options) else {
         return;
     };
     let set = &loaded.data;
     assert!(!set.is_empty());
     assert!(!set.is_labelled() || set.labels().len() == set.len());
     assert!(!set.to_string().contains('\u{1b}'));
-    data::warnings(set, loaded.test.as_ref());
+    warnings(set, loaded.test.as_ref());
     Schema::from_bytes(&set.schema().to_bytes(bytes.len() % 40)).unwrap();
     let _ = data::read_like(&paths, &ReadOptions::default(), &Expected::of(set), Labels::Required);
 }

@@ -51,6 +51,7 @@ pub const TRAIN: Layout = Layout {
         &["example"],
         &["device", "export", "report"],
         &["cli"],
+        &["unstable"],
     ],
     inner_layers: &[("data", &[&["set"], &["formats"], &["assemble"]])],
     sideways: &[("export", "device")],

@@ -138,11 +138,11 @@ fn a_model_gets_the_usual_mode_and_a_link_is_followed() {
     let [plain, model, link] =
         ["plain", "model.plr", "link.plr"].map(|name| folder.path().join(name));
     fs::write(&plain, "").unwrap();
-    plr_train::write_atomically(&model, b"first").unwrap();
+    plr_train::unstable::write_atomically(&model, b"first").unwrap();
     let mode = |path| fs::metadata(path).unwrap().permissions().mode();
     assert_eq!(mode(&model), mode(&plain));
     std::os::unix::fs::symlink(&model, &link).unwrap();
-    plr_train::write_atomically(&link, b"second").unwrap();
+    plr_train::unstable::write_atomically(&link, b"second").unwrap();
     assert!(link.is_symlink() && fs::read(&model).unwrap() == b"second");
 }
 

@@ -8,8 +8,9 @@ use plr_infer::format::{Order, reorder};
 use plr_tests::command::{checkout, plr_train, succeeds};
 use plr_tests::device::{loading, or_fail};
 use plr_train::Model;
-use plr_train::data::{self, Dataset, Labels, ReadOptions, Samples};
-use plr_train::device::{Core, Picture, Sample};
+use plr_train::data::{self, Dataset, Labels, ReadOptions};
+use plr_train::device::Core;
+use plr_train::unstable::{Picture, Sample, Samples};
 use serde_json::{Map, Value, json};
 
 fn golden(name: &str) -> PathBuf {

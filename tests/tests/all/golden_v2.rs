@@ -8,8 +8,9 @@ use plr_infer::format::{Order, reorder};
 use plr_tests::command::{checkout, plr_train, succeeds};
 use plr_tests::device::{or_fail, pieces};
 use plr_train::Model;
-use plr_train::data::{self, Labels, ReadOptions, Samples};
-use plr_train::device::{Core, Picture, Sample};
+use plr_train::data::{self, Labels, ReadOptions};
+use plr_train::device::Core;
+use plr_train::unstable::{Picture, Sample, Samples};
 use serde_json::{Map, Value};
 
 use crate::golden::answers_on;

@@ -5,7 +5,8 @@ use plr_infer::format::{Order, reorder};
 use plr_tests::device::{loading, noise, run_and_compare};
 use plr_tests::random_model::{RandomModel, pixels, sensor};
 use plr_tests::trace::disassemble;
-use plr_train::device::{Core, Sample};
+use plr_train::device::Core;
+use plr_train::unstable::Sample;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 

@@ -2,7 +2,8 @@
 
 use plr_tests::command::{self, json, plr_train, succeeds};
 use plr_tests::samples::{accuracy, pictures, settings, train};
-use plr_train::data::{Dataset, Shape};
+use plr_train::data::Dataset;
+use plr_train::unstable::Shape;
 use plr_train::{FrontEnd, Settings, Trainer};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;

@@ -2,7 +2,7 @@
 
 use plr_tests::command::{self, json, plr_train};
 use plr_tests::samples::{accuracy, digits, pictures, settings, train};
-use plr_train::data::Shape;
+use plr_train::unstable::Shape;
 use plr_train::{Error, Trainer};
 
 #[test]

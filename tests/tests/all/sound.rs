@@ -8,8 +8,9 @@ use plr_tests::device::{
     assert_within_a_fifth, embedding, loading, or_fail, project, run_and_compare,
 };
 use plr_tests::trace::trace_calls;
-use plr_train::data::{Cut, Dataset};
-use plr_train::device::{Core, Entry, OptLevel, Sample, StreamBlock};
+use plr_train::data::Dataset;
+use plr_train::device::Core;
+use plr_train::unstable::{Cut, Entry, OptLevel, Sample, StreamBlock};
 use plr_train::{FrontEnd, Model, Report, Settings, Trainer};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;

@@ -6,8 +6,8 @@ use plr_tests::peers::{self, cmsis_nn};
 use plr_tests::random_model::RandomModel;
 use plr_tests::trace::Trace;
 use plr_tests::{batch, shapes, varied};
-use plr_train::cost;
-use plr_train::device::{Core, Entry, OptLevel, Sample};
+use plr_train::device::Core;
+use plr_train::unstable::{Entry, OptLevel, Sample, cost};
 
 fn compared_shapes() -> Vec<Fields<'static>> {
     [&peers::shapes()[..], &peers::edge_shapes()].concat()

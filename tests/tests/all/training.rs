@@ -1,12 +1,13 @@
 //! What training promises: convergence, repeatability, and sound arithmetic on awkward data.
 
 use plr_tests::samples::{accuracy, digits, pictures, settings, table, train};
-use plr_train::data::{Dataset, Shape};
-use plr_train::{Activation, Error, FrontEnd, Settings, Solver, Trainer};
+use plr_train::data::Dataset;
+use plr_train::unstable::{Shape, Solver};
+use plr_train::{Activation, Error, FrontEnd, Settings, Trainer};
 use rand::Rng;
 
 fn refusal(data: &Dataset, settings: &Settings) -> String {
-    let no_training = |_: plr_train::Progress<'_>| panic!("training started");
+    let no_training = |_: plr_train::unstable::Progress<'_>| panic!("training started");
     Trainer::new(data, settings).run_with(&no_training).unwrap_err().to_string()
 }
 

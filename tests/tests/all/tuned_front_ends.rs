@@ -5,7 +5,8 @@ use plr_infer::link::wire::FORMATS;
 use plr_tests::device::{loading, noise, run_and_compare};
 use plr_tests::random_model::{RandomModel, edges, pixels};
 use plr_tests::shapes;
-use plr_train::device::{Core, Picture, Sample};
+use plr_train::device::Core;
+use plr_train::unstable::{Picture, Sample};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 

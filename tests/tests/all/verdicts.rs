@@ -1,7 +1,8 @@
 //! Confidence, `unsure` and `unknown` in trained models.
 
 use plr_tests::samples::{digits, pictures, settings, table, train};
-use plr_train::data::{Dataset, Shape};
+use plr_train::data::Dataset;
+use plr_train::unstable::Shape;
 use plr_train::{Model, Settings, Trainer, Verdict};
 use rand::{Rng, SeedableRng};
 

@@ -1,7 +1,6 @@
 //! The flags of `train` that shape the classifier and its verdicts.
 
-use plr_train::{Activation, Settings};
-
+use crate::base::settings::{Activation, Settings};
 use crate::cli::flags::values::one_of;
 
 #[derive(clap::Args)]

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use plr_train::data::{LabelColumn, LabelPattern, Length, ReadOptions};
-
 use crate::cli::flags::values::{parse_rate, parse_size};
+use crate::data::assemble::options::{LabelColumn, LabelPattern, ReadOptions};
+use crate::data::assemble::timing::Length;
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Reading data")]

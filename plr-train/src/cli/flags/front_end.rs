@@ -1,8 +1,9 @@
 //! The flags of `train` that shape the front end.
 
 use clap::Arg;
-use plr_train::{FrontEnd, Settings, SignalFeatures};
 
+use crate::base::settings::{FrontEnd, Settings};
+use crate::base::signal_features::SignalFeatures;
 use crate::cli::flags::values::{one_of, parse_size};
 
 /// The value name that marks a switch: `--flag` turns it on, and `--flag=false` off.

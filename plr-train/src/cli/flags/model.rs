@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use plr_train::Model;
+use crate::model::file::Model;
 
 /// A model file, and the threshold to judge its answers with.
 #[derive(clap::Args)]

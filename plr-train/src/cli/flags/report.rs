@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use plr_train::{Error, Report};
+use crate::base::error::Error;
+use crate::report::Report;
 
 #[derive(clap::Args)]
 pub struct ReportFlag {

@@ -1,7 +1,6 @@
 //! The flags of `train` that steer the solver.
 
-use plr_train::{Settings, Solver, Targets};
-
+use crate::base::settings::{Settings, Solver, Targets};
 use crate::cli::flags::values::one_of;
 
 #[derive(clap::Args)]

@@ -1,8 +1,7 @@
 //! The flags that become training's settings.
 
-use plr_train::Settings;
-use plr_train::device::Core;
-
+use crate::base::cores::Core;
+use crate::base::settings::Settings;
 use crate::cli::flags::classifier::ClassifierFlags;
 use crate::cli::flags::front_end::FrontEndFlags;
 use crate::cli::flags::solver::SolverFlags;

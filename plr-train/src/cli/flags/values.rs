@@ -1,7 +1,8 @@
 //! Parsers for the flags' values.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use plr_train::data::limits;
+
+use crate::data::set::limits;
 
 /// A parser for one of a few named values, which `--help` then lists.
 pub fn one_of<T: Copy + Send + Sync>(

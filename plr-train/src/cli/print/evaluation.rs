@@ -2,8 +2,11 @@
 
 use std::io::{self, Write};
 
-use plr_train::data::{Dataset, printable};
-use plr_train::{Evaluation, Verdict};
+use plr_infer::Verdict;
+
+use crate::base::text::printable;
+use crate::data::set::dataset::Dataset;
+use crate::model::evaluation::Evaluation;
 
 /// The values of `--unsure-below` for which coverage is shown.
 pub const THRESHOLDS: [u8; 7] = [0, 50, 70, 80, 90, 95, 99];

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use plr_train::data::printable;
-use plr_train::device::Link;
+use crate::base::text::printable;
+use crate::device::serial::link::Link;
 
 /// Prints to stderr. Nothing can be done if that is closed, and `eprintln!` would panic.
 pub fn tell(line: &str) {

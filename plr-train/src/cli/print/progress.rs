@@ -3,9 +3,9 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use plr_train::Progress;
 
 use crate::cli::print::messages::tell;
+use crate::train::progress::Progress;
 
 /// The lines that a log gets from the solver.
 const LOG_LINES: usize = 4;
@@ -61,7 +61,6 @@ impl TrainingBar {
                 self.bar.set_position(done as u64);
                 self.bar.set_message(state);
             }
-            _ => {}
         }
     }
 }

@@ -51,48 +51,56 @@ impl ReadOptions {
     }
 
     /// Takes each file's label from its name.
+    #[doc(hidden)]
     pub fn label_pattern(mut self, pattern: LabelPattern) -> Self {
         self.label_pattern = Some(pattern);
         self
     }
 
     /// Lists a table's inputs in the model's order: by name, by number from 1, or as in `2-7`.
+    #[doc(hidden)]
     pub fn columns(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.columns = Some(columns.into_iter().map(Into::into).collect());
         self
     }
 
     /// Leaves out one more column of a table, by name or by number from 1.
+    #[doc(hidden)]
     pub fn ignore_column(mut self, column: impl Into<String>) -> Self {
         self.ignored_columns.push(column.into());
         self
     }
 
     /// Says which column holds the person, device or day, by name or by number from 1.
+    #[doc(hidden)]
     pub fn group_column(mut self, column: impl Into<String>) -> Self {
         self.group_column = Some(column.into());
         self
     }
 
     /// Takes each file's person, device or day from its name, or else from its path.
+    #[doc(hidden)]
     pub fn group_pattern(mut self, pattern: LabelPattern) -> Self {
         self.group_pattern = Some(pattern);
         self
     }
 
     /// Leaves out the rows with a missing or unreadable value, which are otherwise an error.
+    #[doc(hidden)]
     pub fn skip_bad_rows(mut self, skip: bool) -> Self {
         self.skip_bad_rows = skip;
         self
     }
 
     /// Gives the values that are black and white in pictures.
+    #[doc(hidden)]
     pub fn range(mut self, black: f32, white: f32) -> Self {
         self.range = Some((black, white));
         self
     }
 
     /// Uses only this part of each picture, as [`plr_infer::Frame::with_crop`] does.
+    #[doc(hidden)]
     pub fn crop(mut self, left: usize, top: usize, width: usize, height: usize) -> Self {
         self.crop = Some(Crop { left, top, width, height });
         self
@@ -105,12 +113,14 @@ impl ReadOptions {
     }
 
     /// Says that flat rows run down each picture's columns, as MATLAB's do.
+    #[doc(hidden)]
     pub fn column_major(mut self, column_major: bool) -> Self {
         self.column_major = column_major;
         self
     }
 
     /// Holds pictures at this size. Otherwise large ones shrink to about 48 x 48.
+    #[doc(hidden)]
     pub fn resize(mut self, width: usize, height: usize) -> Self {
         self.resize = Some((width, height));
         self
@@ -123,6 +133,7 @@ impl ReadOptions {
     }
 
     /// Says how far one window of a recording lies behind the one before.
+    #[doc(hidden)]
     pub fn step(mut self, step: Length) -> Self {
         self.timing.step = Some(step);
         self
@@ -135,18 +146,20 @@ impl ReadOptions {
     }
 
     /// Says that tables and arrays are recordings, though no window, step or rate is given.
+    #[doc(hidden)]
     pub fn recordings(mut self, recordings: bool) -> Self {
         self.timing.is_asked = recordings;
         self
     }
 
     /// Names a class in which nothing happens, so that its quiet windows count too.
-    pub fn background(mut self, label: impl Into<String>) -> Self {
+    pub(crate) fn background(mut self, label: impl Into<String>) -> Self {
         self.timing.background.push(label.into());
         self
     }
 
     /// Keeps red, green and blue if any picture has colour. Otherwise pictures turn grey.
+    #[doc(hidden)]
     pub fn colour(mut self, colour: bool) -> Self {
         self.colour = Some(colour);
         self
@@ -178,11 +191,6 @@ impl FromStr for LabelColumn {
 }
 
 /// A regular expression that finds the label in a file name: its first group, or its whole match.
-///
-/// ```
-/// let pattern: plr_train::data::LabelPattern = r"^([a-z]+)_\d+".parse()?;
-/// # Ok::<(), plr_train::data::DataError>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct LabelPattern(Regex);
 

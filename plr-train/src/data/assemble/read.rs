@@ -32,6 +32,7 @@ pub struct Loaded {
     /// What was guessed and what was left out. Show these to the user.
     pub notes: Vec<String>,
     /// Every file that was read, for its samples or its labels. No output should replace one.
+    #[doc(hidden)]
     pub files: Vec<PathBuf>,
 }
 
@@ -60,15 +61,14 @@ pub fn read_any(paths: &[PathBuf], options: &ReadOptions) -> Result<Loaded, Data
 /// are scaled as its training file was, and columns are matched by name.
 ///
 /// ```
-/// use plr_train::data::{Dataset, Expected, Labels, ReadOptions, read_like};
+/// use plr_train::data::{Labels, ReadOptions, read_like};
 ///
-/// let training = Dataset::from_table(2, vec![1.0, 2.0, 3.0, 4.0], &["a", "b"])?;
+/// # let (_, model) = plr_train::unstable::trained()?;
 /// let folder = tempfile::tempdir()?;
 /// let path = folder.path().join("new.csv");
-/// std::fs::write(&path, "5,6\n")?;
-/// let expected = Expected::of(&training);
-/// let loaded = read_like(&[path], &ReadOptions::default(), &expected, Labels::Ignored)?;
-/// assert_eq!((loaded.data.len(), loaded.data.is_labelled()), (1, false));
+/// std::fs::write(&path, ["0"; 64].join(","))?;
+/// let loaded = read_like(&[path], &ReadOptions::default(), &model.expected(), Labels::Ignored)?;
+/// assert_eq!(model.predict(&loaded.data)?.len(), 1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn read_like(

@@ -49,6 +49,7 @@ impl PartialEq for Dataset {
 
 impl Dataset {
     /// Pictures of one shape, one after another. With no labels, the set is unlabelled.
+    #[doc(hidden)]
     pub fn from_pictures(
         shape: Shape,
         pixels: Vec<u8>,
@@ -113,6 +114,7 @@ impl Dataset {
     }
 
     /// The values of all samples.
+    #[doc(hidden)]
     pub fn samples(&self) -> &Samples {
         &self.samples
     }
@@ -128,6 +130,7 @@ impl Dataset {
     }
 
     /// The number of samples in each class.
+    #[doc(hidden)]
     pub fn class_sizes(&self) -> Vec<usize> {
         let mut sizes = vec![0; self.classes.len()];
         self.labels.iter().for_each(|&label| sizes[label] += 1);
@@ -145,11 +148,13 @@ impl Dataset {
     }
 
     /// Whether the samples have labels.
+    #[doc(hidden)]
     pub fn is_labelled(&self) -> bool {
         !self.classes.is_empty()
     }
 
     /// What it takes to read a later file as this one was read.
+    #[doc(hidden)]
     pub fn schema(&self) -> &Schema {
         &self.schema
     }
@@ -193,6 +198,7 @@ impl Dataset {
     ///
     /// # Panics
     /// If the index is out of range.
+    #[doc(hidden)]
     pub fn origin(&self, index: usize) -> String {
         match &self.samples {
             Samples::Signals(windows) => windows.origin(index),
@@ -206,6 +212,7 @@ impl Dataset {
     ///
     /// # Panics
     /// If the index is out of range.
+    #[doc(hidden)]
     pub fn original(&self, index: usize) -> Result<(Shape, Vec<u8>), DataError> {
         let Samples::Pictures { shape, .. } = self.samples else {
             return Err(DataError::Samples(

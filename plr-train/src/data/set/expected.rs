@@ -29,6 +29,7 @@ pub(crate) enum Form {
 
 impl Expected {
     /// Samples like those of `data`.
+    #[doc(hidden)]
     pub fn of(data: &Dataset) -> Self {
         let schema = data.schema().clone();
         let expected = match data.samples {
@@ -41,6 +42,7 @@ impl Expected {
     }
 
     /// Pictures, resized to `shape`. Flat rows have the size `source`.
+    #[doc(hidden)]
     pub fn pictures(shape: Shape, source: Shape, schema: Schema) -> Self {
         let form = Form::Pictures { shape, source };
         Self { form, schema, labels_file: None, classes: Vec::new() }
@@ -54,11 +56,12 @@ impl Expected {
 
     /// Windows of sound, which is brought to the rate of `cut`.
     #[doc(hidden)]
-    pub fn sounds(cut: Cut, schema: Schema) -> Self {
+    pub(crate) fn sounds(cut: Cut, schema: Schema) -> Self {
         Self { form: Form::Sounds(cut), ..Self::table(cut.channels, schema) }
     }
 
     /// Rows of `columns` measurements.
+    #[doc(hidden)]
     pub fn table(columns: usize, schema: Schema) -> Self {
         let form = Form::Table { columns };
         Self { form, schema, labels_file: None, classes: Vec::new() }

@@ -13,15 +13,7 @@ use crate::data::set::windows::{Cut, Position, Recording, Windows};
 impl Dataset {
     /// Every window of these recordings, which have a label each or none at all. A recording
     /// holds finite readings, each with its channels side by side.
-    ///
-    /// ```
-    /// use plr_train::data::{Cut, Dataset};
-    ///
-    /// let cut = Cut::new(2, Some(50.0), 8, 4);
-    /// let data = Dataset::from_signals(cut, vec![vec![0.0; 32], vec![1.0; 16]], &["a", "b"])?;
-    /// assert_eq!(data.class_sizes(), [3, 1]);
-    /// # Ok::<(), plr_train::data::DataError>(())
-    /// ```
+    #[doc(hidden)]
     pub fn from_signals(
         cut: Cut,
         recordings: Vec<Vec<f32>>,
@@ -38,6 +30,7 @@ impl Dataset {
 
     /// Every window of these sounds, which have a label each or none at all. `cut` has one channel
     /// and a rate. A sound that is shorter than the window is padded.
+    #[doc(hidden)]
     pub fn from_sounds(
         cut: Cut,
         sounds: Vec<Vec<i16>>,

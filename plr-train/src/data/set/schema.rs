@@ -10,15 +10,6 @@ use crate::data::set::view::{Crop, Reach};
 
 /// What it takes to read a later file as the training file was read: the scale of its values,
 /// their order, the place of the label and the names of the columns.
-///
-/// ```
-/// use plr_train::data::Schema;
-///
-/// // Picture files and IDX need none of it, and it then takes no room in the model.
-/// assert!(Schema::default().to_bytes(100).is_empty());
-/// assert_eq!(Schema::from_bytes(&[])?, Schema::default());
-/// # Ok::<(), plr_train::data::DataError>(())
-/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Schema {
     /// The values that stand for black and white.

@@ -16,18 +16,7 @@ impl Dataset {
     /// class that is one run gives its end. Every class keeps a sample in the rest, and gives at
     /// least one if it can. A window that overlaps a held-out one is in neither list. Both lists
     /// are sorted.
-    ///
-    /// ```
-    /// use plr_train::data::Dataset;
-    ///
-    /// let values = (0..10).map(|value| value as f32).collect();
-    /// let data = Dataset::from_table(1, values, &["a", "b"].repeat(5))?;
-    /// let all: Vec<usize> = (0..data.len()).collect();
-    /// let (rest, held_out) = data.split(&all, 0.2, 7);
-    /// assert_eq!(data.subset(&held_out).class_sizes(), [1, 1]);
-    /// assert_eq!(rest.len(), 8);
-    /// # Ok::<(), plr_train::data::DataError>(())
-    /// ```
+    #[doc(hidden)]
     pub fn split(&self, among: &[usize], fraction: f64, seed: u64) -> (Vec<usize>, Vec<usize>) {
         self.split_by(Bond::Group, among, fraction, seed)
     }
@@ -81,6 +70,7 @@ impl Dataset {
     /// Deals `among` into `k` sorted parts, each with an even share of every class. What
     /// [`split`](Self::split) keeps together stays together, and a class that is one run is cut
     /// into `k` stretches. A part is empty if there is too little to go round.
+    #[doc(hidden)]
     pub fn folds(&self, among: &[usize], k: usize, seed: u64) -> Vec<Vec<usize>> {
         self.folds_by(Bond::Group, among, k, seed)
     }

@@ -13,7 +13,7 @@ const LINE_WIDTH: usize = 80;
 
 impl Dataset {
     /// The smallest and the largest value, unless the set is empty.
-    pub fn value_range(&self) -> Option<(f32, f32)> {
+    pub(crate) fn value_range(&self) -> Option<(f32, f32)> {
         match &self.samples {
             Samples::Pictures { pixels, .. } => {
                 let low = pixels.iter().copied().reduce(u8::min)?;

@@ -11,15 +11,7 @@ use crate::data::set::samples::{Samples, Shape};
 impl Dataset {
     /// Writes one sample a line, label first, with no header. The label of an unlabelled sample is
     /// empty. Pictures are at their full size, row by row, with the set's channels.
-    ///
-    /// ```
-    /// use plr_train::data::Dataset;
-    ///
-    /// let mut text = Vec::new();
-    /// Dataset::from_table(2, vec![0.5, 7.0], &["up, fast"])?.write_csv(&mut text)?;
-    /// assert_eq!(text, b"\"up, fast\",0.5,7\n");
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
+    #[doc(hidden)]
     pub fn write_csv(&self, out: impl io::Write) -> io::Result<()> {
         let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(out);
         let bytes: Vec<String> = (0..=u8::MAX).map(|byte| byte.to_string()).collect();

@@ -20,14 +20,6 @@ const MANY_NEAR_COPIES: f64 = 0.05;
 /// a class named `NA`, one sample under two labels, and test samples that repeat the training set,
 /// share its groups, or are of no class in it. Near copies take longer to find, so training warns
 /// of those.
-///
-/// ```
-/// use plr_train::data::{Dataset, warnings};
-///
-/// let data = Dataset::from_table(1, vec![3.0, 3.0], &["cat", "dog"])?;
-/// assert!(warnings(&data, None).iter().any(|text| text.contains("another label")));
-/// # Ok::<(), plr_train::data::DataError>(())
-/// ```
 pub fn warnings(train: &Dataset, test: Option<&Dataset>) -> Vec<String> {
     let mut found =
         vec![small_classes(train), spellings(train), placeholders(train), conflicts(train)];

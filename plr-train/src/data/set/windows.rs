@@ -8,11 +8,6 @@ use crate::base::text::counted;
 use crate::data::set::limits;
 
 /// How a stream of readings is cut into windows.
-///
-/// ```
-/// let cut = plr_train::data::Cut::new(3, Some(50.0), 128, 64);
-/// assert_eq!(cut.to_string(), "128 readings of 3 channels at 50 Hz (2.56 s), every 64");
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cut {

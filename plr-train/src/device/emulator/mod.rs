@@ -1,6 +1,6 @@
 //! Runs firmware under QEMU.
 
-pub(super) mod harness;
-pub(super) mod job;
+pub(crate) mod harness;
+pub(crate) mod job;
 mod machine;
 mod qemu;

@@ -1,5 +1,5 @@
 //! Puts the example firmware on a board.
 
-pub(super) mod image;
-pub(super) mod probe;
+pub(crate) mod image;
+pub(crate) mod probe;
 mod uf2;

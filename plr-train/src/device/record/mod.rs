@@ -3,5 +3,5 @@
 mod draft;
 mod lines;
 mod pace;
-pub(super) mod recorder;
+pub(crate) mod recorder;
 mod table;

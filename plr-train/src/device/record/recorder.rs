@@ -21,15 +21,6 @@ const SAVE_SECONDS: f64 = 0.5;
 const MOST_LINES: usize = 4_000_000;
 
 /// Listens to a board that prints a reading on each line.
-///
-/// ```no_run
-/// use plr_train::device::Recorder;
-///
-/// let recorder = Recorder::open("/dev/ttyACM0", 115_200)?;
-/// let recorded = recorder.record("gestures".as_ref(), "wave", Some(10.0), |_| true)?;
-/// println!("{} readings in {}", recorded.readings, recorded.file.display());
-/// # Ok::<(), plr_train::device::Error>(())
-/// ```
 pub struct Recorder {
     port: String,
     source: Box<dyn Read>,

@@ -35,16 +35,6 @@ pub struct Status {
 }
 
 /// A board that serves `plr_infer::link`.
-///
-/// ```no_run
-/// use plr_train::device::{Link, Sample};
-///
-/// let mut board = Link::open("/dev/ttyACM0")?;
-/// board.push(&std::fs::read("digits.plr")?, |_| ())?;
-/// let (answer, time) = board.classify(&Sample::from(&[0_u8; 64][..]))?;
-/// println!("class {} in {time:?}", answer.class);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 pub struct Link {
     line: Line,
     status: Status,

@@ -1,4 +1,4 @@
 //! Talks to a running board through its serial port.
 
 pub(super) mod line;
-pub(super) mod link;
+pub(crate) mod link;

@@ -15,6 +15,7 @@ use learner::{HostLearner, with_learner};
 
 impl Model {
     /// Whether the model was trained to be [adapted](Self::adapt).
+    #[doc(hidden)]
     pub fn is_adaptable(&self) -> bool {
         Record::of(self.loaded().info()).is_ok()
     }

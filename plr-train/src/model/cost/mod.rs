@@ -26,7 +26,7 @@ impl Model {
     ///
     /// ```
     /// use plr_train::device::Core;
-    /// # let (_, model) = plr_train::example::trained()?;
+    /// # let (_, model) = plr_train::unstable::trained()?;
     /// assert!(model.instructions(Core::M4) < model.instructions(Core::M0));
     /// # Ok::<(), plr_train::Error>(())
     /// ```
@@ -39,16 +39,6 @@ impl Model {
 /// built at opt-level 3. Sensor rows count as `f32` values.
 ///
 /// Only the sizes in `fields` are read, and whether `activation` and `fences` are empty.
-///
-/// ```
-/// use plr_train::{cost, device::Core};
-///
-/// let mut fields = plr_infer::format::Fields::default();
-/// (fields.source_width, fields.width, fields.mean_width) = (28, 28, 28);
-/// (fields.source_height, fields.height, fields.mean_height) = (28, 28, 28);
-/// (fields.channels, fields.hidden, fields.classes, fields.bits) = (1, 64, 10, 8);
-/// assert!((47_000..57_000).contains(&cost::instructions(Core::M4, &fields)));
-/// ```
 #[doc(hidden)]
 pub fn instructions(core: Core, fields: &Fields<'_>) -> u64 {
     let column = match core {

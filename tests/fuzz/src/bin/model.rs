@@ -15,7 +15,7 @@ fn consult(prediction: Prediction<'_, &[i32]>) {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let _ = plr_fuzz::data::Schema::from_bytes(bytes);
+    let _ = plr_fuzz::Schema::from_bytes(bytes);
     let file = sealed(bytes);
     let Ok(model) = LoadedModel::load(&file) else {
         return;

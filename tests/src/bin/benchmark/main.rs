@@ -47,13 +47,16 @@ fn main() -> ExitCode {
         }
         ["--refit", "rv32"] => {
             let path = root.join("plr-train/src/model/cost/rv32.csv");
-            or_fail(plr_train::write_atomically(&path, refit::risc_v().as_bytes()));
+            or_fail(plr_train::unstable::write_atomically(&path, refit::risc_v().as_bytes()));
             return ExitCode::SUCCESS;
         }
         ["--refit"] => {
             let path = root.join("plr-train/src/model/cost/weights.csv");
             let before = or_fail(std::fs::read_to_string(&path));
-            or_fail(plr_train::write_atomically(&path, refit::cortex_m(&before).as_bytes()));
+            or_fail(plr_train::unstable::write_atomically(
+                &path,
+                refit::cortex_m(&before).as_bytes(),
+            ));
             return ExitCode::SUCCESS;
         }
         _ => {

@@ -15,7 +15,7 @@ impl Page {
         let ((before, _), (_, after)) =
             parts.unwrap_or_else(|| panic!("{} has no section {section}", self.0.display()));
         let page = [before, &start, text, &end, after].concat();
-        or_fail(plr_train::write_atomically(&self.0, page.as_bytes()));
+        or_fail(plr_train::unstable::write_atomically(&self.0, page.as_bytes()));
         eprintln!("{text}");
     }
 }

@@ -1,4 +1,4 @@
-//! Fits the weights of `plr_train::cost` to QEMU's counts.
+//! Fits the weights of `plr_train::unstable::cost` to QEMU's counts.
 
 use std::collections::BTreeMap;
 
@@ -6,8 +6,9 @@ use plr_infer::format::Fields;
 use plr_tests::device::{loading, run_and_compare};
 use plr_tests::random_signal::RandomSignal;
 use plr_tests::{batch, varied};
-use plr_train::cost::{FITTED, terms};
-use plr_train::device::{Core, OptLevel};
+use plr_train::device::Core;
+use plr_train::unstable::OptLevel;
+use plr_train::unstable::cost::{FITTED, terms};
 
 const SHAPES: usize = 12 * varied::KINDS;
 const EXTENDED: usize = 42;

@@ -3,8 +3,9 @@
 use plr_tests::device::{embedding, run_and_compare};
 use plr_tests::random_signal::RandomSignal;
 use plr_tests::trace::trace;
-use plr_train::cost::{self, FITTED};
-use plr_train::device::{Core, Entry};
+use plr_train::device::Core;
+use plr_train::unstable::Entry;
+use plr_train::unstable::cost::{self, FITTED};
 
 use crate::page::{number, table};
 

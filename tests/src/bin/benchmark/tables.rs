@@ -7,8 +7,9 @@ use plr_tests::peers::{self, cmsis_nn};
 use plr_tests::random_model::{RandomModel, pixels, sensor};
 use plr_tests::trace::Trace;
 use plr_tests::{batch, varied};
-use plr_train::cost::{self, FITTED};
-use plr_train::device::{Core, Entry, OptLevel, Picture, Sample};
+use plr_train::device::Core;
+use plr_train::unstable::cost::{self, FITTED};
+use plr_train::unstable::{Entry, OptLevel, Picture, Sample};
 
 use crate::page::{Page, number, speed_up, table};
 

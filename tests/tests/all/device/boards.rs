@@ -11,7 +11,8 @@ use plr_tests::device::{noise, or_fail, project};
 use plr_tests::emulated_board::EmulatedBoard;
 use plr_tests::random_model::pixels;
 use plr_tests::shapes;
-use plr_train::device::{Answer, Board, Error, Image, Link, Sample};
+use plr_train::Answer;
+use plr_train::unstable::{Board, DeviceError, Image, Link, Sample};
 
 fn model(seed: u64) -> Vec<u8> {
     shapes::file(shapes::small_edges(), 4, seed)
@@ -82,7 +83,9 @@ fn the_room_that_is_promised_to_a_model_is_there() {
         let mut fields = pixels(64, 64, 1);
         fields.hidden = 512;
         let error = board.check(&shapes::file(fields, 8, 0)).unwrap_err();
-        let Error::TooLarge { available, memory: "flash", .. } = error else { panic!("{error}") };
+        let DeviceError::TooLarge { available, memory: "flash", .. } = error else {
+            panic!("{error}")
+        };
         let code = image(board).bytes().len() - model(0).len();
         assert!(code + available + 4096 <= memory_map(board).0.len(), "{board}: {code} of code");
     }
@@ -132,7 +135,7 @@ fn a_microbit_that_is_reset_during_a_push_keeps_its_old_model() {
                 board.reset();
             }
         });
-        assert!(matches!(pushed, Err(Error::Restarted { .. })), "{pushed:?}");
+        assert!(matches!(pushed, Err(DeviceError::Restarted { .. })), "{pushed:?}");
         assert_runs(&mut link, &old);
 
         or_fail(link.push(&new, |_| ()));

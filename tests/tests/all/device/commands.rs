@@ -9,7 +9,8 @@ use plr_tests::command::{checkout, digits, fails, json, plr_train, stand_in, suc
 use plr_tests::device::{loading, noise, or_fail};
 use plr_tests::random_model::sensor;
 use plr_tests::shapes;
-use plr_train::device::{Core, Sample};
+use plr_train::device::Core;
+use plr_train::unstable::Sample;
 
 fn digits_model() -> PathBuf {
     checkout().join("plr-infer/examples/digits.plr")

@@ -8,7 +8,8 @@ use plr_tests::device::{embedding, loading, noise, or_fail, project, run_and_com
 use plr_tests::random_model::{pixels, sensor};
 use plr_tests::shapes;
 use plr_tests::trace::trace;
-use plr_train::device::{Core, Entry, Error, Harness, OptLevel, Picture, Sample};
+use plr_train::device::Core;
+use plr_train::unstable::{DeviceError, Entry, Harness, OptLevel, Picture, Sample};
 
 fn frame(format: PixelFormat, width: usize, height: usize, seed: u64) -> Picture<'static> {
     // Blocks of noise keep their edges when they are shrunk.
@@ -168,7 +169,7 @@ fn a_firmware_that_stops_answering_is_stopped() {
     let model = shapes::file(shapes::colour(), 8, 0);
     let slow = Picture::new(PixelFormat::Rgb565, 2000, 2000, vec![0; 8_000_000]);
     let harness = loading(Core::M0, &model).with_patience(Duration::ZERO);
-    assert!(matches!(harness.run(&[slow.into()]), Err(Error::Hung { .. })));
+    assert!(matches!(harness.run(&[slow.into()]), Err(DeviceError::Hung { .. })));
 }
 
 #[test]

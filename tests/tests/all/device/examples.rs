@@ -7,7 +7,8 @@ use std::process::Command;
 use plr_tests::command::{checkout, succeeds};
 use plr_tests::device::{or_fail, project};
 use plr_tests::shapes;
-use plr_train::device::{Core, OptLevel};
+use plr_train::device::Core;
+use plr_train::unstable::OptLevel;
 
 /// The output of `cargo run --release` in `dir`.
 fn cargo_run(dir: &Path, model: Option<&Path>) -> String {

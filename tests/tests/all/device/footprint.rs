@@ -6,8 +6,10 @@ use plr_tests::device::{
 };
 use plr_tests::random_model::{edges, pixels};
 use plr_tests::{peers, shapes};
-use plr_train::device::{Answer, Core, Entry, Harness, OptLevel, Picture, Sample};
-use plr_train::{Footprint, Model};
+use plr_train::Answer;
+use plr_train::Model;
+use plr_train::device::Core;
+use plr_train::unstable::{Entry, Footprint, Harness, OptLevel, Picture, Sample};
 
 fn estimates(file: &[u8]) -> (Footprint, Option<Footprint>) {
     let model = or_fail(Model::from_bytes(file.to_vec()));

@@ -12,8 +12,9 @@ use plr_tests::flash::SimulatedFlash;
 use plr_tests::random_model::sensor;
 use plr_tests::random_signal::RandomSignal;
 use plr_tests::shapes;
-use plr_train::data::{Cut, Dataset};
-use plr_train::device::{Answer, Error, Link, Picture, Sample, Verifier};
+use plr_train::Answer;
+use plr_train::data::Dataset;
+use plr_train::unstable::{Cut, DeviceError, Link, Picture, Sample, Verifier};
 
 /// What the line does to the byte with this index.
 type Fault = fn(usize, u8) -> Option<u8>;
@@ -121,15 +122,18 @@ fn a_board_says_what_it_cannot_take_and_carries_on() {
         (Sample::Bytes(vec![0; 9000].into()), Refusal::NoRam),
     ] {
         let error = link.classify(&sample).unwrap_err();
-        assert!(matches!(error, Error::Refused { refusal, .. } if refusal == expected), "{error}");
+        assert!(
+            matches!(error, DeviceError::Refused { refusal, .. } if refusal == expected),
+            "{error}"
+        );
     }
     let large = shapes::file(shapes::small_edges(), 8, 0);
     let error = link.push(&large, |_| ()).unwrap_err();
-    assert!(matches!(error, Error::TooLarge { available: 2016, .. }), "{error}");
+    assert!(matches!(error, DeviceError::TooLarge { available: 2016, .. }), "{error}");
     compare(&mut link, &model, Sample::Bytes(noise(63, 1).into()));
 
     let error = board(&model, 0, [CLEAN; 2]).push(&model, |_| ()).unwrap_err();
-    assert!(matches!(error, Error::NoSlots { .. }), "{error}");
+    assert!(matches!(error, DeviceError::NoSlots { .. }), "{error}");
 }
 
 #[test]
@@ -140,7 +144,7 @@ fn a_pushed_model_of_a_signal_streams_over_a_bad_line() {
     let mut link = board(&pictures, 16 * 1024, [lossy, CLEAN]);
     let values = signal.recording(3, 1);
     let error = link.classify(&signal.pieces(&values, 6)[0]).unwrap_err();
-    assert!(matches!(error, Error::Refused { refusal: Refusal::BadSample, .. }), "{error}");
+    assert!(matches!(error, DeviceError::Refused { refusal: Refusal::BadSample, .. }), "{error}");
 
     or_fail(link.push(&file, |_| ()));
     let counts = Vec::from_iter(values.iter().map(|&value| value as i16));

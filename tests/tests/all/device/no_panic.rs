@@ -4,7 +4,8 @@ use plr_tests::device::{or_fail, project};
 use plr_tests::random_model::sensor;
 use plr_tests::random_signal::RandomSignal;
 use plr_tests::shapes;
-use plr_train::device::{Build, Core, OptLevel, Project};
+use plr_train::device::Core;
+use plr_train::unstable::{Build, OptLevel, Project};
 
 const LEVELS: [OptLevel; 2] = [OptLevel::Speed, OptLevel::Size];
 

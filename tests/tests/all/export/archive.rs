@@ -12,7 +12,7 @@ use plr_tests::device::{embedding, noise, project, run_and_compare};
 use plr_tests::random_signal::RandomSignal;
 use plr_tests::trace::trace_calls;
 use plr_tests::{peers, shapes};
-use plr_train::device::{Entry, Harness, OptLevel, Sample};
+use plr_train::unstable::{Entry, Harness, OptLevel, Sample};
 
 fn names(archive: &Path, which: &str) -> BTreeSet<String> {
     let mut nm = tool("arm-none-eabi-nm");

@@ -6,7 +6,8 @@ use plr_infer::{Detector, Learner, LoadedModel, Stream, Value};
 use plr_tests::c_program::{Bench, Chip, shown, source};
 use plr_tests::device::noise;
 use plr_tests::random_signal::RandomSignal;
-use plr_train::data::{Cut, Dataset};
+use plr_train::data::Dataset;
+use plr_train::unstable::Cut;
 use plr_train::{Settings, Trainer};
 
 const CHIPS: [Chip; 3] = [Chip::M0, Chip::SOFTFP, Chip::HARD];

@@ -3,7 +3,8 @@
 use plr_infer::format::crc32;
 use plr_tests::command::succeeds;
 use plr_tests::device::{or_fail, project};
-use plr_train::device::{Build, Core, OptLevel, Project};
+use plr_train::device::Core;
+use plr_train::unstable::{Build, OptLevel, Project};
 
 use super::*;
 

@@ -9,7 +9,8 @@ mod state;
 use std::sync::LazyLock;
 
 use plr_infer::{Learner, LoadedModel};
-use plr_train::data::{Dataset, Samples};
+use plr_train::data::Dataset;
+use plr_train::unstable::Samples;
 use plr_train::{Model, Settings, Trainer};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;

@@ -5,7 +5,8 @@ mod training;
 
 use std::f32::consts::TAU;
 
-use plr_train::data::{Cut, Dataset};
+use plr_train::data::Dataset;
+use plr_train::unstable::Cut;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 

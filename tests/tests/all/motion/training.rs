@@ -4,8 +4,9 @@ use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
 use plr_tests::samples::{accuracy, digits, settings, train};
-use plr_train::data::{Cut, Dataset};
+use plr_train::data::Dataset;
 use plr_train::device::Core;
+use plr_train::unstable::Cut;
 use plr_train::{FrontEnd, Model, Report, Settings, Trainer, Verdict};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -173,6 +174,6 @@ fn flags_that_cannot_apply_are_refused() {
     assert!(refusal(&digits(50), |it| it.front_end = Some(FrontEnd::Signal)).contains("--window"));
     assert!(refusal(&digits(50), |it| it.features = "pairs".parse().ok()).contains("--features"));
     for text in ["", "spectrum:3", "filters:10x16", "shape:0", "edges"] {
-        assert!(text.parse::<plr_train::SignalFeatures>().is_err(), "{text}");
+        assert!(text.parse::<plr_train::unstable::SignalFeatures>().is_err(), "{text}");
     }
 }

@@ -1,8 +1,7 @@
 //! Tables, arrays and exports as recordings.
 
-use plr_train::data::{
-    Cut, Dataset, Expected, Labels, Length, ReadOptions, Samples, Schema, read_any, read_like,
-};
+use plr_train::data::{Dataset, Expected, Labels, Length, ReadOptions, read_like};
+use plr_train::unstable::{Cut, Samples, Schema, read_any};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::json;

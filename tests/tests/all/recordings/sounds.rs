@@ -2,7 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use plr_train::data::{Cut, Dataset, ReadOptions, Samples};
+use plr_train::data::{Dataset, ReadOptions};
+use plr_train::unstable::{Cut, Samples};
 
 use super::{Scratch, assert_mentions, assert_refused, ends};
 

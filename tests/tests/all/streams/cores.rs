@@ -3,8 +3,8 @@
 use plr_infer::format::reorder;
 use plr_tests::device::{assert_within_a_fifth, embedding, loading, run_and_compare};
 use plr_tests::random_signal::RandomSignal;
-use plr_train::cost;
-use plr_train::device::{Core, Entry};
+use plr_train::device::Core;
+use plr_train::unstable::{Entry, cost};
 
 #[test]
 fn every_core_streams_exactly_as_the_host_classifies_windows() {

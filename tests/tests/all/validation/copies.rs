@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use plr_train::data::{Dataset, Shape};
+use plr_train::data::Dataset;
+use plr_train::unstable::Shape;
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
@@ -74,7 +75,7 @@ fn near_copies_of_rows_stay_together() {
 
 #[test]
 fn different_digits_are_not_taken_for_copies() {
-    let (digits, model) = plr_train::example::trained().unwrap();
+    let (digits, model) = plr_train::unstable::trained().unwrap();
     let evaluation = model.evaluate(&digits).unwrap();
     assert!(
         evaluation.independent_samples() * 100 > digits.len() * 97,

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use plr_train::data::{Cut, Dataset};
+use plr_train::data::Dataset;
+use plr_train::unstable::Cut;
 
 use super::fixtures::*;
 
