@@ -39,8 +39,6 @@ use crate::model::loaded::LoadedModel;
 /// assert_eq!(learner.model().info().label(10), Some("minus"));
 /// # Ok::<(), plr_infer::LearnError>(())
 /// ```
-// The first release had this representation, which makes it part of the interface.
-#[repr(C)]
 pub struct Learner<'m, const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize = 256> {
     pub(super) factory: &'m LoadedModel<'m>,
     pub(super) record: Record<'m>,

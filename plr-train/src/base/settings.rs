@@ -24,7 +24,7 @@ pub enum FrontEnd {
     Pixels,
     /// The strength of edges in each direction, on a grid.
     Edges,
-    /// A table's columns, each scaled on its own. A picture's values are taken as they are.
+    /// A table's columns, each scaled on its own.
     Features,
     /// Features of a window of a sensor's readings.
     Signal,

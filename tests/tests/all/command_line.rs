@@ -65,7 +65,8 @@ fn every_value_that_help_offers_trains_and_predicts() {
         );
     }
     // These take no pictures, and have tests of their own.
-    choices.retain(|choice| !matches!(choice[..], ["--front-end", "signal" | "sound"]));
+    choices
+        .retain(|choice| !matches!(choice[..], ["--front-end", "features" | "signal" | "sound"]));
     assert!(choices.len() >= 16);
     for choice in choices {
         succeeds(quick_train(&model).args(&choice));
@@ -89,6 +90,7 @@ fn bad_usage_exits_with_two_and_names_the_flag() {
         ["--alpha", "-1"],
         ["--budget", "lots"],
         ["--grid", "20x20"],
+        ["--front-end", "features"],
     ] {
         let output = quick_train(Path::new("/dev/null")).args(flags).output().unwrap();
         assert_eq!(output.status.code(), Some(2));

@@ -1,8 +1,8 @@
 //! What the host and a board say to each other.
 //!
-//! New variants go last, and new fields at the end of `Status`, so that old peers still agree.
+//! A change of any message raises [`VERSION`], so that the host asks for the board to be flashed again.
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use crate::front_end::picture::frame::Frame;
 use crate::front_end::picture::pixel_format::PixelFormat;
@@ -61,14 +61,8 @@ pub struct Status<'a> {
     pub slot_bytes: u32,
     /// The RAM that the workspace and a sample, or a frame's row, share.
     pub memory_bytes: u32,
-    /// Bit t is set if the board reads sections with tag t. A board that reads only format version
-    /// 1 does not send it, which counts as 0.
-    #[serde(deserialize_with = "zero_if_missing")]
+    /// Bit t is set if the board reads sections with tag t.
     pub sections: u32,
-}
-
-fn zero_if_missing<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    Ok(u32::deserialize(deserializer).unwrap_or(0))
 }
 
 /// The kind of a sample.

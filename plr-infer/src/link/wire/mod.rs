@@ -6,6 +6,6 @@ pub(super) mod messages;
 
 pub use frame::{Encoded, Receiver, encode};
 pub use messages::{
-    BAUD, CHUNK, FORMATS, Layout, Refusal, Reply, Request, SampleKind, SampleKind as Input, Status,
-    Summary, VERDICTS, VERSION, code,
+    BAUD, CHUNK, FORMATS, Layout, Refusal, Reply, Request, SampleKind, Status, Summary, VERDICTS,
+    VERSION, code,
 };

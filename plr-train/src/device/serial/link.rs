@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use plr_infer::format::{Order, reorder, tag};
 use plr_infer::link::Refusal;
-use plr_infer::link::wire::{self, CHUNK, Input, Layout, Reply, Request};
+use plr_infer::link::wire::{self, CHUNK, Layout, Reply, Request, SampleKind};
 use plr_infer::{LoadedModel, ModelInfo};
 
 use super::line::{self, Line, confused};
@@ -78,18 +78,18 @@ impl Link {
     pub fn classify(&mut self, sample: &Sample<'_>) -> Result<(Answer, Duration), Error> {
         let bytes = sample.bytes();
         let (input, row) = match sample {
-            Sample::Bytes(_) => (Input::Bytes, bytes.len()),
-            Sample::Values(_) => (Input::Values, bytes.len()),
+            Sample::Bytes(_) => (SampleKind::Bytes, bytes.len()),
+            Sample::Values(_) => (SampleKind::Values, bytes.len()),
             Sample::Frame(picture) => {
                 let layout = Layout {
                     format: wire::code(&wire::FORMATS, &picture.format),
                     size: [picture.width, picture.height, picture.stride].map(|n| n as u32),
                     crop: picture.crop.map(|n| n as u32),
                 };
-                (Input::Frame(layout), picture.stride)
+                (SampleKind::Frame(layout), picture.stride)
             }
-            Sample::Stream(piece) if piece.has_floats() => (Input::StreamFloats, bytes.len()),
-            Sample::Stream(_) => (Input::StreamIntegers, bytes.len()),
+            Sample::Stream(piece) if piece.has_floats() => (SampleKind::StreamFloats, bytes.len()),
+            Sample::Stream(_) => (SampleKind::StreamIntegers, bytes.len()),
         };
         let chunks = bytes.chunks(row.max(1)).flat_map(|row| row.chunks(CHUNK));
         let mut requests = chunks.map(Request::Data);
@@ -158,7 +158,6 @@ impl Link {
         let Some(&tag) = ModelInfo::fields(model)?.section.first() else { return Ok(()) };
         let needed = match tag {
             _ if self.status.sections >> tag & 1 == 1 => return Ok(()),
-            _ if self.status.sections == 0 => "format version 2",
             tag::SIGNAL => "plr-infer's feature `signal`",
             tag::SOUND => "plr-infer's feature `sound`",
             _ => "a newer front end",

@@ -50,6 +50,10 @@ impl Options {
             _ => FrontEnd::Contrast,
         });
         match (front_end, edge_flag) {
+            (FrontEnd::Features, _) => {
+                let problem = "features is for tables, but these are pictures; use pixels";
+                return Err(Error::setting("--front-end", problem));
+            }
             (FrontEnd::Edges, _) => options.directions = settings.directions.unwrap_or(8),
             (_, Some(flag)) => return Err(Error::setting(flag, "needs --front-end edges")),
             (FrontEnd::Contrast, _) => options.contrast = settings.contrast.unwrap_or(3),
@@ -94,12 +98,7 @@ impl Options {
         fn holds<T: PartialEq>(given: Option<T>, own: T) -> bool {
             given.is_none_or(|given| given == own)
         }
-        // A picture's values are its `features`.
-        let front_end = settings.front_end.map(|given| match given {
-            FrontEnd::Features => FrontEnd::Pixels,
-            _ => given,
-        });
-        holds(front_end, self.front_end())
+        holds(settings.front_end, self.front_end())
             && holds(settings.directions, self.directions)
             && holds(settings.contrast, self.contrast)
             && holds(settings.normalize, self.normalize)

@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
-use plr_infer::link::wire::{self, Receiver, Reply, Status};
+use plr_infer::link::wire::{self, Receiver};
 use plr_infer::link::{Port, Refusal, Server, Slots};
 use plr_infer::{LoadedModel, PixelFormat};
 use plr_tests::device::{noise, or_fail};
@@ -163,15 +163,12 @@ fn a_pushed_model_of_a_signal_streams_over_a_bad_line() {
     assert!(link.resent() > 0);
 }
 
-/// The reply `Status` as the first release has it.
-type FirstStatus<'a> = (u32, u8, &'a str, u8, u32, u32, u32);
-
 #[test]
-fn a_board_of_the_first_release_is_understood_and_gets_no_model_that_it_cannot_read() {
+fn a_board_whose_status_lacks_a_field_is_told_to_be_flashed_again() {
     let (host, mut stream) = UnixStream::pair().unwrap();
     std::thread::spawn(move || {
         let (mut receiver, mut byte) = (Receiver::default(), [0]);
-        let status: FirstStatus = (0, 1, "old", 1, 7, 32_000, 8000);
+        let status = (0_u32, wire::VERSION, "old", 1_u8, 7_u32, 32_000_u32, 8000_u32);
         while stream.read_exact(&mut byte).is_ok() {
             if let Some(number) = receiver.push(byte[0]) {
                 stream.write_all(&wire::encode(number, &status).unwrap()).ok();
@@ -179,29 +176,7 @@ fn a_board_of_the_first_release_is_understood_and_gets_no_model_that_it_cannot_r
         }
     });
     host.set_read_timeout(Some(Duration::from_millis(20))).unwrap();
-    let mut link = or_fail(Link::over("the line", host));
-    assert_eq!((link.status().model_id, link.status().memory_bytes), (7, 8000));
-    let error = link.push(&RandomSignal::activities().file(), |_| ()).unwrap_err().to_string();
-    assert!(
-        error.contains("needs format version 2") && error.contains("plr-train flash"),
-        "{error}"
-    );
-}
-
-#[test]
-fn a_host_of_the_first_release_understands_the_status() {
-    let status = Status {
-        version: wire::VERSION,
-        board: "new",
-        order: 2,
-        model_id: 7,
-        slot_bytes: 8,
-        memory_bytes: 9,
-        sections: 14,
-    };
-    let mut receiver = Receiver::default();
-    for byte in wire::encode(1, &Reply::Status(status)).unwrap() {
-        receiver.push(byte);
-    }
-    assert_eq!(receiver.message::<FirstStatus>(), Some((0, 1, "new", 2, 7, 8, 9)));
+    let Err(error) = Link::over("the line", host) else { panic!("the board was accepted") };
+    assert!(matches!(error, DeviceError::OtherProtocol { .. }), "{error}");
+    assert!(error.to_string().contains("run `plr-train flash` again"), "{error}");
 }
