@@ -8,6 +8,7 @@
 pub(crate) mod assemble;
 pub(crate) mod formats;
 pub(crate) mod set;
+pub(crate) mod split;
 
 pub use crate::base::data_error::DataError;
 pub use assemble::options::{LabelColumn, Labels, ReadOptions};

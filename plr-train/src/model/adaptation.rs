@@ -6,7 +6,7 @@ use super::file::Model;
 use crate::base::error::Error;
 use crate::base::text::quoted;
 use crate::data::set::dataset::Dataset;
-use crate::data::set::warnings::leaks;
+use crate::data::split::leaks::leaks;
 
 const FOLDS: usize = 5;
 /// No more folds are adapted once this many samples have been held out.

@@ -6,7 +6,7 @@ use crate::base::error::Error;
 use crate::base::settings::Settings;
 use crate::base::text::{counted, listed, quoted};
 use crate::data::set::dataset::Dataset;
-use crate::data::set::units::{Bond, Unit};
+use crate::data::split::units::{Grouping, Unit};
 
 /// How the test samples were kept from training.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -64,7 +64,7 @@ impl<'a> Holdout<'a> {
             warnings.extend(is_wanted.then(|| no_honest_split(data)));
             None
         } else {
-            let mut units = data.units(&all, Bond::Group);
+            let mut units = data.units(&all, Grouping::Group);
             units.retain(|unit| unit.samples.iter().any(|at| held_out.binary_search(at).is_ok()));
             warnings.extend(only_runs(data, &units));
             warnings.extend(untested_classes(data, &held_out));
@@ -76,7 +76,9 @@ impl<'a> Holdout<'a> {
                 independent: data.independent(&held_out),
             })
         };
-        if test.is_some() && data.bond_for_validation(&training, settings.seed) < Bond::Group {
+        if test.is_some()
+            && data.grouping_for_validation(&training, settings.seed) < Grouping::Group
+        {
             warnings.push(
                 "no group can be spared from training to validate on, so the confidence and any \
                  search were tuned within groups, and are too hopeful; record more groups"
@@ -89,14 +91,14 @@ impl<'a> Holdout<'a> {
 
 /// The kind of split that held out these units, and a few words on it.
 fn describe(data: &Dataset, units: &[Unit]) -> (Split, String) {
-    let count = |bond: Bond| units.iter().filter(|unit| unit.bond == bond).count();
+    let count = |grouping: Grouping| units.iter().filter(|unit| unit.grouping == grouping).count();
     let samples: usize = units.iter().map(|unit| unit.samples.len()).sum();
-    if count(Bond::Group) > 0 {
+    if count(Grouping::Group) > 0 {
         let names = units.iter().map(|unit| quoted(&data.provenance.groups[unit.samples[0]]));
         let groups = counted(units.len(), "whole group");
         return (Split::Groups, format!("held out {groups}: {}", listed(names)));
     }
-    if count(Bond::Copies) > 0 {
+    if count(Grouping::Copies) > 0 {
         let copies = samples - units.len();
         return if 2 * copies >= units.len() {
             let sets = counted(units.len(), "set");
@@ -109,15 +111,16 @@ fn describe(data: &Dataset, units: &[Unit]) -> (Split, String) {
     }
     let noun = if data.provenance.places.is_empty() { "whole file" } else { "whole recording" };
     let parts = [
-        (Bond::File, "", noun),
-        (Bond::Run, "", "whole run"),
-        (Bond::OnlyRun, "the end of ", "run"),
+        (Grouping::File, "", noun),
+        (Grouping::Run, "", "whole run"),
+        (Grouping::OnlyRun, "the end of ", "run"),
     ];
     let parts = parts.into_iter().filter(|part| count(part.0) > 0);
-    let parts: Vec<String> =
-        parts.map(|(bond, start, noun)| format!("{start}{}", counted(count(bond), noun))).collect();
+    let parts: Vec<String> = parts
+        .map(|(grouping, start, noun)| format!("{start}{}", counted(count(grouping), noun)))
+        .collect();
     let held_out = format!("held out {}", parts.join(" and "));
-    if count(Bond::File) == units.len() {
+    if count(Grouping::File) == units.len() {
         return (Split::Groups, held_out);
     }
     let reason = if data.ties().is_log { ", as neighbouring samples are alike" } else { "" };
@@ -125,7 +128,7 @@ fn describe(data: &Dataset, units: &[Unit]) -> (Split, String) {
 }
 
 fn only_runs(data: &Dataset, units: &[Unit]) -> Option<String> {
-    let cut = units.iter().filter(|unit| unit.bond == Bond::OnlyRun);
+    let cut = units.iter().filter(|unit| unit.grouping == Grouping::OnlyRun);
     let classes = listed(cut.map(|unit| quoted(data.label_name(unit.samples[0]))));
     (!classes.is_empty()).then(|| {
         format!(

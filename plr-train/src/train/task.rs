@@ -5,7 +5,7 @@ use super::packaging::Packaging;
 use super::progress::Progress;
 use crate::base::settings::Settings;
 use crate::data::set::dataset::Dataset;
-use crate::data::set::units::Bond;
+use crate::data::split::units::Grouping;
 
 /// The most samples that a mixed fold holds out.
 const MIXED_SAMPLES: f64 = 1500.0;
@@ -32,7 +32,7 @@ impl Task<'_> {
     /// `samples`, or a stratified part of about `most` of them from every group and run, sorted.
     pub fn at_most(&self, samples: &[usize], most: usize) -> Vec<usize> {
         let excess = 1.0 - most as f64 / samples.len() as f64;
-        let dropped = self.data.share_of(Bond::Copies, samples, excess, self.settings.seed);
+        let dropped = self.data.share_of(Grouping::Copies, samples, excess, self.settings.seed);
         let mut part = samples.to_vec();
         part.retain(|sample| dropped.binary_search(sample).is_err());
         part.sort_unstable();
@@ -42,8 +42,9 @@ impl Task<'_> {
     /// A fold that holds out about `wanted` of `samples`, unless they cannot be split.
     pub fn one_fold(&self, samples: &[usize], wanted: usize) -> Option<Fold> {
         let seed = self.settings.seed;
-        let bond = self.data.bond_for_validation(samples, seed);
-        let parts = self.data.split_by(bond, samples, wanted as f64 / samples.len() as f64, seed);
+        let grouping = self.data.grouping_for_validation(samples, seed);
+        let parts =
+            self.data.split_by(grouping, samples, wanted as f64 / samples.len() as f64, seed);
         (!parts.1.is_empty()).then(|| places_of(samples, &parts))
     }
 
@@ -55,7 +56,7 @@ impl Task<'_> {
             return None;
         }
         let share = (MIXED_SAMPLES / self.samples.len() as f64).min(0.3);
-        let parts = self.data.split_by(Bond::Copies, self.samples, share, self.settings.seed);
+        let parts = self.data.split_by(Grouping::Copies, self.samples, share, self.settings.seed);
         (!parts.1.is_empty()).then(|| places_of(self.samples, &parts))
     }
 

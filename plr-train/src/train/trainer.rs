@@ -16,7 +16,7 @@ use super::task::Task;
 use crate::base::error::Error;
 use crate::base::settings::Settings;
 use crate::data::set::dataset::Dataset;
-use crate::data::set::warnings::near_leaks;
+use crate::data::split::leaks::near_leaks;
 use crate::front_end;
 use crate::front_end::traits::SharedPlan;
 use crate::model::evaluation::Evaluation;

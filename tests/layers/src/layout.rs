@@ -53,7 +53,7 @@ pub const TRAIN: Layout = Layout {
         &["cli"],
         &["unstable"],
     ],
-    inner_layers: &[("data", &[&["set"], &["formats"], &["assemble"]])],
+    inner_layers: &[("data", &[&["set"], &["formats", "split"], &["assemble"]])],
     sideways: &[("export", "device")],
     confined: &[("solver", "base")],
     target_conditions: None,

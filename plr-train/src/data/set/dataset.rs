@@ -11,7 +11,7 @@ use crate::data::set::origin::{Origin, Source};
 use crate::data::set::provenance::Provenance;
 use crate::data::set::samples::{Samples, Shape, check_columns, check_held};
 use crate::data::set::schema::Schema;
-use crate::data::set::ties::{Evidence, Ties};
+use crate::data::set::ties::Ties;
 
 /// Samples with a label each, or with none at all.
 ///
@@ -28,14 +28,14 @@ pub struct Dataset {
     pub(crate) samples: Samples,
     pub(crate) labels: Vec<usize>,
     pub(crate) classes: Vec<String>,
-    origins: Vec<Origin>,
+    pub(crate) origins: Vec<Origin>,
     schema: Schema,
     /// The file of `--labels`, if the set was read with one.
     pub(crate) labels_file: Option<PathBuf>,
     /// The readers fill this in, before anything is split.
     pub(crate) provenance: Provenance,
     duplicates: OnceLock<Duplicates>,
-    ties: OnceLock<Ties>,
+    pub(crate) ties: OnceLock<Ties>,
 }
 
 /// Sets are equal if their samples and labels are, wherever they were read from.
@@ -228,27 +228,6 @@ impl Dataset {
         cached(&self.duplicates, || Duplicates::of(&self.samples))
     }
 
-    pub(crate) fn ties(&self) -> &Ties {
-        cached(&self.ties, || {
-            Ties::of(&Evidence {
-                samples: &self.samples,
-                classes: &(0..self.len()).map(|sample| self.class_of(sample)).collect::<Vec<_>>(),
-                origins: &self.origins,
-                provenance: &self.provenance,
-                duplicates: &self.duplicates().first,
-            })
-        })
-    }
-
-    /// An unlabelled set is split as one class.
-    pub(super) fn class_of(&self, sample: usize) -> usize {
-        self.labels.get(sample).copied().unwrap_or(0)
-    }
-
-    pub(super) fn per_class(&self, value: usize) -> Vec<usize> {
-        vec![value; self.classes.len().max(1)]
-    }
-
     /// The samples of `test` that this set holds too, as pairs of indices into `test` and `self`.
     pub(crate) fn shared_with(&self, test: &Self) -> Vec<(usize, usize)> {
         let known: HashMap<_, _> = self.duplicates().keys(&self.samples).collect();
@@ -263,7 +242,7 @@ impl Dataset {
 }
 
 /// Works outside the lock: a thread that waits for parallel work may pick up a job that asks again.
-fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+pub(crate) fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
     cell.get().unwrap_or_else(|| {
         let value = make();
         cell.get_or_init(|| value)

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::base::data_error::DataError;
 use crate::base::text::quoted;
 use crate::data::set::dataset::Dataset;
-use crate::data::set::units::{Bond, Unit};
+use crate::data::split::units::{Grouping, Unit};
 
 impl Dataset {
     /// Splits `among` into the rest and a held-out part with about `fraction` of each class.
@@ -18,13 +18,13 @@ impl Dataset {
     /// are sorted.
     #[doc(hidden)]
     pub fn split(&self, among: &[usize], fraction: f64, seed: u64) -> (Vec<usize>, Vec<usize>) {
-        self.split_by(Bond::Group, among, fraction, seed)
+        self.split_by(Grouping::Group, among, fraction, seed)
     }
 
-    /// Like [`split`](Self::split), and honours no stronger bond than `strongest`.
+    /// Like [`split`](Self::split), and honours no stronger grouping than `strongest`.
     pub(crate) fn split_by(
         &self,
-        strongest: Bond,
+        strongest: Grouping,
         among: &[usize],
         fraction: f64,
         seed: u64,
@@ -35,7 +35,7 @@ impl Dataset {
     /// About `fraction` of each class of `among`, in whole units.
     pub(crate) fn share_of(
         &self,
-        strongest: Bond,
+        strongest: Grouping,
         among: &[usize],
         fraction: f64,
         seed: u64,
@@ -48,7 +48,7 @@ impl Dataset {
         let mut passed_over = Vec::new();
         for unit in self.shuffled_units(among, strongest, seed) {
             let counts = self.class_counts(&unit);
-            if unit.bond == Bond::OnlyRun {
+            if unit.grouping == Grouping::OnlyRun {
                 let length = quota.wanted[counts[0].0].min(unit.samples.len() - 1);
                 held_out.extend(&unit.samples[unit.samples.len() - length..]);
             } else if quota.comes_closer(&counts) && quota.take(&counts) {
@@ -72,17 +72,23 @@ impl Dataset {
     /// into `k` stretches. A part is empty if there is too little to go round.
     #[doc(hidden)]
     pub fn folds(&self, among: &[usize], k: usize, seed: u64) -> Vec<Vec<usize>> {
-        self.folds_by(Bond::Group, among, k, seed)
+        self.folds_by(Grouping::Group, among, k, seed)
     }
 
-    /// Like [`folds`](Self::folds), and honours no stronger bond than `strongest`.
-    fn folds_by(&self, strongest: Bond, among: &[usize], k: usize, seed: u64) -> Vec<Vec<usize>> {
+    /// Like [`folds`](Self::folds), and honours no stronger grouping than `strongest`.
+    fn folds_by(
+        &self,
+        strongest: Grouping,
+        among: &[usize],
+        k: usize,
+        seed: u64,
+    ) -> Vec<Vec<usize>> {
         let mut units = self.shuffled_units(among, strongest, seed);
         units.sort_by_key(|unit| (self.class_of(unit.samples[0]), usize::MAX - unit.samples.len()));
         let mut folds = vec![(Vec::new(), self.per_class(0)); k];
         for unit in units {
             let length = unit.samples.len();
-            if unit.bond == Bond::OnlyRun {
+            if unit.grouping == Grouping::OnlyRun {
                 // The first fold gets the end, as it may be the only one that is used.
                 for (number, (fold, _)) in folds.iter_mut().rev().enumerate() {
                     fold.extend(&unit.samples[number * length / k..(number + 1) * length / k]);
@@ -111,15 +117,15 @@ impl Dataset {
         k: usize,
         seed: u64,
     ) -> Vec<(Vec<usize>, Vec<usize>)> {
-        let folds = self.folds_by(self.bond_for_validation(among, seed), among, k, seed);
+        let folds = self.folds_by(self.grouping_for_validation(among, seed), among, k, seed);
         let folds = folds.into_iter().map(|held_out| self.apart(among, held_out));
         folds.filter(|(_, held_out)| !held_out.is_empty()).collect()
     }
 
-    /// The strongest bond that leaves some of `among` to validate on.
-    pub(crate) fn bond_for_validation(&self, among: &[usize], seed: u64) -> Bond {
+    /// The strongest grouping that leaves some of `among` to validate on.
+    pub(crate) fn grouping_for_validation(&self, among: &[usize], seed: u64) -> Grouping {
         let is_stuck = self.ties().groups.is_some() && self.split(among, 0.2, seed).1.is_empty();
-        if is_stuck { Bond::File } else { Bond::Group }
+        if is_stuck { Grouping::File } else { Grouping::Group }
     }
 
     /// The rest of `among` that overlaps none of `held_out`, and `held_out`; both sorted. A class
@@ -158,7 +164,10 @@ impl Dataset {
         let mut parts = self.take_whole_copies(&all, n, seed);
         // Larger units are split first, as unevenly as still leaves enough to pick from.
         let has_only_duplicates = self.ties().copies == self.duplicates().first
-            && self.units(&all, Bond::Group).iter().all(|unit| unit.bond == Bond::Copies);
+            && self
+                .units(&all, Grouping::Group)
+                .iter()
+                .all(|unit| unit.grouping == Grouping::Copies);
         for tenths in (1..10).rev() {
             if !has_only_duplicates && lacking(&parts.0).is_some() {
                 parts = self.split(&all, f64::from(tenths) / 10.0, seed);
@@ -194,9 +203,9 @@ impl Dataset {
         let mut wanted = self.per_class(n);
         let mut taken = Vec::new();
         let mut rest = Vec::new();
-        for unit in self.shuffled_units(all, Bond::Group, seed) {
+        for unit in self.shuffled_units(all, Grouping::Group, seed) {
             match self.class_counts(&unit)[..] {
-                [(class, count)] if unit.bond == Bond::Copies && count <= wanted[class] => {
+                [(class, count)] if unit.grouping == Grouping::Copies && count <= wanted[class] => {
                     wanted[class] -= count;
                     taken.extend(unit.samples);
                 }
@@ -212,7 +221,7 @@ impl Dataset {
         sizes
     }
 
-    fn shuffled_units(&self, among: &[usize], strongest: Bond, seed: u64) -> Vec<Unit> {
+    fn shuffled_units(&self, among: &[usize], strongest: Grouping, seed: u64) -> Vec<Unit> {
         let mut units = self.units(among, strongest);
         units.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
         units

@@ -11,8 +11,8 @@ use super::forest::{NEIGHBOURS, Nearest, nearest};
 use super::metric::{Metric, Sketches};
 use super::pictures::Pictures;
 use super::rows::Rows;
-use crate::data::set::partition::Partition;
 use crate::data::set::samples::Samples;
+use crate::data::split::partition::Partition;
 
 /// The samples that are examined to learn whether a set is full of copies.
 const PROBES: usize = 200;

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use crate::data::set::dataset::Dataset;
-use crate::data::set::partition::Partition;
+use crate::data::split::partition::Partition;
 
-/// What holds a unit together, from the weakest bond to the strongest.
+/// What holds a unit together, from the weakest grouping to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Bond {
+pub(crate) enum Grouping {
     /// One sample, with its copies.
     Copies,
     /// All that there is of its class, in one run. It can only be cut.
@@ -20,24 +20,32 @@ pub(crate) enum Bond {
 /// Samples that stay on one side, in their order.
 #[derive(Clone, Debug)]
 pub(crate) struct Unit {
-    pub bond: Bond,
+    pub grouping: Grouping,
     pub samples: Vec<usize>,
 }
 
 impl Dataset {
-    /// `among` in units with no stronger bond than `strongest`.
-    pub(crate) fn units(&self, among: &[usize], strongest: Bond) -> Vec<Unit> {
+    /// `among` in units with no stronger grouping than `strongest`.
+    pub(crate) fn units(&self, among: &[usize], strongest: Grouping) -> Vec<Unit> {
         let units = self.whole_units(among, strongest);
-        if units.first().is_none_or(|unit| matches!(unit.bond, Bond::Copies | Bond::Group)) {
+        if units
+            .first()
+            .is_none_or(|unit| matches!(unit.grouping, Grouping::Copies | Grouping::Group))
+        {
             return units;
         }
         // A file that holds all of some class must be divided, or that class could not be tested.
         let divide = |(is_lone, unit): (bool, Unit)| {
-            if is_lone { gather(&unit.samples, Bond::Run, &self.ties().runs) } else { vec![unit] }
+            if is_lone {
+                gather(&unit.samples, Grouping::Run, &self.ties().runs)
+            } else {
+                vec![unit]
+            }
         };
         let units = self.flag_lone(units).flat_map(divide).collect();
-        let mark =
-            |(is_lone, unit)| if is_lone { Unit { bond: Bond::OnlyRun, ..unit } } else { unit };
+        let mark = |(is_lone, unit)| {
+            if is_lone { Unit { grouping: Grouping::OnlyRun, ..unit } } else { unit }
+        };
         self.flag_lone(units).map(mark).collect()
     }
 
@@ -45,8 +53,11 @@ impl Dataset {
     /// which is their number if they are equally large.
     pub(crate) fn independent(&self, among: &[usize]) -> f64 {
         let ties = self.ties();
-        let strongest =
-            if ties.groups.is_some() || ties.files_differ { Bond::Group } else { Bond::Run };
+        let strongest = if ties.groups.is_some() || ties.files_differ {
+            Grouping::Group
+        } else {
+            Grouping::Run
+        };
         let units = self.whole_units(among, strongest);
         let squares: f64 = units.iter().map(|unit| (unit.samples.len() as f64).powi(2)).sum();
         (among.len() as f64).powi(2) / squares
@@ -64,16 +75,17 @@ impl Dataset {
         classes.chunk_by(|a, b| a == b).map(|same| (same[0], same.len())).collect()
     }
 
-    fn whole_units(&self, among: &[usize], strongest: Bond) -> Vec<Unit> {
+    fn whole_units(&self, among: &[usize], strongest: Grouping) -> Vec<Unit> {
         let ties = self.ties();
-        let bonds = [
-            (Bond::Group, ties.groups.as_ref()),
-            (Bond::File, ties.files.as_ref()),
-            (Bond::Run, ties.is_log.then_some(&ties.runs)),
+        let groupings = [
+            (Grouping::Group, ties.groups.as_ref()),
+            (Grouping::File, ties.files.as_ref()),
+            (Grouping::Run, ties.is_log.then_some(&ties.runs)),
         ];
-        match bonds.into_iter().find(|(bond, ids)| *bond <= strongest && ids.is_some()) {
-            Some((bond, Some(ids))) => self.with_repeats_joined(gather(among, bond, ids)),
-            _ => gather(among, Bond::Copies, &ties.copies),
+        match groupings.into_iter().find(|(grouping, ids)| *grouping <= strongest && ids.is_some())
+        {
+            Some((grouping, Some(ids))) => self.with_repeats_joined(gather(among, grouping, ids)),
+            _ => gather(among, Grouping::Copies, &ties.copies),
         }
     }
 
@@ -116,9 +128,9 @@ impl Dataset {
     }
 }
 
-fn gather(among: &[usize], bond: Bond, ids: &[usize]) -> Vec<Unit> {
+fn gather(among: &[usize], grouping: Grouping, ids: &[usize]) -> Vec<Unit> {
     let mut samples = among.to_vec();
     samples.sort_unstable_by_key(|&sample| (ids[sample], sample));
     let units = samples.chunk_by(|&a, &b| ids[a] == ids[b]);
-    units.map(|samples| Unit { bond, samples: samples.to_vec() }).collect()
+    units.map(|samples| Unit { grouping, samples: samples.to_vec() }).collect()
 }
