@@ -1,10 +1,63 @@
 //! Writes files so that a failed or interrupted run leaves the old one untouched.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::base::error::Error;
+
+/// What a command writes. It replaces only a file of its own kind, so that a name that was
+/// forgotten or mistyped cannot cost a recording.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum FileKind {
+    Model,
+    Report,
+    Mistakes,
+    Uf2,
+}
+
+/// The first line of a list of mistakes.
+pub(crate) const MISTAKES_HEADER: &str = "sample,label,predicted,confidence,verdict";
+/// How a report's title ends.
+pub(crate) const REPORT_TITLE: &str = " · PLR report";
+
+impl FileKind {
+    /// Writes such a file, atomically.
+    pub fn write(self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
+        self.check_existing(path).map_err(|cause| failure(path, cause))?;
+        write_atomically(path, bytes)
+    }
+
+    /// Fails as [`write`](Self::write) would, but before the work that makes the bytes.
+    pub fn check(self, path: &Path) -> Result<(), Error> {
+        self.check_existing(path).map_err(|cause| failure(path, cause))?;
+        check_writable(path)
+    }
+
+    /// Fails if `path` is a file of another kind.
+    pub fn check_existing(self, path: &Path) -> io::Result<()> {
+        if !path.is_file() {
+            return Ok(());
+        }
+        let mut head = Vec::new();
+        fs::File::open(path)?.take(4096).read_to_end(&mut head)?;
+        let text = String::from_utf8_lossy(&head);
+        let (is_own, name) = match self {
+            Self::Model => (head.starts_with(b"PLRM"), "a PLR model"),
+            Self::Report => (text.contains(&format!("{REPORT_TITLE}</title>")), "a PLR report"),
+            Self::Mistakes => (text.lines().next() == Some(MISTAKES_HEADER), "a list of mistakes"),
+            Self::Uf2 => (head.starts_with(b"UF2\n"), "a UF2 image"),
+        };
+        // An empty file is what `mktemp` leaves.
+        if is_own || head.is_empty() {
+            return Ok(());
+        }
+        let refusal = format!(
+            "that would replace a file that is not {name}; choose another name, or delete it first"
+        );
+        Err(io::Error::new(io::ErrorKind::AlreadyExists, refusal))
+    }
+}
 
 /// Replaces `path` with `bytes` in one step.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
+use crate::base::output::FileKind;
 use crate::base::text::printable;
 use crate::cli::flags::data::DataFlags;
 use crate::cli::output::Outputs;
@@ -66,7 +67,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         printable(&args.model.to_string_lossy())
     );
     let inputs = args.data.iter().chain(&args.test).chain([&args.model]);
-    let outputs = Outputs::new([&args.output], inputs.chain(args.reading.label_file()))?;
+    let outputs =
+        Outputs::new([(FileKind::Model, &args.output)], inputs.chain(args.reading.label_file()))?;
     let expected = model.expected();
     let loaded = data::read_like(&args.data, &args.reading.options(), &expected, Labels::Required)?;
     outputs.spare(&loaded.files)?;

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use plr_infer::Verdict;
 use serde::Serialize;
 
-use crate::base::output::write_atomically;
+use crate::base::output::FileKind;
 use crate::cli::flags::data::DataFlags;
 use crate::cli::flags::model::ModelArgs;
 use crate::cli::flags::report::ReportFlag;
@@ -55,7 +55,10 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let model = args.model.open()?;
     let outputs = Outputs::new(
-        args.report.path().into_iter().chain(&args.mistakes),
+        args.report
+            .output()
+            .into_iter()
+            .chain(Some(FileKind::Mistakes).zip(args.mistakes.as_ref())),
         args.data.iter().chain([&args.model.path]).chain(args.reading.label_file()),
     )?;
     let data =
@@ -65,7 +68,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some(path) = &args.mistakes {
         let mut text = Vec::new();
         evaluation.write_mistakes(&data, &mut text)?;
-        write_atomically(path, &text)?;
+        FileKind::Mistakes.write(path, &text)?;
     }
     let false_alarms = model.false_alarms(&data)?;
     let mut warnings = evaluation.warnings();

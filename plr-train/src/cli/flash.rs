@@ -7,9 +7,8 @@ use std::process::ExitCode;
 use anyhow::anyhow;
 use serde::Serialize;
 
-use crate::base::output::write_atomically;
+use crate::base::output::FileKind;
 use crate::base::text::printable;
-use crate::cli::output::check_output;
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::tell;
 use crate::device::boards::Board;
@@ -61,7 +60,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let model = Model::open(&args.model)?;
     board.check(model.bytes())?;
     if let Some(file) = args.uf2.as_ref().filter(|path| !path.is_dir()) {
-        check_output(file, [&args.model])?;
+        FileKind::Uf2.check(file)?;
     }
     let project = Project::find(args.firmware.as_deref())?;
     let flashes = !args.build_only && args.uf2.is_none();
@@ -95,12 +94,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 fn write_uf2(path: &Path, uf2: &[u8]) -> anyhow::Result<PathBuf> {
     if !path.is_dir() {
-        write_atomically(path, uf2)?;
+        FileKind::Uf2.write(path, uf2)?;
         return Ok(path.to_owned());
     }
     // The Pico restarts with the last block, so a temporary file could never be renamed.
     let file = path.join("plr.uf2");
-    std::fs::write(&file, uf2)
+    FileKind::Uf2
+        .check_existing(&file)
+        .and_then(|()| std::fs::write(&file, uf2))
         .map_err(|cause| anyhow!("cannot write {}: {cause}", file.display()))?;
     Ok(file)
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::output::check_writable;
+use crate::base::output::{FileKind, check_writable};
 use crate::base::text::printable;
 
 /// Fails before any work if `output` cannot be written, or is one of the `inputs`.
@@ -25,15 +25,17 @@ pub fn check_output<'a>(
 pub struct Outputs<'a>(Vec<&'a PathBuf>);
 
 impl<'a> Outputs<'a> {
-    /// Checks `outputs` against each other, and against the `inputs` that the command line names.
+    /// Checks `outputs` against each other, against what they would replace, and against
+    /// the `inputs` that the command line names.
     pub fn new<'i>(
-        outputs: impl IntoIterator<Item = &'a PathBuf>,
+        outputs: impl IntoIterator<Item = (FileKind, &'a PathBuf)>,
         inputs: impl IntoIterator<Item = &'i PathBuf>,
     ) -> anyhow::Result<Self> {
-        let outputs: Vec<&PathBuf> = outputs.into_iter().collect();
+        let (kinds, outputs): (Vec<_>, Vec<_>) = outputs.into_iter().unzip();
         let inputs: Vec<&PathBuf> = inputs.into_iter().collect();
         for (number, output) in outputs.iter().enumerate() {
             check_output(output, inputs.iter().chain(&outputs[..number]).copied())?;
+            kinds[number].check(output)?;
         }
         Ok(Self(outputs))
     }

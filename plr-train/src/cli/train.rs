@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
+use crate::base::output::FileKind;
 use crate::base::settings::{FrontEnd, Settings};
 use crate::base::text::printable;
 use crate::cli::flags::data::DataFlags;
@@ -70,7 +71,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     settings.check()?;
     let labels = || args.test_labels.iter().chain(args.reading.label_file());
     let inputs = args.data.iter().chain(&args.test).chain(&args.unknown).chain(labels());
-    let outputs = Outputs::new([&args.output].into_iter().chain(args.report.path()), inputs)?;
+    let outputs = Outputs::new(
+        [(FileKind::Model, &args.output)].into_iter().chain(args.report.output()),
+        inputs,
+    )?;
     rayon::ThreadPoolBuilder::new().num_threads(settings.threads.unwrap_or(0)).build_global()?;
     let (data, test, junk) = read(&args, &settings, &outputs)?;
     let on_data = warnings(&data, test.as_ref());

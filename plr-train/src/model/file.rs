@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::answer::Answer;
 use super::evaluation::Evaluation;
 use crate::base::error::Error;
-use crate::base::output::write_atomically;
+use crate::base::output::FileKind;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::expected::Expected;
 use crate::data::set::schema::Schema;
@@ -69,9 +69,9 @@ impl Model {
         Ok(Self { bytes: in_rows, schema, unsure_below })
     }
 
-    /// Writes the model file, atomically.
+    /// Writes the model file, atomically. It replaces no file but a model.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        write_atomically(path.as_ref(), &self.bytes)
+        FileKind::Model.write(path.as_ref(), &self.bytes)
     }
 
     /// The model file.

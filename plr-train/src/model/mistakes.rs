@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::io;
 
 use super::evaluation::Evaluation;
+use crate::base::output::MISTAKES_HEADER;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::to_csv::harmless;
 
@@ -24,7 +25,7 @@ impl Evaluation {
     /// If `data` has fewer samples than the set that was evaluated.
     pub(crate) fn write_mistakes(&self, data: &Dataset, out: impl io::Write) -> io::Result<()> {
         let mut writer = csv::Writer::from_writer(out);
-        writer.write_record(["sample", "label", "predicted", "confidence", "verdict"])?;
+        writer.write_record(MISTAKES_HEADER.split(','))?;
         for at in self.mistakes() {
             let answer = &self.answers()[at];
             writer.write_record([

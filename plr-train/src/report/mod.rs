@@ -14,7 +14,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::base::error::Error;
 use crate::base::html::{count, label, percent};
-use crate::base::output::write_atomically;
+use crate::base::output::{FileKind, REPORT_TITLE};
 use crate::base::text::printable;
 use crate::data::set::dataset::Dataset;
 use crate::model::evaluation::Evaluation;
@@ -75,9 +75,9 @@ impl<'a> Report<'a> {
         Self { title: printable(title), ..self }
     }
 
-    /// Writes the page, atomically.
+    /// Writes the page, atomically. It replaces no file but a report.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        write_atomically(path.as_ref(), self.to_html().as_bytes())
+        FileKind::Report.write(path.as_ref(), self.to_html().as_bytes())
     }
 
     /// The page.
@@ -91,7 +91,7 @@ impl<'a> Report<'a> {
                     meta http-equiv="Content-Security-Policy" content=(POLICY);
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     link rel="icon" href="data:,";
-                    title { (self.title) " · PLR report" }
+                    title { (self.title) (REPORT_TITLE) }
                     style { (PreEscaped(include_str!("style.css"))) }
                 }
                 body {

@@ -104,7 +104,7 @@ fn bad_usage_exits_with_two_and_names_the_flag() {
 fn a_failed_or_killed_run_leaves_the_old_model_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let model = folder.path().join("model.plr");
-    fs::write(&model, "old").unwrap();
+    fs::write(&model, "PLRM old").unwrap();
     fails(quick_train(&model).args(["--learning-rate", "1e9"]), "--learning-rate");
 
     let mut command = plr_train("train");
@@ -116,7 +116,7 @@ fn a_failed_or_killed_run_leaves_the_old_model_and_nothing_else() {
     running.wait().unwrap();
     assert_eq!(
         (fs::read(&model).unwrap(), fs::read_dir(&folder).unwrap().count()),
-        (b"old".into(), 1)
+        (b"PLRM old".into(), 1)
     );
 }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::error::Error;
+use crate::base::output::FileKind;
 use crate::report::Report;
 
 #[derive(clap::Args)]
@@ -13,8 +14,8 @@ pub struct ReportFlag {
 }
 
 impl ReportFlag {
-    pub fn path(&self) -> Option<&PathBuf> {
-        self.report.as_ref()
+    pub fn output(&self) -> Option<(FileKind, &PathBuf)> {
+        Some(FileKind::Report).zip(self.report.as_ref())
     }
 
     /// Writes the page about the file `model`, if one was asked for.

@@ -74,3 +74,31 @@ fn a_failed_report_says_that_the_model_was_written() {
     fails(&mut folder.run(words), "the model was written to new.plr, but not the report");
     assert!(folder.path("new.plr").is_file());
 }
+
+#[test]
+fn an_output_replaces_only_a_file_of_its_own_kind() {
+    let folder = with_model();
+    let own = ["new.plr", "page.html", "wrong.csv"];
+    let commands = [
+        ("train data/b.csv --iterations 1 -o", "new.plr"),
+        ("adapt model.plr data -o", "new.plr"),
+        ("train data --iterations 1 -o new.plr --report", "page.html"),
+        ("eval model.plr data/b.csv --report", "page.html"),
+        ("eval model.plr data/b.csv --mistakes", "wrong.csv"),
+        ("flash model.plr --board pico --uf2", ""),
+    ];
+    for (words, name) in &commands[1..5] {
+        folder.json(&format!("{words} {name}"));
+        folder.json(&format!("{words} {name}"));
+    }
+    fs::write(folder.path("notes.html"), "<!DOCTYPE html><title>Notes</title>").unwrap();
+    let files = [&own[..], &["data/a.csv", "notes.html"]].concat();
+    let contents = || Vec::from_iter(files.iter().map(|name| fs::read(folder.path(name)).unwrap()));
+    let before = contents();
+    for (words, name) in commands {
+        for other in files.iter().filter(|other| **other != name) {
+            fails(&mut folder.run(&format!("{words} {other}")), "would replace");
+        }
+    }
+    assert_eq!(contents(), before);
+}
