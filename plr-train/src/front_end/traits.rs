@@ -2,6 +2,7 @@
 //! the plan gives its [`Section`] of the model file. Features always come from plr-infer, run on
 //! that section.
 
+use std::any::Any;
 use std::fmt::Debug;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -30,13 +31,17 @@ pub(crate) trait Kind: Sync {
     fn section(&self, fields: &Fields<'_>) -> Option<Box<dyn Section>>;
 }
 
-/// Any plan, cheap to copy. Plans of one run are equal if their flags are.
+/// Any plan, cheap to copy.
 #[derive(Clone, Debug)]
-pub(crate) struct SharedPlan(Arc<dyn Plan>);
+pub(crate) struct SharedPlan {
+    plan: Arc<dyn Plan>,
+    /// The `==` of the plan's own type.
+    equals: fn(&dyn Any, &dyn Any) -> bool,
+}
 
 impl SharedPlan {
-    pub fn new(plan: impl Plan + 'static) -> Self {
-        Self(Arc::new(plan))
+    pub fn new<P: Plan + PartialEq>(plan: P) -> Self {
+        Self { plan: Arc::new(plan), equals: |a, b| a.downcast_ref::<P>() == b.downcast_ref() }
     }
 }
 
@@ -44,13 +49,13 @@ impl Deref for SharedPlan {
     type Target = dyn Plan;
 
     fn deref(&self) -> &Self::Target {
-        &*self.0
+        &*self.plan
     }
 }
 
 impl PartialEq for SharedPlan {
     fn eq(&self, other: &Self) -> bool {
-        self.flags() == other.flags()
+        (self.equals)(&*self.plan, &*other.plan)
     }
 }
 
@@ -76,14 +81,14 @@ pub(crate) struct Fitting {
 }
 
 /// A front end's sizes, before anything is fitted to the data.
-pub(crate) trait Plan: Debug + Send + Sync {
+pub(crate) trait Plan: Any + Debug + Send + Sync {
     /// The number of features, d.
     fn features(&self) -> usize;
 
     /// The bytes of workspace that a raw sample needs.
     fn sample_bytes(&self) -> usize;
 
-    /// The flags that ask for this plan, and tell it from all others.
+    /// The flags that ask for this plan.
     fn flags(&self) -> String;
 
     /// Whether `other` holds samples of the kind and length that the plan was made for.

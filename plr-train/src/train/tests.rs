@@ -20,6 +20,12 @@ struct Spy {
     seen: Arc<Mutex<Vec<Vec<usize>>>>,
 }
 
+impl PartialEq for Spy {
+    fn eq(&self, other: &Self) -> bool {
+        self.plan == other.plan
+    }
+}
+
 impl Plan for Spy {
     fn features(&self) -> usize {
         self.plan.features()

@@ -175,7 +175,9 @@ impl<'a> Trainer<'a> {
         warnings.extend(task.warnings(&recipe, &fitted, &model)?);
         warnings.extend(test.iter().flat_map(|test| test.evaluation.warnings()));
         let mut flags = recipe.flags();
-        if let Some((width, height)) = settings.resize.filter(|_| !flags.contains("--resize")) {
+        // A plan names no size that the pictures have anyway, but without it they might shrink.
+        let source = model.summary().picture.map(|(width, height, _)| (width, height));
+        if let Some((width, height)) = settings.resize.filter(|&size| Some(size) == source) {
             flags += &format!(" --resize {width}x{height}");
         }
         let Solution { history, singular_values, .. } = fitted.float.solution;

@@ -13,7 +13,7 @@ use crate::front_end::traits::{Fitting, Plan, Section, check_features};
 /// The scaling is fitted to no more rows than this.
 const MOST_ROWS: usize = 20_000;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct RowPlan {
     columns: usize,
 }

@@ -17,7 +17,7 @@ use crate::front_end::traits::{Change, Fitting, Plan, Section, SharedPlan};
 /// What a stream takes beside its workspace: its own state, and its deeper stack.
 const STREAM_BYTES: usize = 400;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct SignalPlan {
     layout: SignalLayout,
     signal_traits: SignalTraits,

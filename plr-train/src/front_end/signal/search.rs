@@ -18,7 +18,7 @@ const FILTERS_AT_ALL: usize = 500;
 const PAIRED_CHANNELS: usize = 12;
 
 /// What the recordings as a whole say about the features that suit them.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct SignalTraits {
     pub is_vibration: bool,
     /// Whether a recording is hardly longer than a window, as one deliberate gesture is.

@@ -41,6 +41,12 @@ pub(super) struct SoundPlan {
     is_background: Vec<bool>,
 }
 
+impl PartialEq for SoundPlan {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.spectrograms, &other.spectrograms) && self.units == other.units
+    }
+}
+
 impl SoundPlan {
     pub fn new(data: &Dataset, windows: &Windows<i16>, settings: &Settings) -> Result<Self, Error> {
         if settings.front_end.is_some_and(|front_end| front_end != FrontEnd::Sound) {
