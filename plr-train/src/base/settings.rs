@@ -264,6 +264,9 @@ impl Settings {
         if self.learning_rate.is_some_and(|rate| !(rate > 0.0 && rate.is_finite())) {
             return Err(Error::setting("--learning-rate", "must be a number above 0"));
         }
+        if self.solver == Solver::Paper && self.noise.is_some_and(|noise| noise > 0.0) {
+            return Err(Error::setting("--noise", "is for --solver alm; leave it out"));
+        }
         for (flag, size) in [("--resize", self.resize), ("--grid", self.grid)] {
             within(flag, size.map(|(width, _)| width), 1, MAX_PICTURE_SIDE)?;
             within(flag, size.map(|(_, height)| height), 1, MAX_PICTURE_SIDE)?;

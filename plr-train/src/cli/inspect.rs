@@ -4,6 +4,10 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args as _};
+
+use crate::base::text::shown;
 use crate::cli::flags::data::DataFlags;
 use crate::cli::inspect_data;
 use crate::model::file::Model;
@@ -26,14 +30,15 @@ pub struct Args {
     reading: DataFlags,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args, given: &ArgMatches) -> anyhow::Result<ExitCode> {
     match &args.paths[..] {
         [path] if is_model(path) => {
-            anyhow::ensure!(
-                !args.csv,
-                "{} is a model, and --csv prints data; try --json",
-                path.display()
-            );
+            if let Some(flag) = args.csv.then(|| "csv".into()).or_else(|| reading_flag(given)) {
+                let path = shown(path);
+                let problem =
+                    format!("--{flag} is about data, but {path} is a model; leave it out\n");
+                clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, problem).exit();
+            }
             let summary = Model::open(path)?.summary();
             let text =
                 if args.json { serde_json::to_string(&summary)? } else { summary.to_string() };
@@ -42,6 +47,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         paths => inspect_data::run(paths, &args.reading, args.csv, args.json)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The first flag for reading data that was given.
+fn reading_flag(given: &ArgMatches) -> Option<String> {
+    let flags = DataFlags::augment_args(clap::Command::new(""));
+    let is_given =
+        |id: &clap::Id| given.value_source(id.as_str()) == Some(ValueSource::CommandLine);
+    flags.get_arguments().find(|flag| is_given(flag.get_id()))?.get_long().map(String::from)
 }
 
 /// The name counts too, so that a damaged model is reported as one.

@@ -19,7 +19,7 @@ mod verify;
 use std::io;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use crate::base::error::Error;
 use print::messages::tell;
@@ -53,12 +53,12 @@ enum Cli {
 }
 
 impl Cli {
-    fn run(self) -> anyhow::Result<ExitCode> {
+    fn run(self, given: &ArgMatches) -> anyhow::Result<ExitCode> {
         match self {
             Self::Train(args) => train::run(*args),
             Self::Eval(args) => eval::run(args),
             Self::Predict(args) => predict::run(args),
-            Self::Inspect(args) => inspect::run(args),
+            Self::Inspect(args) => inspect::run(args, given),
             Self::Record(args) => record::run(args),
             Self::Adapt(args) => adapt::run(args),
             Self::Verify(args) => verify::run(args),
@@ -71,7 +71,10 @@ impl Cli {
 
 /// Runs the command that the program's arguments name.
 pub fn main() -> ExitCode {
-    Cli::parse().run().unwrap_or_else(|error| {
+    let matches = Cli::command().get_matches();
+    let command = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let (_, given) = matches.subcommand().expect("clap requires a command");
+    command.run(given).unwrap_or_else(|error| {
         // A reader such as `head` has seen enough.
         if error
             .downcast_ref::<io::Error>()

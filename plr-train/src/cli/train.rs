@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
+use crate::base::error::Error;
 use crate::base::output::FileKind;
 use crate::base::settings::{FrontEnd, Settings};
 use crate::base::text::printable;
@@ -151,6 +152,10 @@ fn read(
     let Loaded { data, mut test, notes, files, .. } = data::read(&args.data, &options)?;
     outputs.spare(&files)?;
     tell_all("note", &notes);
+    if test.is_some() && args.flags.holdout.is_some_and(|share| share > 0.0) {
+        let problem = "cannot apply, as the data has a test part of its own; leave it out";
+        return Err(Error::setting("--holdout", problem).into());
+    }
     let expected = Expected::of(&data);
     if !args.test.is_empty() {
         let flags = args.reading.for_other_data(args.test_labels.as_ref(), &args.test);

@@ -135,6 +135,9 @@ fn default_hidden(classes: usize, features: usize) -> usize {
 /// Noise stands in for the samples that a small set lacks. It also drowns the small differences
 /// between a table's columns, which a refit needs once the sensors have drifted.
 fn default_noise(data: &Dataset, samples: usize, settings: &Settings) -> f32 {
+    if settings.solver == Solver::Paper {
+        return 0.0;
+    }
     let is_table = matches!(data.samples(), Samples::Table { .. });
     let most_tenths = if settings.adaptable && is_table { 2.0 } else { 5.0 };
     (200.0 / (samples as f32).sqrt()).floor().min(most_tenths) / 10.0

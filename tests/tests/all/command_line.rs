@@ -1,5 +1,6 @@
 //! `train`, `eval`, `predict` and `inspect`, as a user runs them.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
@@ -47,7 +48,7 @@ fn the_four_commands_agree() {
 }
 
 #[test]
-fn every_value_that_help_offers_trains_and_predicts() {
+fn every_value_that_help_offers_trains_a_model_of_its_own() {
     let folder = tempfile::tempdir().unwrap();
     let (model, help) = (folder.path().join("model.plr"), succeeds(plr_train("train").arg("-h")));
     let mut choices: Vec<Vec<&str>> =
@@ -68,8 +69,16 @@ fn every_value_that_help_offers_trains_and_predicts() {
     choices
         .retain(|choice| !matches!(choice[..], ["--front-end", "features" | "signal" | "sound"]));
     assert!(choices.len() >= 16);
-    for choice in choices {
-        succeeds(quick_train(&model).args(&choice));
+    // A flag that is ignored gives the same file as its other value, or as no flag.
+    succeeds(&mut quick_train(&model));
+    let default = fs::read(&model).unwrap();
+    let mut files = HashSet::new();
+    for choice in &choices {
+        succeeds(quick_train(&model).args(choice));
+        let file = fs::read(&model).unwrap();
+        let has_default = choices.iter().filter(|other| other[0] == choice[0]).count() > 1;
+        assert!(has_default || file != default, "{choice:?} changes nothing");
+        assert!(files.insert((choice[0], file)), "{choice:?} is the same as another value");
         let accuracy =
             json(plr_train("eval").arg(&model).arg(&digits()[0]))["accuracy"].as_f64().unwrap();
         assert!(accuracy > 0.6, "{choice:?}: {accuracy}");
@@ -97,6 +106,34 @@ fn bad_usage_exits_with_two_and_names_the_flag() {
         assert!(
             output.stdout.is_empty() && String::from_utf8_lossy(&output.stderr).contains(flags[0])
         );
+    }
+}
+
+#[test]
+fn a_flag_that_cannot_apply_is_bad_usage() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["train.csv", "test.csv"] {
+        fs::write(folder.path().join(name), "x,label\n1.5,a\n2.5,b\n1.25,a\n2.75,b\n").unwrap();
+    }
+    let model = plr_tests::command::checkout().join("plr-infer/examples/digits.plr");
+    let on = |command: &str, path: &Path| {
+        let mut command = plr_train(command);
+        command.arg(path).current_dir(&folder);
+        command
+    };
+    let digits = || quick_train(Path::new("/dev/null"));
+    for (mut command, flags) in [
+        (digits(), "--noise 0.3 --solver paper"),
+        (digits(), "--colour --front-end pixels"),
+        (on("train", folder.path()), "--holdout 0.3"),
+        (on("inspect", &model), "--csv"),
+        (on("inspect", &model), "--window 2s"),
+        (on("inspect", &model), "--skip-bad-rows"),
+    ] {
+        let output = command.args(flags.split(' ')).output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(2), "{flags}: {said}");
+        assert!(said.contains(flags.split(' ').next().unwrap()), "{flags}: {said}");
     }
 }
 

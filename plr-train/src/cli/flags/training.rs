@@ -30,7 +30,7 @@ pub struct TrainFlags {
 
     /// The share of the data to test on when there is no --test. With 0, trains on all [default: 0.2]
     #[arg(long, value_name = "SHARE", conflicts_with_all = ["test", "train_per_class"])]
-    holdout: Option<f64>,
+    pub holdout: Option<f64>,
 
     /// Trains on N random samples of each class, and tests on the rest
     #[arg(long, value_name = "N")]

@@ -77,6 +77,11 @@ impl Options {
         let is_contrast = self.front_end() == FrontEnd::Contrast;
         let conflicts = [
             (self.gamma && !is_pixels, "--gamma", "needs --front-end pixels"),
+            (
+                self.colour && is_pixels && channels != 3,
+                "--colour",
+                "needs colour pictures or --front-end edges, but these are grey",
+            ),
             (self.colour && is_contrast, "--colour", "needs --front-end edges or pixels"),
             (
                 self.cells_alone && !self.normalize,

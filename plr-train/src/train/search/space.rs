@@ -1,7 +1,7 @@
 //! The recipes that the search may try: those that fit the limits and keep the user's flags.
 
 use super::limits::Limits;
-use crate::base::settings::Activation;
+use crate::base::settings::{Activation, Solver};
 use crate::front_end::traits::{Change, SharedPlan};
 use crate::train::recipe::Recipe;
 use crate::train::task::Task;
@@ -131,7 +131,7 @@ impl<'a> Space<'a> {
                 ..recipe.clone()
             }));
         }
-        if settings.noise.is_none() {
+        if settings.noise.is_none() && settings.solver == Solver::Alm {
             changes.extend([0.0, 0.3, 0.6].map(|noise| Recipe { noise, ..recipe.clone() }));
         }
         changes
