@@ -1,6 +1,6 @@
 //! Estimates the flash and the RAM that a model takes in a firmware, without building one.
 //!
-//! The sizes are for a Cortex-M0, whose code is the longest, at opt-level 3 with link-time
+//! The sizes are for a Cortex-M0, at opt-level 3 with link-time
 //! optimization. A test holds them to what `verify --qemu` measures.
 
 use plr_infer::format::parts::{self, Parts};
@@ -37,8 +37,8 @@ const STACK: usize = 370;
 const STREAM_STACK: usize = 600;
 const FRAME_STACK: usize = 1300;
 
-/// The bytes that a model adds to a firmware for a Cortex-M0, to within a fifth. Other cores need
-/// as much or less. The input itself is not counted.
+/// The bytes that a model adds to a firmware for a Cortex-M0, to within a fifth. Other Cortex-M cores
+/// need about as much, and RISC-V half as much code again. The input itself is not counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Footprint {
