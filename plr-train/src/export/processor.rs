@@ -1,7 +1,7 @@
 //! What a library is compiled for.
 
 use super::error::Error;
-use crate::base::cores::Core;
+use crate::base::cores::{Architecture, Core};
 
 /// How the firmware treats floats, as GCC's `-mfloat-abi` says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
@@ -29,7 +29,7 @@ impl Processor {
             (Some(FloatAbi::Soft), _) | (None, false) => FloatAbi::Soft,
             (_, true) => FloatAbi::Hard,
         };
-        let strict_align = strict_align && !matches!(core, Core::M0 | Core::Rv32);
+        let strict_align = strict_align && core.spec().loads_unaligned;
         Ok(Self { core, floats, strict_align })
     }
 
@@ -47,34 +47,31 @@ impl Processor {
     }
 
     pub fn description(self) -> String {
-        let floats = match (self.core, self.floats) {
-            (Core::Rv32, _) => "-mabi=ilp32",
-            (Core::M0 | Core::M3, _) => "-mfloat-abi=soft",
-            (_, FloatAbi::Soft) => "-mfloat-abi=soft or softfp",
-            (_, FloatAbi::Hard) => "-mfloat-abi=hard",
+        let spec = self.core.spec();
+        let floats = match (spec.architecture, self.floats) {
+            (Architecture::RiscV, _) => "-mabi=ilp32",
+            (Architecture::Arm, FloatAbi::Hard) => "-mfloat-abi=hard",
+            _ if self.core.target().ends_with("hf") => "-mfloat-abi=soft or softfp",
+            _ => "-mfloat-abi=soft",
         };
-        format!("{}, with {floats}", self.core.full_name())
+        format!("{}, with {floats}", spec.full_name)
     }
 
     /// A condition for the C preprocessor, under which the firmware's core lacks instructions that
     /// the library uses. A linker would not object to that.
-    pub fn lacks_instructions(self) -> &'static str {
-        match (self.core, self.floats) {
-            (Core::M0, _) => "defined(__riscv)",
-            (Core::M3, _) => "defined(__riscv) || __ARM_ARCH_ISA_THUMB < 2",
-            (Core::M55, FloatAbi::Hard) => "!defined(__ARM_FEATURE_MVE)",
-            (Core::M4 | Core::M7, _) => "!defined(__ARM_FEATURE_DSP)",
-            (Core::M33 | Core::M55, _) => "!defined(__ARM_FEATURE_DSP) || __ARM_ARCH < 8",
-            (Core::Rv32, _) => "!defined(__riscv_mul) || !defined(__riscv_compressed)",
+    pub fn lacks_instructions(self) -> String {
+        match (self.core.spec().vector_macro, self.floats) {
+            (Some(name), FloatAbi::Hard) => format!("!defined({name})"),
+            _ => self.core.spec().lacks_instructions.to_owned(),
         }
     }
 
     /// A condition under which the firmware passes floats in another way than the library.
     pub fn has_other_floats(self) -> &'static str {
-        match (self.core, self.floats) {
-            (Core::Rv32, _) => "!defined(__riscv_float_abi_soft)",
-            (_, FloatAbi::Soft) => "defined(__ARM_PCS_VFP)",
-            (_, FloatAbi::Hard) => "!defined(__ARM_PCS_VFP)",
+        match (self.core.spec().architecture, self.floats) {
+            (Architecture::RiscV, _) => "!defined(__riscv_float_abi_soft)",
+            (Architecture::Arm, FloatAbi::Soft) => "defined(__ARM_PCS_VFP)",
+            (Architecture::Arm, FloatAbi::Hard) => "!defined(__ARM_PCS_VFP)",
         }
     }
 }

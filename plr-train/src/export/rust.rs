@@ -6,7 +6,7 @@ use std::path::Path;
 use super::files::Files;
 use super::processor::Processor;
 use super::template::Values;
-use crate::base::cores::Core;
+use crate::base::cores::{Architecture, Core};
 use crate::device::error::Error;
 use crate::device::project::Project;
 use crate::model::file::Model;
@@ -32,8 +32,8 @@ pub(super) fn files(
     let manifest = workspace.join("Cargo.toml");
     let manifest = fs::read_to_string(&manifest).map_err(Error::at(&manifest))?;
     values.set("inherited", inherited(&manifest));
-    values.flag("arm", core != Core::Rv32);
-    values.flag("riscv", core == Core::Rv32);
+    values.flag("arm", core.spec().architecture == Architecture::Arm);
+    values.flag("riscv", core.spec().architecture == Architecture::RiscV);
     values.set("features", format!("{:?}", core.feature().as_slice()));
     values.set("target", processor.target());
     values.set(

@@ -45,7 +45,7 @@ pub(super) fn section(model: &Model) -> Markup {
         let estimate = model.instructions(core);
         // Three digits are all that an estimate has.
         let unit = 10_u64.pow(estimate.max(100).ilog10() - 2);
-        (core.full_name(), (estimate.div_ceil(unit) * unit) as usize)
+        (core.spec().full_name.to_owned(), (estimate.div_ceil(unit) * unit) as usize)
     };
     html! {
         div.plots {

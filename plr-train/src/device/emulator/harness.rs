@@ -10,7 +10,7 @@ use plr_infer::{LoadedModel, PixelFormat};
 
 use super::job::{self, Outcome, Settings};
 use super::qemu;
-use crate::base::cores::Core;
+use crate::base::cores::{Architecture, Core};
 use crate::device::elf::Footprint;
 use crate::device::error::Error;
 use crate::device::project::{OptLevel, Project};
@@ -203,7 +203,7 @@ impl Harness {
     }
 
     fn settings(&self, samples: &[Sample<'_>]) -> Result<Settings, Error> {
-        let machine = self.core.machine();
+        let machine = self.core.spec().machine;
         require_flash(self.core, self.entry, self.model.len())?;
         let model = LoadedModel::load(&self.model)?;
         let on_stack = matches!(self.entry, Some(Entry::Bytes | Entry::Values));
@@ -230,11 +230,14 @@ impl Harness {
 
 /// RISC-V runs the portable loops, which the compiler unrolls.
 fn loader_room(core: Core) -> usize {
-    if core == Core::Rv32 { 4 * LOADER_ROOM } else { LOADER_ROOM }
+    match core.spec().architecture {
+        Architecture::Arm => LOADER_ROOM,
+        Architecture::RiscV => 4 * LOADER_ROOM,
+    }
 }
 
 fn require_flash(core: Core, entry: Option<Entry>, needed: usize) -> Result<(), Error> {
     let code = if entry.is_some() { CODE_ROOM } else { loader_room(core) };
     // A model that is loaded at run time may lie up to three bytes further on.
-    Error::unless_it_fits(core.name(), "flash", needed, core.machine().flash.bytes - code - 4)
+    Error::unless_it_fits(core.name(), "flash", needed, core.spec().machine.flash.bytes - code - 4)
 }

@@ -2,8 +2,8 @@
 
 use plr_infer::format::{Extension, Fields, Order};
 
-use crate::base::cores::Core;
 use crate::front_end::traits::CostTerms;
+use crate::base::cores::{Architecture, Core};
 
 type Size = (u64, u64);
 
@@ -85,7 +85,7 @@ fn resizing(core: Core, from: Size, to: Size, channels: u64, terms: &mut CostTer
     }
     let has_dsp = core.order() == Order::Dsp;
     // In plain Rust, the compiler drops the carry between runs of one length.
-    let is_even = core == Core::Rv32 && ratio * to.0 == from.0;
+    let is_even = core.spec().architecture == Architecture::RiscV && ratio * to.0 == from.0;
     let (pixel, run, pixels) = match ratio {
         0 if channels == 3 => ("stretched pixel", "stretched colour run", 0),
         0 => ("stretched pixel", "stretched run", from.0),

@@ -41,20 +41,19 @@ impl Model {
 /// Only the sizes in `fields` are read, and whether `activation` and `fences` are empty.
 #[doc(hidden)]
 pub fn instructions(core: Core, fields: &Fields<'_>) -> u64 {
-    let column = match core {
-        Core::M0 | Core::Rv32 => 0,
-        Core::M3 => 1,
-        Core::M4 | Core::M7 | Core::M33 => 2,
-        Core::M55 => 3,
+    let weight = |term| {
+        let own = [WEIGHTS, RISC_V_WEIGHTS].map(|table| find(table, core.spec().costs_like, term));
+        own.into_iter().flatten().next().or_else(|| find(WEIGHTS, Core::M0, term))
     };
-    let find = |table: &str, term: &str| {
-        let row = table.lines().find_map(|line| line.strip_prefix(term)?.strip_prefix(','))?;
-        row.split(',').nth(column)?.parse::<f64>().ok()
-    };
-    let own = if core == Core::Rv32 { RISC_V_WEIGHTS } else { "" };
-    let weight = |term| find(own, term).or_else(|| find(WEIGHTS, term));
     let costs = terms(core, fields).into_iter().map(|(term, count)| {
         count as f64 * weight(term).expect("weights.csv has a row for every term")
     });
     costs.sum::<f64>().round() as u64
+}
+
+/// The weight in the column of `core` and the row of `term`.
+fn find(table: &str, core: Core, term: &str) -> Option<f64> {
+    let column = table.lines().next()?.split(',').skip(1).position(|name| name == core.name())?;
+    let row = table.lines().find_map(|line| line.strip_prefix(term)?.strip_prefix(','))?;
+    row.split(',').nth(column)?.parse().ok()
 }

@@ -2,7 +2,7 @@
 
 use plr_infer::format::{Fields, Order};
 
-use crate::base::cores::Core;
+use crate::base::cores::{Architecture, Core};
 use crate::front_end;
 use crate::front_end::traits::CostTerms;
 
@@ -55,7 +55,7 @@ fn classifier(core: Core, fields: &Fields<'_>, terms: &mut CostTerms) {
     let (units, outputs) = (u64::from(fields.hidden), u64::from(fields.classes + fields.junk));
     // Entries go four at a time. Cortex-M pads the last four, and RISC-V takes them one by one.
     let mut in_fours = units.next_multiple_of(4);
-    if core == Core::Rv32 {
+    if core.spec().architecture == Architecture::RiscV {
         in_fours = units & !3;
         terms.extend([
             ("lone entry", outputs * (units % 4)),
