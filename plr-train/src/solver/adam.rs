@@ -3,12 +3,10 @@
 use faer::reborrow::ReborrowMut;
 use faer::{Mat, MatMut};
 
-use super::linalg::{column_mut, vectorized};
+use super::linalg::{NEGLIGIBLE, column_mut, flushed, vectorized};
 
 const FIRST_DECAY: f32 = 0.9;
 const SECOND_DECAY: f32 = 0.999;
-/// Keeps a dead unit's averages from becoming subnormal, and slow.
-const TINY: f32 = 1e-18;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Update {
@@ -43,6 +41,11 @@ impl Moments {
         Self { gradient: zeros(), first: zeros(), second: zeros() }
     }
 
+    #[cfg(test)]
+    pub(super) fn averages(&self) -> [Mat<f32>; 2] {
+        [self.first.clone(), self.second.clone()]
+    }
+
     pub fn descend(&mut self, mut weights: MatMut<f32>, update: Update) {
         vectorized(
             #[inline(always)]
@@ -57,10 +60,11 @@ impl Moments {
                         .iter_mut()
                         .zip(self.gradient.col_as_slice(at));
                     for ((weight, gradient), (first, second)) in pairs.zip(averages) {
-                        let gradient = gradient + update.decay * *weight + TINY;
-                        *first += (1.0 - FIRST_DECAY) * (gradient - *first);
-                        *second += (1.0 - SECOND_DECAY) * (gradient * gradient + TINY - *second);
-                        *weight -= update.rate * *first / (second.sqrt() + 1e-8);
+                        let gradient = flushed(gradient + update.decay * *weight);
+                        let square = gradient * gradient + NEGLIGIBLE * NEGLIGIBLE;
+                        *first = flushed(*first + (1.0 - FIRST_DECAY) * (gradient - *first));
+                        *second += (1.0 - SECOND_DECAY) * (square - *second);
+                        *weight = flushed(*weight - update.rate * *first / (second.sqrt() + 1e-8));
                     }
                 }
             },

@@ -120,6 +120,17 @@ impl Descent {
         }
     }
 
+    /// The weights before rounding, and all of Adam's averages.
+    #[cfg(test)]
+    pub fn state(&self) -> Vec<Mat<f32>> {
+        let mut state = self.dictionary_moments.averages().to_vec();
+        for strip in self.parts.strips.iter().map(read) {
+            state.push(strip.exact().to_owned());
+            state.extend(strip.averages());
+        }
+        state
+    }
+
     /// Moves W and b. A moves with them, as it would otherwise lag behind for a whole iteration.
     pub fn pass(
         &mut self,

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::class_weights::ClassWeights;
 use super::linalg::{
-    BLOCK, Ridge, blocks_mut, column_mut, gram, lower_gram, multiply, squared_norm,
+    BLOCK, Ridge, blocks_mut, column_mut, flush, gram, lower_gram, multiply, squared_norm,
     sum_over_blocks, vectorized,
 };
 use super::problem::Problem;
@@ -93,7 +93,7 @@ impl<'a> Regression<'a> {
             });
         faer::zip!(&mut grad, previous)
             .for_each(|faer::unzip!(grad, a)| *grad += f64::from(self.ridge * *a));
-        previous - self.factors.solve(&grad)
+        flush(previous - self.factors.solve(&grad))
     }
 
     /// Alternates between A and its targets, with Nesterov's momentum. Plain targets need one round.

@@ -94,8 +94,24 @@ impl Ridge {
     }
 }
 
+/// A size that changes no model, and whose cube is still a normal `f32`.
+pub(super) const NEGLIGIBLE: f32 = 1e-12;
+
+/// 0 in place of a negligible value. Whatever can decay passes through this, so that neither it nor
+/// its products become subnormal, on which some processors are a hundred times slower.
+#[inline(always)]
+pub(super) fn flushed(value: f32) -> f32 {
+    if value.abs() < NEGLIGIBLE { 0.0 } else { value }
+}
+
+/// The matrix with every entry [`flushed`].
+pub(super) fn flush(mut matrix: Mat<f32>) -> Mat<f32> {
+    faer::zip!(&mut matrix).for_each(|faer::unzip!(entry)| *entry = flushed(*entry));
+    matrix
+}
+
 pub(super) fn to_f32(matrix: MatRef<f64>) -> Mat<f32> {
-    Mat::from_fn(matrix.nrows(), matrix.ncols(), |row, column| matrix[(row, column)] as f32)
+    flush(Mat::from_fn(matrix.nrows(), matrix.ncols(), |row, column| matrix[(row, column)] as f32))
 }
 
 /// The blocks of `matrix`, each with the index of its first sample, for work in parallel.

@@ -4,7 +4,7 @@ use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{Accum, Mat, MatMut, MatRef, Side, unzip, zip};
 use rayon::prelude::*;
 
-use super::linalg::{BLOCK, blocks_mut, gram, multiply, squared_norm, to_f32};
+use super::linalg::{BLOCK, blocks_mut, flushed, gram, multiply, squared_norm, to_f32};
 
 /// SVT(M, t) as a product with M, found from the small matrix MMᵀ.
 pub(super) struct Shrinkage {
@@ -81,7 +81,7 @@ pub(super) fn update_code_and_multiplier(
             shrinkage.apply(shifted.rb(), code.rb_mut());
             zip!(hidden.rb_mut(), code.rb()).for_each(|unzip!(f, z)| *f -= *z);
             let squared_gap = squared_norm(hidden.rb());
-            zip!(shifted.rb_mut(), code.rb()).for_each(|unzip!(u, z)| *u = *z - *u);
+            zip!(shifted.rb_mut(), code.rb()).for_each(|unzip!(u, z)| *u = flushed(*z - *u));
             zip!(hidden, code.rb(), shifted.rb())
                 .for_each(|unzip!(target, z, u)| *target = *z + *u);
             squared_gap

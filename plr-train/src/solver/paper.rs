@@ -4,7 +4,7 @@ use faer::{Accum, Mat, Scale};
 
 use super::dictionary::{Regression, Residuals};
 use super::gradient::{Batch, FixedTerms};
-use super::linalg::{BLOCK, multiply, squared_norm, sum_over_blocks, to_f32};
+use super::linalg::{BLOCK, flush, multiply, squared_norm, sum_over_blocks, to_f32};
 use super::low_rank::update_code;
 use super::parameters::Parameters;
 use super::problem::Problem;
@@ -75,7 +75,7 @@ pub(super) fn solve(
         );
         (0..MOST_HALVINGS).find(|&halvings| {
             step *= if halvings > 0 { 0.5 } else { 1.0 };
-            projection.weights = &start - Scale(step) * &grad;
+            projection.weights = flush(&start - Scale(step) * &grad);
             projection.project_into(&rows, hidden.as_mut());
             // The allowance is for rounding, at a minimum.
             objective(&projection, &hidden).0 <= before * (1.0 + 1e-6)

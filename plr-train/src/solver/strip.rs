@@ -49,6 +49,11 @@ impl Strip {
         self.exact.subcols(0, self.features)
     }
 
+    #[cfg(test)]
+    pub fn averages(&self) -> [Mat<f32>; 2] {
+        self.moments.averages()
+    }
+
     /// Finds the sums for these rows. Each comes with its noise, or with none.
     pub fn forward<'r>(
         &mut self,

@@ -4,7 +4,9 @@ use faer::{Mat, MatRef};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::adam::{Moments, Update};
 use super::class_weights::ClassWeights;
+use super::descent::Descent;
 use super::dictionary::{Regression, fit_classifier};
 use super::gradient::FixedTerms;
 use super::low_rank::{update_code, update_code_and_multiplier};
@@ -259,6 +261,74 @@ fn few_bit_weights_lie_on_the_nearest_level() {
                 (level.abs().fract() - 0.5).abs() < 1e-4
                     && (exact.clamp(-top, top) - level).abs() <= 0.5001
             );
+        }
+    }
+}
+
+/// The entries that are subnormal, or become so in a product with a negligible number.
+fn subnormals(matrices: &[Mat<f32>]) -> usize {
+    let entries = matrices.iter().flat_map(|matrix| matrix.col_iter()).flat_map(|col| col.iter());
+    entries.filter(|&&entry| entry != 0.0 && entry.abs() < 1e-28).count()
+}
+
+/// Weight decay so strong that most units die.
+fn decaying(solver: Solver) -> Parameters {
+    Parameters {
+        solver,
+        hidden: 17,
+        bits: 2,
+        targets: Targets::Relaxed,
+        alpha: 0.122,
+        beta: 18.0,
+        lambda: 1800.0,
+        learning_rate: 0.02,
+        iterations: 300,
+        ..parameters(Activation::Relu)
+    }
+}
+
+#[test]
+fn strong_decay_leaves_no_weight_or_moment_subnormal_after_any_pass() {
+    let bytes = bytes();
+    let problem = Problem::new(bytes.chunks(7).collect(), labels(), CLASSES);
+    let parameters = decaying(Solver::Alm);
+    let mut projection = Projection::random(&problem, &parameters);
+    let mut descent = Descent::new(&problem, &parameters, &projection);
+    let mut dictionary = random(CLASSES, parameters.hidden + 1, 3);
+    for pass in 0..parameters.iterations {
+        let code = projection.project(&problem.rows(0));
+        let (targets, coupling) = (parameters.targets, parameters.coupling());
+        let goal = FixedTerms { problem: &problem, targets, code: code.as_ref(), coupling };
+        descent.pass(&mut projection, &mut dictionary, &goal);
+        assert_eq!(subnormals(&descent.state()), 0, "pass {pass}");
+        assert_eq!(subnormals(&[dictionary.clone(), code]), 0, "pass {pass}");
+    }
+    let is_dead = |unit: &usize| projection.weights.row(*unit).norm_max() < 1e-6;
+    assert!((0..parameters.hidden).filter(is_dead).count() > 0, "nothing decayed");
+}
+
+#[test]
+fn neither_solver_ends_with_a_subnormal() {
+    let bytes = bytes();
+    let problem = Problem::new(bytes.chunks(7).collect(), labels(), CLASSES);
+    for (solver, learning_rate) in [(Solver::Alm, 0.02), (Solver::Paper, 2.0)] {
+        let parameters = Parameters { bits: 8, learning_rate, ..decaying(solver) };
+        let solution = solve(&problem, &parameters, &|_| ()).unwrap();
+        assert_eq!(subnormals(&[solution.projection.weights, solution.dictionary]), 0);
+    }
+}
+
+/// The filters are trained by the same update.
+#[test]
+fn adam_meets_no_subnormal_once_the_gradient_has_vanished() {
+    const STEPS: usize = 4000;
+    for decay in [0.0, 1e-4, 1.0] {
+        let (mut weights, mut moments) = (random(8, 4, 11), Moments::new(8, 4));
+        moments.gradient = random(8, 4, 12);
+        for step in 0..STEPS {
+            moments.descend(weights.as_mut(), Update::new(0.01, decay, step, STEPS));
+            moments.gradient.fill(0.0);
+            assert_eq!(subnormals(&moments.averages()) + subnormals(&[weights.clone()]), 0);
         }
     }
 }

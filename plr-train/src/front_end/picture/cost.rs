@@ -2,8 +2,8 @@
 
 use plr_infer::format::{Extension, Fields, Order};
 
-use crate::front_end::traits::CostTerms;
 use crate::base::cores::{Architecture, Core};
+use crate::front_end::traits::CostTerms;
 
 type Size = (u64, u64);
 
