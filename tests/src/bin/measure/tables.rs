@@ -11,7 +11,7 @@ use plr_train::device::Core;
 use plr_train::unstable::cost::{self, FITTED};
 use plr_train::unstable::{Entry, OptLevel, Picture, Sample};
 
-use crate::page::{Page, number, speed_up, table};
+use crate::markdown::{number, speed_up, table};
 
 const BY_FAMILY: &str = "M0 | M3 | M4 | M55";
 /// Those, and RISC-V.
@@ -25,7 +25,8 @@ struct Measured {
     small: Vec<Trace>,
 }
 
-pub fn rewrite_all(page: &Page) {
+/// The tables that share the traces of the peers' shapes and of the front ends.
+pub fn kernels() -> [String; 5] {
     let shapes: Vec<_> =
         peers::shapes().into_iter().chain(front_ends().into_iter().map(|(_, f)| f)).collect();
     let measure = |&core: &Core| {
@@ -35,14 +36,7 @@ pub fn rewrite_all(page: &Page) {
     };
     let measured: Vec<Measured> = Core::ALL.iter().map(measure).collect();
     let (risc_v, cortex_m) = measured.split_last().expect("RISC-V comes last");
-    page.rewrite("eight-bits", &eight_bits(cortex_m));
-    page.rewrite("few-bits", &few_bits(cortex_m));
-    page.rewrite("risc-v", &without_peer(risc_v));
-    page.rewrite("front-ends", &whole_inferences(&measured));
-    page.rewrite("opt-level", &opt_level(&measured));
-    page.rewrite("footprint", &footprints());
-    page.rewrite("frames", &frames());
-    page.rewrite("cost", &cost_errors());
+    [eight_bits(cortex_m), few_bits(cortex_m), without_peer(risc_v), whole_inferences(&measured), opt_level(&measured)]
 }
 
 fn name(core: Core) -> String {
@@ -137,7 +131,7 @@ fn opt_level(measured: &[Measured]) -> String {
     table(&cores.join(" | "), [measured.iter().map(worst).collect()])
 }
 
-fn footprints() -> String {
+pub fn footprints() -> String {
     let plain = (format!("{}, 8 bits", peers::NAMES[0]), peers::shapes()[0]);
     let picture = [Sample::Bytes(noise(28 * 28, 1).into())];
     let rows = [plain].into_iter().chain(front_ends().drain(1..4)).collect::<Vec<_>>();
@@ -153,7 +147,7 @@ fn footprints() -> String {
     table(&format!("Model | {BY_FAMILY}"), rows)
 }
 
-fn frames() -> String {
+pub fn frames() -> String {
     let model = RandomModel::new(peers::edge_shapes()[1], 1);
     let rows = FORMATS.map(|format| {
         let frame = [Picture::new(format, 320, 240, noise(format.row_bytes(320) * 240, 1)).into()];
@@ -166,7 +160,7 @@ fn frames() -> String {
     table(&format!("Format | {BY_FAMILY}"), rows)
 }
 
-fn cost_errors() -> String {
+pub fn cost_errors() -> String {
     let shapes = varied::shapes(UNSEEN_SHAPES, 2);
     let errors = ALL_FAMILIES.map(|core| {
         let traces = batch::measure(core, OptLevel::Speed, &shapes);

@@ -1,26 +1,15 @@
-#!/usr/bin/env python3
-"""Regenerates the tables and the plot of docs/accuracy.md.
+"""Accuracy on public sets of pictures, within budgets and without, beside the peers."""
 
-Needs numpy, scipy, scikit-learn and matplotlib. Results are kept in target/benchmark-accuracy for
-each build of plr-train, so an interrupted run goes on where it stopped.
-"""
-
-import argparse
-import hashlib
-import json
 import os
 import re
 import statistics
-import sys
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-from benchmarking import FASHION, ROOT, release_build, rewrite, run, table
+from .bench import ROOT, Bench, Trained, run, table, writes
 
 PAGE = ROOT / "docs/accuracy.md"
 MNIST, CLOTHES, USPS, DIGITS = "MNIST", "Fashion-MNIST", "USPS", "UCI digits"
@@ -75,71 +64,41 @@ ABLATIONS = {
 }
 
 
-class Result(NamedTuple):
-    model: Path
-    facts: dict[str, Any]
+def arguments(bench: Bench, data: str) -> list[object]:
+    """What names a set and its protocol on the command line."""
+    if data in (YALE, FEW_FACES):
+        protocol = ["--shape", "32x32", "--column-major", "--train-per-class", 32 if data == YALE else 10]
+        return [bench.data("yaleb/*.mat"), *protocol]
+    if data == ORL:
+        return [bench.data("orl"), "--train-per-class", 5]
+    if data == CIFAR:
+        return [bench.data("cifar.npz")]
+    if data.startswith(DIGITS):
+        shape = ["--shape", "8x8"] if data == DIGITS else []
+        return [bench.data("optdigits/*.tra"), "--test", bench.data("optdigits/*.tes"), *shape]
+    return bench.idx(data.lower())
 
 
-@dataclass
-class Bench:
-    program: Path
-    kept: Path
-    data: dict[str, list[object]]
-    seeds: int
-
-    def train(self, data: str, flags: str, seed: int) -> Result:
-        words = [*self.data[data], *flags.split(), "--seed", seed]
-        name = hashlib.sha256(" ".join(map(str, words)).encode()).hexdigest()[:16]
-        model, facts = self.kept / f"{name}.plr", self.kept / f"{name}.json"
-        if not facts.exists():
-            facts.write_text(run([self.program, "train", *words, "--threads", 1, "--json", "-o", model]).output)
-        result = Result(model, json.loads(facts.read_text()))
-        print(f"{data} {flags} seed {seed}: {result.facts['accuracy']:.2%} {result.facts['flags']}", file=sys.stderr)
-        return result
-
-    def train_all(self, jobs: Sequence[tuple[str, str]], seeds: int | None = None) -> list[list[Result]]:
-        """Each job's results, worst first. The face sets are split at random, and get five seeds."""
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            runs = [
-                [pool.submit(self.train, data, flags, seed) for seed in range(5 if data in FACES else seeds or self.seeds)]
-                for data, flags in jobs
-            ]
-            return [sorted((one.result() for one in job), key=lambda r: r.facts["accuracy"]) for job in runs]
-
-    def predict(self, model: Path, data: object, *flags: str) -> list[dict[str, Any]]:
-        lines = run([self.program, "predict", model, data, "--json", *flags]).output.splitlines()
-        return [json.loads(line) for line in lines]
+def train_each(bench: Bench, jobs: Sequence[Sequence[object]]) -> list[Trained]:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(lambda job: bench.train(*job), jobs))
 
 
-def accuracy(results: Sequence[Result]) -> float:
+def train_seeds(bench: Bench, data: str, flags: str) -> list[Trained]:
+    """Each seed's result, worst first. The face sets are split at random, and get five seeds."""
+    seeds = range(5 if data in FACES else bench.seeds)
+    results = train_each(bench, [[*arguments(bench, data), *flags.split(), "--seed", seed] for seed in seeds])
+    return sorted(results, key=lambda result: result.facts["accuracy"])
+
+
+def accuracy(results: Sequence[Trained]) -> float:
     """The median of three seeds, or the mean of five."""
     shares: list[float] = [result.facts["accuracy"] for result in results]
     return statistics.mean(shares) if len(shares) == 5 else statistics.median(shares)
 
 
-def middle(results: Sequence[Result]) -> Result:
+def middle(results: Sequence[Trained]) -> Trained:
     return results[len(results) // 2]
-
-
-def find_data(folder: Path, fashion: Path, mnist: Path) -> dict[str, list[object]]:
-    def one(where: Path, pattern: str) -> Path:
-        return next(where.glob(pattern), None) or sys.exit(f"{where} has no {pattern}; see docs/accuracy.md")
-
-    def idx(where: Path) -> list[object]:
-        return [one(where, "train-images*"), "--test", one(where, "t[1e]*-images*")]
-
-    digits: list[object] = [one(folder, "optdigits/*.tra"), "--test", one(folder, "optdigits/*.tes")]
-    return {
-        MNIST: idx(mnist),
-        CLOTHES: idx(fashion),
-        USPS: idx(folder / "usps"),
-        DIGITS: [*digits, "--shape", "8x8"],
-        "UCI digits as a table": digits,
-        YALE: [one(folder, "yaleb/*.mat"), "--shape", "32x32", "--column-major", "--train-per-class", 32],
-        FEW_FACES: [one(folder, "yaleb/*.mat"), "--shape", "32x32", "--column-major", "--train-per-class", 10],
-        CIFAR: [folder / "cifar.npz"],
-        ORL: [one(folder, "orl"), "--train-per-class", 5],
-    }
 
 
 def describe(model: dict[str, Any]) -> str:
@@ -162,18 +121,29 @@ def rows_on_page() -> dict[tuple[str, int], list[str]]:
     return {(cells[0], int(cells[1][:-1])): cells for cells in (line.split(" | ") for line in lines)}
 
 
-def budget_table(searched: dict[tuple[str, int], list[Result]]) -> str:
-    """The rows that were not searched stay as they are."""
+@writes("accuracy.md", "budgets")
+def budgets(bench: Bench) -> str:
+    """The rows that --rows leaves out stay as they are."""
 
-    def row(data: str, budget: int, results: list[Result]) -> list[str]:
+    def row(data: str, budget: int) -> list[str]:
+        results = train_seeds(bench, data, f"--budget {budget}k")
         facts, worst, best = middle(results).facts, results[0].facts, results[-1].facts
         choice = describe(facts["model"]) + "".join(f", {w}" for w in ("jitter", "mirror") if f"--{w}" in facts["flags"])
         spread = f"{worst['accuracy']:.2%} to {best['accuracy']:.2%}" if len(results) > 1 else "one seed"
         return [data, f"{budget}k", f"**{accuracy(results):.2%}**", spread, f"{facts['bytes']:,}", choice]
 
     header = ["Data", "Budget", "Accuracy", "Seeds", "Bytes", "The middle seed's choice"]
-    rows = rows_on_page() | {key: row(*key, results) for key, results in searched.items()}
+    asked = [key for key in ROWS if f"{key[0]} {key[1]}k".startswith(tuple(bench.rows or [""]))]
+    rows = rows_on_page() | {key: row(*key) for key in asked}
     return table(header, (rows[key] for key in ROWS if key in rows))
+
+
+@writes("accuracy.md", "peers")
+def peers(_: Bench) -> str:
+    """Also draws the plot, from the page's table of budgets."""
+    plot()
+    rows = ([peer.data, peer.name, f"{peer.kilobytes:,g} kB", f"{peer.percent}%"] for peer in PEERS)
+    return table(["Data", "System", "Size", "Accuracy"], rows)
 
 
 def plot() -> None:
@@ -200,7 +170,10 @@ def plot() -> None:
     figure.savefig(PAGE.with_suffix(".svg"), metadata={"Date": None, "Creator": None})
 
 
-def verdict_table(bench: Bench) -> str:
+@writes("accuracy.md", "verdicts")
+def verdicts(bench: Bench) -> str:
+    import numpy as np
+
     random = np.random.default_rng(0)
     levels, strengths = random.uniform(0, 255, (1000, 1, 1)), random.uniform(1, 100, (1000, 1, 1))
     junk = {
@@ -212,13 +185,13 @@ def verdict_table(bench: Bench) -> str:
         np.save(bench.kept / f"{kind}.npy", frames.astype(np.uint8))
 
     def figures(data: str, model: Path) -> list[float]:
-        answers = [bench.predict(model, bench.kept / f"{kind}.npy") for kind in junk]
+        answers = [bench.lines("predict", model, bench.kept / f"{kind}.npy") for kind in junk]
         missed = [statistics.mean(answer["verdict"] != "unknown" for answer in kind) for kind in answers]
-        real = json.loads(run([bench.program, "eval", model, bench.data[data][2], "--json"]).output)
+        real = bench.json("eval", model, arguments(bench, data)[2])
         return [*missed, real["unknown"], real["calibration_error"]]
 
     def row(data: str) -> list[str]:
-        (results,) = bench.train_all([(data, "--budget 8k")])
+        results = train_seeds(bench, data, "--budget 8k")
         *missed, rejected, error = np.max([figures(data, result.model) for result in results], axis=0)
         return [data, *(f"{1 - share:.1%}" for share in missed), f"{rejected:.2%}", f"{error:.3f}"]
 
@@ -226,11 +199,12 @@ def verdict_table(bench: Bench) -> str:
     return table(header, map(row, (MNIST, CLOTHES)))
 
 
-def split_faces(bench: Bench, seed: int) -> str:
+def split_faces(bench: Bench, seed: int) -> list[object]:
     """Writes a split of Yale B with 10 pictures a person, so that scikit-learn can share it."""
+    import numpy as np
     from scipy.io import loadmat
 
-    faces, random = loadmat(str(bench.data[YALE][0])), np.random.default_rng(seed)
+    faces, random = loadmat(str(bench.data("yaleb/*.mat"))), np.random.default_rng(seed)
     pictures, labels = faces["fea"].reshape(-1, 32, 32).transpose(0, 2, 1).astype(np.uint8), faces["gnd"].ravel()
     is_training = np.zeros(len(labels), bool)
     for person in np.unique(labels):
@@ -238,19 +212,19 @@ def split_faces(bench: Bench, seed: int) -> str:
     paths = [bench.kept / f"faces-{seed}-{part}.npz" for part in ("train", "test")]
     for path, chosen in zip(paths, (is_training, ~is_training), strict=True):
         np.savez(path, X=pictures[chosen], y=labels[chosen])
-    bench.data[f"faces {seed}"] = [paths[0], "--test", paths[1]]
-    return f"faces {seed}"
+    return [paths[0], "--test", paths[1]]
 
 
-def scikit_accuracy(bench: Bench, data: str, result: Result) -> float:
+def scikit_accuracy(bench: Bench, data: list[object], result: Trained) -> float:
+    import numpy as np
     from sklearn.neural_network import MLPClassifier
 
     def features_and_labels(path: object) -> tuple[Any, list[str]]:
-        features = np.array([line["features"] for line in bench.predict(result.model, path, "--features")], np.float32)
+        features = np.array([line["features"] for line in bench.lines("predict", result.model, path, "--features")], np.float32)
         rows = run([bench.program, "inspect", "--csv", path]).output.splitlines()
         return features, [row.partition(",")[0] for row in rows]
 
-    (train, labels), (test, truths) = (features_and_labels(bench.data[data][at]) for at in (0, 2))
+    (train, labels), (test, truths) = (features_and_labels(data[at]) for at in (0, 2))
     mean, epochs = train.mean(axis=0), 20 if len(labels) > 10_000 else 500
     scale = 0.3 / (train - mean).std()
     network = MLPClassifier((result.facts["model"]["hidden"],), max_iter=epochs, random_state=0)
@@ -258,62 +232,28 @@ def scikit_accuracy(bench: Bench, data: str, result: Result) -> float:
         return float(network.fit((train - mean) * scale, labels).score((test - mean) * scale, truths))
 
 
-def ablation_table(bench: Bench) -> str:
-    columns = [[CLOTHES], [split_faces(bench, seed) for seed in range(3)]]
-    jobs = [(data, flags) for flags in ABLATIONS.values() for column in columns for data in column]
-    results = {job: result for job, (result,) in zip(jobs, bench.train_all(jobs, seeds=1), strict=True)}
+@writes("accuracy.md", "ablation")
+def ablation(bench: Bench) -> str:
+    columns = [[arguments(bench, CLOTHES)], [split_faces(bench, seed) for seed in range(3)]]
 
-    def cell(column: list[str], flags: str) -> str:
-        facts = [results[data, flags].facts for data in column]
+    def cell(column: list[list[object]], flags: str) -> str:
+        facts = [result.facts for result in train_each(bench, [[*data, *flags.split()] for data in column])]
         return f"{statistics.mean(one['accuracy'] for one in facts):.2%} at {facts[0]['bytes'] / 1024:.0f} kB"
 
-    def scikit_cell(column: list[str]) -> str:
-        return f"{statistics.mean(scikit_accuracy(bench, data, results[data, '']) for data in column):.2%}"
+    def scikit_cell(column: list[list[object]]) -> str:
+        return f"{statistics.mean(scikit_accuracy(bench, data, bench.train(*data)) for data in column):.2%}"
 
     rows = [[name, *(cell(column, flags) for column in columns)] for name, flags in ABLATIONS.items()]
     rows.append(["scikit-learn's MLP, as wide, on the same edges, in floats", *map(scikit_cell, columns)])
     return table(["Model", CLOTHES, FEW_FACES], rows)
 
 
-def defaults_table(bench: Bench) -> str:
-    return table(["Data", "Flags", "Accuracy", "Float model", "Bytes"], (
-        [name, f"`{flags}`" if flags else "none", f"{accuracy(results):.2%}",
-         f"{statistics.mean(r.facts['float_accuracy'] for r in results):.2%}", f"{middle(results).facts['bytes']:,}"]
-        for (name, flags), results in zip(WITHOUT_SEARCH, bench.train_all(WITHOUT_SEARCH), strict=True)
-    ))
+@writes("accuracy.md", "defaults")
+def defaults(bench: Bench) -> str:
+    def row(data: str, flags: str) -> list[str]:
+        results = train_seeds(bench, data, flags)
+        in_floats = statistics.mean(result.facts["float_accuracy"] for result in results)
+        size = middle(results).facts["bytes"]
+        return [data, f"`{flags}`" if flags else "none", f"{accuracy(results):.2%}", f"{in_floats:.2%}", f"{size:,}"]
 
-
-TABLES = {"defaults": defaults_table, "verdicts": verdict_table, "ablation": ablation_table}
-
-
-def main() -> None:
-    rows = {f"{name} {budget}k": (name, budget) for name, budget in ROWS}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="holds usps/, optdigits/, yaleb/, orl/, mnist/ and cifar.npz")
-    parser.add_argument("--fashion", type=Path, default=FASHION)
-    parser.add_argument("--mnist", type=Path, help="by default mnist/ in the data folder")
-    parser.add_argument("--plr-train", type=Path, help="by default a release build is made")
-    parser.add_argument("--only", action="append", choices=[*rows, *TABLES], metavar="PART",
-                        help=f"a row or a table to run and rewrite alone: {'; '.join([*rows, *TABLES])}")
-    parser.add_argument("--seeds", type=int, choices=[1, 3], default=3, help="faces always get five")
-    arguments = parser.parse_args()
-    data = find_data(arguments.data, arguments.fashion, arguments.mnist or arguments.data / "mnist")
-    program = arguments.plr_train or release_build()
-    kept = ROOT / "target/benchmark-accuracy" / hashlib.sha256(program.read_bytes()).hexdigest()[:16]
-    kept.mkdir(parents=True, exist_ok=True)
-    bench = Bench(program, kept, data, arguments.seeds)
-
-    parts = arguments.only or [*rows, *TABLES]
-    if keys := [rows[part] for part in parts if part in rows]:
-        results = bench.train_all([(name, f"--budget {budget}k") for name, budget in keys])
-        rewrite(PAGE, "budgets", budget_table(dict(zip(keys, results, strict=True))))
-    if any(peer.data == name for peer in PEERS for name, _ in keys):
-        peers = ([peer.data, peer.name, f"{peer.kilobytes:,g} kB", f"{peer.percent}%"] for peer in PEERS)
-        rewrite(PAGE, "peers", table(["Data", "System", "Size", "Accuracy"], peers))
-        plot()
-    for name in (part for part in parts if part in TABLES):
-        rewrite(PAGE, name, TABLES[name](bench))
-
-
-if __name__ == "__main__":
-    main()
+    return table(["Data", "Flags", "Accuracy", "Float model", "Bytes"], (row(*job) for job in WITHOUT_SEARCH))

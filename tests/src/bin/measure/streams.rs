@@ -7,7 +7,7 @@ use plr_train::device::Core;
 use plr_train::unstable::Entry;
 use plr_train::unstable::cost::{self, FITTED};
 
-use crate::page::{number, table};
+use crate::markdown::{number, table};
 
 fn models() -> [(&'static str, RandomSignal); 4] {
     let mut gestures = RandomSignal::new(3, 128, 16);

@@ -1,45 +1,41 @@
-#!/usr/bin/env python3
-"""Times plr-train beside scikit-learn in one run, and rewrites its section of docs/performance.md.
+"""Times plr-train beside scikit-learn in one run."""
 
-Needs numpy and scikit-learn, and an otherwise idle machine with at least two cores.
-"""
-
-import argparse
 import json
 import platform
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarking import FASHION, ROOT, Run, release_build, rewrite, run, table
+from .bench import Bench, Run, run, table, writes
 
 REPEATS = 5
 MODEL = ["--front-end", "pixels", "--hidden", 64, "--bits", 8]
 
+# These programs run apart, because a child's peak memory starts from its parent's.
+LOAD = """
+import gzip, pathlib, sys, time, warnings, numpy
+def read_idx(path):
+    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    shape = numpy.frombuffer(data, ">u4", count=data[3], offset=4)
+    return numpy.frombuffer(data, numpy.uint8, offset=4 + 4 * data[3]).reshape(shape)
+def load(part):
+    return [read_idx(next(pathlib.Path(sys.argv[1]).glob(f"{part}-{kind}*"))) for kind in ("images", "labels")]
+"""
+
 # Only `fit` is timed: loading counts against plr-train alone.
-SCIKIT = """
-import pathlib, sys, time, warnings
-sys.path.insert(0, sys.argv[1])
-from benchmarking import read_idx
+SCIKIT = LOAD + """
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
-def load(part):
-    pictures, labels = (read_idx(next(pathlib.Path(sys.argv[2]).glob(f"{part}-{kind}*"))) for kind in ("images", "labels"))
-    return pictures.reshape(len(labels), -1).astype("float32") / 255, labels
-training, test = load("train"), load("t10k")
+training, test = ((X.reshape(len(y), -1).astype("float32") / 255, y) for X, y in map(load, ("train", "t10k")))
 with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
     start = time.perf_counter()
     network = MLPClassifier((64,), max_iter=20, random_state=0).fit(*training)
     print(time.perf_counter() - start, network.score(*test))
 """
 
-# Run apart, because a child's peak memory starts from its parent's.
-SUBSET = """
-import pathlib, sys, numpy
-sys.path.insert(0, sys.argv[1])
-from benchmarking import read_idx
-pictures, labels = (read_idx(next(pathlib.Path(sys.argv[2]).glob(f"train-{kind}*"))) for kind in ("images", "labels"))
-numpy.savez(sys.argv[4], X=pictures[: int(sys.argv[3])], y=labels[: int(sys.argv[3])])
+SUBSET = LOAD + """
+pictures, labels = load("train")
+numpy.savez(sys.argv[3], X=pictures[: int(sys.argv[2])], y=labels[: int(sys.argv[2])])
 """
 
 
@@ -63,25 +59,14 @@ def compare_threads(command: list[object]) -> tuple[Run, Run]:
     return median([pair[0] for pair in pairs]), median([pair[1] for pair in pairs])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("fashion", type=Path, nargs="?", default=FASHION, help="the Fashion-MNIST folder")
-    parser.add_argument("--plr-train", type=Path, help="by default a release build is made")
-    parser.add_argument("--only-threads", action="store_true", help="only prints what a second thread gains")
-    arguments = parser.parse_args()
-    folder, scripts = arguments.fashion, ROOT / "scripts"
-    pictures = {part: next(folder.glob(f"{part}-images*"), None) for part in ("train", "t10k")}
-    if None in pictures.values():
-        sys.exit(f"{folder} does not hold Fashion-MNIST; install Debian's dataset-fashion-mnist")
-    program = arguments.plr_train or release_build()
-
+@writes("performance.md", "trainer")
+def against_scikit_learn(bench: Bench) -> str:
+    program, folder = bench.program, bench.data("fashion-mnist")
+    pictures = {part: bench.data(f"fashion-mnist/{part}-images*") for part in ("train", "t10k")}
     one, two = compare_threads([program, "train", pictures["train"], "--test", pictures["t10k"], *MODEL, "--json"])
     gain = f"Two threads are {one.seconds / two.seconds:.2f} times as fast as one."
-    print(f"{gain} ({one.seconds:.2f} s and {two.seconds:.2f} s)")
-    if arguments.only_threads:
-        return
 
-    fits = [run([sys.executable, "-c", SCIKIT, scripts, folder]) for _ in range(2)]
+    fits = [run([sys.executable, "-c", SCIKIT, folder]) for _ in range(2)]
     fit = min(Run(float(each.output.split()[0]), each.megabytes, each.output) for each in fits)
     rows = [["scikit-learn's `MLPClassifier`, 64 units, 20 epochs, f32", 1, f"{fit.seconds:.1f} s", "1",
              f"{fit.megabytes:.0f} MB", f"{float(fit.output.split()[1]):.2%}"]]
@@ -89,7 +74,7 @@ def main() -> None:
 
         def subset(count: int) -> Path:
             path = Path(scratch, f"{count}.npz")
-            run([sys.executable, "-c", SUBSET, scripts, folder, count, path])
+            run([sys.executable, "-c", SUBSET, folder, count, path])
             return path
 
         def record(name: str, threads: int, result: Run) -> Run:
@@ -109,18 +94,14 @@ def main() -> None:
             train(f"`--budget {budget}`", pictures["train"], 2, ["--budget", budget], 1)
         train("`--budget 8k` on 1,000 pictures", subset(1000), 2, ["--budget", "8k"], 1)
 
-    rewrite(ROOT / "docs/performance.md", "trainer", f"""\
+    return f"""\
 ## The trainer
 
-Fashion-MNIST, in one run of `scripts/benchmark-trainer` on {processor()}. The times of `plr-train`
+Fashion-MNIST, in one run of `scripts/benchmark trainer` on {processor()}. The times of `plr-train`
 include loading, calibration, export and the test; scikit-learn's is its `fit` alone. Short runs are
 the median of {REPEATS}.
 
 {table(["Job", "Threads", "Time", "In scikit-learn fits", "Peak memory", "Accuracy"], rows)}
 
 {gain} Ten times the pictures take \
-{one.seconds / tenth.seconds:.1f} times the time and {one.megabytes / tenth.megabytes:.1f} times the memory.""")
-
-
-if __name__ == "__main__":
-    main()
+{one.seconds / tenth.seconds:.1f} times the time and {one.megabytes / tenth.megabytes:.1f} times the memory."""

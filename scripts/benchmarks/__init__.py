@@ -1,0 +1,1 @@
+"""The benchmarks that scripts/benchmark runs. It finds every file of this folder."""
