@@ -15,6 +15,7 @@ mod motion;
 mod picture_extensions;
 mod picture_training;
 mod recordings;
+mod released;
 mod report;
 mod scores;
 mod search;

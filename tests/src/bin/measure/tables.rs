@@ -36,7 +36,13 @@ pub fn kernels() -> [String; 5] {
     };
     let measured: Vec<Measured> = Core::ALL.iter().map(measure).collect();
     let (risc_v, cortex_m) = measured.split_last().expect("RISC-V comes last");
-    [eight_bits(cortex_m), few_bits(cortex_m), without_peer(risc_v), whole_inferences(&measured), opt_level(&measured)]
+    [
+        eight_bits(cortex_m),
+        few_bits(cortex_m),
+        without_peer(risc_v),
+        whole_inferences(&measured),
+        opt_level(&measured),
+    ]
 }
 
 fn name(core: Core) -> String {

@@ -1,5 +1,6 @@
 //! The examples and the guide, run as a user runs them.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -56,8 +57,7 @@ fn blocks<'a>(guide: &'a str, heading: &str) -> Vec<(&'a str, &'a str)> {
 }
 
 #[test]
-fn the_guides_firmwares_run_outside_the_workspace() {
-    let guide = fs::read_to_string(checkout().join("docs/embedding.md")).unwrap();
+fn the_firmware_of_todays_guide_and_of_the_released_one_runs_outside_the_workspace() {
     let dir = tempfile::tempdir().unwrap();
     std::os::unix::fs::symlink(checkout(), dir.path().join("plr")).unwrap();
     let root = dir.path().join("my-firmware");
@@ -67,19 +67,27 @@ fn the_guides_firmwares_run_outside_the_workspace() {
     }
     fs::copy(checkout().join("Cargo.lock"), root.join("Cargo.lock")).unwrap();
 
-    let bare_metal = blocks(&guide, "Bare metal");
-    for heading in ["Bare metal", "Streams", "Embassy", "RTIC"] {
-        for (lead, code) in blocks(&guide, heading) {
-            match lead.strip_prefix('`').and_then(|lead| lead.strip_suffix("`:")) {
-                Some(file) => fs::write(root.join(file), code),
-                None => fs::write(root.join("Cargo.toml"), [bare_metal[0].1, code].concat()),
+    // A project that both guides share is built once.
+    let mut built = BTreeSet::new();
+    for page in ["docs/embedding.md", "tests/released/embedding.md"] {
+        let guide = fs::read_to_string(checkout().join(page)).unwrap();
+        let (bare_metal, mut files) = (blocks(&guide, "Bare metal"), BTreeMap::new());
+        for heading in ["Bare metal", "Streams", "Embassy", "RTIC"] {
+            for (lead, code) in blocks(&guide, heading) {
+                match lead.strip_prefix('`').and_then(|lead| lead.strip_suffix("`:")) {
+                    Some(file) => files.insert(root.join(file), code.to_owned()),
+                    None => files.insert(root.join("Cargo.toml"), [bare_metal[0].1, code].concat()),
+                };
             }
-            .unwrap();
-        }
-        let output = cargo_run(&root, None);
-        match heading {
-            "Streams" => assert_eq!(output, "it is a shake\n"),
-            _ => assert!(output.starts_with("it is a 1"), "{heading}: {output}"),
+            if !built.insert(files.clone()) {
+                continue;
+            }
+            files.iter().for_each(|(path, code)| fs::write(path, code).unwrap());
+            let output = cargo_run(&root, None);
+            match heading {
+                "Streams" => assert_eq!(output, "it is a shake\n", "{page}"),
+                _ => assert!(output.starts_with("it is a 1"), "{page}, {heading}: {output}"),
+            }
         }
     }
 }
