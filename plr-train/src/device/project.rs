@@ -51,9 +51,8 @@ pub struct Project {
 impl Project {
     /// Takes the folder `firmware-example` in `dir`, which may also be the checkout above it, and
     /// builds in `target/plr` there. Without `dir`, a program that cargo runs from a checkout takes
-    /// that one. Any other builds in `plr` in the user's cache folder: the current folder's firmware
-    /// if it has one, and else the source that this crate carries. `PLR_CACHE_DIR` names another
-    /// cache in each case.
+    /// that one. Any other builds the source that this crate carries, in `plr` in the user's cache
+    /// folder. `PLR_CACHE_DIR` names another cache in each case.
     pub fn find(dir: Option<&Path>) -> Result<Self, Error> {
         let chosen = env::var_os("PLR_CACHE_DIR").filter(|dir| !dir.is_empty());
         let chosen = chosen.map(|dir| path::absolute(&dir).map_err(Error::at(&dir))).transpose()?;
@@ -68,11 +67,6 @@ impl Project {
             return Ok(Self { cache: chosen.unwrap_or_else(|| source.join("target/plr")), source });
         }
         let cache = chosen.map_or_else(users_cache, Ok)?;
-        // A checkout from before `export` lacks what this version builds.
-        let here = env::current_dir().ok().and_then(|dir| firmware_in(&dir));
-        if let Some(source) = here.filter(|source| source.join("c/Cargo.toml").is_file()) {
-            return Ok(Self { source, cache });
-        }
         let _lock = lock(&cache)?;
         Ok(Self { source: sources::unpack(&cache)?.join("firmware-example"), cache })
     }

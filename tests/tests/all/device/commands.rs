@@ -108,7 +108,7 @@ fn the_users_cargo_settings_and_odd_paths_change_nothing() {
 }
 
 #[test]
-fn an_installed_program_takes_the_firmware_in_the_current_folder() {
+fn an_installed_program_builds_its_own_firmware_and_never_the_current_folders() {
     let dir = tempfile::tempdir().unwrap();
     let in_checkout = verify_digits(Core::M0);
     let installed = dir.path().join("plr-train");
@@ -120,7 +120,8 @@ fn an_installed_program_takes_the_firmware_in_the_current_folder() {
     }
     let mut command = Command::new(installed);
     command.args(in_checkout.get_args()).env("PLR_CACHE_DIR", dir.path().join("cache"));
-    fails(command.current_dir(&dir), "the user's own edit");
+    let _cargo = stand_in(&mut command, "cargo", "pwd >&2; exit 1");
+    fails(command.current_dir(&dir), "/cache/source-");
 }
 
 #[test]
