@@ -60,7 +60,8 @@ fn followed(path: &Path) -> io::Result<PathBuf> {
 /// The workspace's manifest, with only the packages that are carried.
 fn with_members(manifest: &str, files: &[(String, PathBuf)]) -> String {
     let members = files.iter().filter_map(|(name, _)| name.strip_suffix("/Cargo.toml"));
-    let (before, rest) = manifest.split_once("members = [").expect("a list of members");
-    let (_, after) = rest.split_once(']').expect("the list's end");
-    format!("{before}members = {:?}{after}", Vec::from_iter(members))
+    let members = format!("members = {:?}", Vec::from_iter(members));
+    let lines = manifest.lines().filter(|line| !line.starts_with("default-members = "));
+    let lines = lines.map(|line| if line.starts_with("members = ") { &members } else { line });
+    lines.flat_map(|line| [line, "\n"]).collect()
 }
