@@ -5,6 +5,7 @@ pub mod c_program;
 pub mod command;
 pub mod device;
 pub mod emulated_board;
+pub mod extent;
 pub mod flash;
 pub mod movements;
 pub mod peers;

@@ -7,6 +7,7 @@ use plr_infer::PixelFormat;
 use plr_infer::format::{Order, reorder};
 use plr_tests::command::{checkout, plr_train, succeeds};
 use plr_tests::device::{loading, or_fail};
+use plr_tests::extent::cores;
 use plr_train::Model;
 use plr_train::data::{self, Dataset, Labels, ReadOptions};
 use plr_train::device::Core;
@@ -99,7 +100,7 @@ fn every_version_1_model_gives_its_recorded_answers_on_every_core() {
         let samples = device_samples(&name);
         // As it is stored, it takes the portable loops; in a core's own order, that core's.
         assert_eq!(answers_on(Core::M0, &file, &samples), expected, "{name} as stored");
-        for &core in Core::ALL {
+        for &core in cores() {
             let mut arranged = file.clone();
             or_fail(reorder(&file, core.order(), &mut arranged));
             assert_eq!(answers_on(core, &arranged, &samples), expected, "{name} on {core}");

@@ -7,9 +7,9 @@ use plr_infer::PixelFormat;
 use plr_infer::format::{Order, reorder};
 use plr_tests::command::{checkout, plr_train, succeeds};
 use plr_tests::device::{or_fail, pieces};
+use plr_tests::extent::cores;
 use plr_train::Model;
 use plr_train::data::{self, Labels, ReadOptions};
-use plr_train::device::Core;
 use plr_train::unstable::{Picture, Sample, Samples};
 use serde_json::{Map, Value};
 
@@ -72,7 +72,7 @@ fn every_version_2_model_gives_its_recorded_answers_on_every_core() {
                 vec![Picture::new(PixelFormat::Rgb888, width, height, frame.into_raw()).into()]
             }
         };
-        for &core in Core::ALL {
+        for &core in cores() {
             let mut arranged = model.bytes().to_vec();
             or_fail(reorder(model.bytes(), core.order(), &mut arranged));
             assert_eq!(answers_on(core, &arranged, &samples), expected, "{path:?} on {core}");

@@ -3,6 +3,7 @@
 use plr_infer::LoadedModel;
 use plr_infer::format::{Order, reorder};
 use plr_tests::device::{loading, noise, run_and_compare};
+use plr_tests::extent::is_full;
 use plr_tests::random_model::{RandomModel, pixels, sensor};
 use plr_tests::trace::disassemble;
 use plr_train::device::Core;
@@ -95,7 +96,7 @@ fn the_m3_kernel_equals_the_portable_one() {
 #[test]
 fn the_dsp_kernel_equals_the_portable_one() {
     equals_the_portable_kernel(Core::M4, 12);
-    equals_the_portable_kernel(Core::M33, 13);
+    equals_the_portable_kernel(if is_full() { Core::M33 } else { Core::M4 }, 13);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use plr_infer::{Detector, InputError, LoadedModel};
 use plr_tests::device::{
     assert_within_a_fifth, embedding, loading, or_fail, project, run_and_compare,
 };
+use plr_tests::extent::cores;
 use plr_tests::trace::trace_calls;
 use plr_train::data::Dataset;
 use plr_train::device::Core;
@@ -149,7 +150,7 @@ fn at_any_rate_a_stream_gives_the_scores_of_its_windows_on_every_core() {
         let mut sound = clip("rising", rate, &mut rng);
         sound[..600].copy_from_slice(&hiss(600, i16::MAX, &mut rng));
         assert_eq!(check_stream(model.bytes(), &sound), kept);
-        for &core in Core::ALL {
+        for &core in cores() {
             let pieces = on_device(&sound, window, kept);
             run_and_compare(&loading(core, model.bytes()), model.bytes(), &pieces);
         }

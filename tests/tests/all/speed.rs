@@ -2,6 +2,7 @@
 
 use plr_infer::format::Fields;
 use plr_tests::device::{embedding, noise, run_and_compare};
+use plr_tests::extent::{cases, is_full};
 use plr_tests::peers::{self, cmsis_nn};
 use plr_tests::random_model::RandomModel;
 use plr_tests::trace::Trace;
@@ -93,7 +94,7 @@ fn the_dsp_cores_keep_their_speed() {
     check_few_bits(&traces, 1.15);
     check_opt_level_s(Core::M4, &traces);
     assert!(traces[5..].iter().all(|edges| edges.instructions <= 48_000));
-    for core in [Core::M7, Core::M33] {
+    for core in cases(&[], &[Core::M7, Core::M33]) {
         check(core, [1.7, 1.6, 1.4], pins);
     }
 }
@@ -106,7 +107,9 @@ fn the_m55_keeps_its_speed() {
         [7_997, 1_655, 778, 8_029, 8_041, 17_010, 18_138, 20_855],
     );
     assert!(traces[3..5].iter().all(|t| Some(t.instructions) < cmsis_nn(Core::M55).four_bits));
-    check_opt_level_s(Core::M55, &traces);
+    if is_full() {
+        check_opt_level_s(Core::M55, &traces);
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::time::Duration;
 use plr_infer::link::wire::FORMATS;
 use plr_infer::{LoadedModel, PixelFormat};
 use plr_tests::device::{embedding, loading, noise, or_fail, project, run_and_compare};
+use plr_tests::extent::cores;
 use plr_tests::random_model::{pixels, sensor};
 use plr_tests::shapes;
 use plr_tests::trace::trace;
@@ -47,7 +48,7 @@ fn arranged(model: &[u8], core: Core) -> Vec<u8> {
 
 #[test]
 fn every_front_end_format_and_width_gives_the_hosts_answers_on_every_core() {
-    for &core in Core::ALL {
+    for &core in cores() {
         for (seed, fields) in (0..).zip(shapes::all()) {
             for bits in [8, 4, 2] {
                 let model = shapes::file(fields, bits, seed + u64::from(bits / 4));
@@ -63,7 +64,7 @@ fn every_front_end_format_and_width_gives_the_hosts_answers_on_every_core() {
 fn large_frames_go_row_by_row_on_every_core() {
     let model = shapes::file(shapes::colour(), 4, 0);
     let frames = FORMATS.map(|format| frame(format, 301, 220, 4).into());
-    for &core in Core::ALL {
+    for &core in cores() {
         run_and_compare(&loading(core, &arranged(&model, core)), &model, &frames);
     }
 }

@@ -7,6 +7,7 @@ use std::process::Command;
 
 use plr_tests::command::{checkout, succeeds};
 use plr_tests::device::{or_fail, project};
+use plr_tests::extent::cases;
 use plr_tests::shapes;
 use plr_train::device::Core;
 use plr_train::unstable::OptLevel;
@@ -39,7 +40,7 @@ fn the_minimal_example_runs_in_8_kb_of_flash_and_4_kb_of_ram_on_the_m0() {
     assert!(map.contains("0x00000000, LENGTH = 8K") && map.contains("0x20000000, LENGTH = 4K"));
     let digits = fs::read(checkout().join("plr-infer/examples/digits.plr")).unwrap();
     assert!(digits.len() > 1536 && plr_infer::ModelInfo::fields(&digits).unwrap().edge_width > 0);
-    for level in [OptLevel::Speed, OptLevel::Size] {
+    for level in cases(&[OptLevel::Speed], &[OptLevel::Size]) {
         let [elf] =
             or_fail(project().build("plr-minimal", Core::M0, level).binaries(["plr-minimal"]));
         assert_eq!(succeeds(&mut Core::M0.qemu(&elf)), "1\n");
@@ -72,7 +73,8 @@ fn the_firmware_of_todays_guide_and_of_the_released_one_runs_outside_the_workspa
     for page in ["docs/embedding.md", "tests/released/embedding.md"] {
         let guide = fs::read_to_string(checkout().join(page)).unwrap();
         let (bare_metal, mut files) = (blocks(&guide, "Bare metal"), BTreeMap::new());
-        for heading in ["Bare metal", "Streams", "Embassy", "RTIC"] {
+        // RTIC makes the calls of the first, and its chip's crate is slow to build.
+        for heading in cases(&["Bare metal", "Streams", "Embassy"], &["RTIC"]) {
             for (lead, code) in blocks(&guide, heading) {
                 match lead.strip_prefix('`').and_then(|lead| lead.strip_suffix("`:")) {
                     Some(file) => files.insert(root.join(file), code.to_owned()),

@@ -3,6 +3,7 @@
 use plr_infer::format::crc32;
 use plr_tests::command::succeeds;
 use plr_tests::device::{or_fail, project};
+use plr_tests::extent::cases;
 use plr_train::device::Core;
 use plr_train::unstable::{Build, OptLevel, Project};
 
@@ -50,13 +51,14 @@ fn the_m0_and_m4_find_the_hosts_d_in_the_ram_of_a_microbit() {
 }
 
 #[test]
-fn the_example_learns_a_plus_sign_alike_on_three_families_of_kernels() {
-    let outputs = [Core::M0, Core::M4, Core::M55].map(|core| {
+fn the_example_learns_a_plus_sign_alike_on_several_families_of_kernels() {
+    let run = |core: Core| {
         let [elf] = or_fail(
             project().build("plr-learning", core, OptLevel::Speed).binaries(["plr-learning"]),
         );
         succeeds(&mut core.qemu(&elf))
-    });
+    };
+    let outputs = Vec::from_iter(cases(&[Core::M0, Core::M55], &[Core::M4]).into_iter().map(run));
     let answers = |picture: &str| -> String {
         outputs[0]
             .lines()
@@ -71,9 +73,8 @@ fn the_example_learns_a_plus_sign_alike_on_three_families_of_kernels() {
 
 #[test]
 fn the_learner_cannot_panic() {
-    for (core, level) in
-        [(Core::M0, OptLevel::Speed), (Core::M0, OptLevel::Size), (Core::M4, OptLevel::Speed)]
-    {
+    let usual = [(Core::M4, OptLevel::Speed), (Core::M0, OptLevel::Size)];
+    for (core, level) in cases(&usual, &[(Core::M0, OptLevel::Speed)]) {
         let linked = build(&project(), core, level).binaries(["learning-no-panic"]);
         or_fail(linked.map_err(|error| format!("{core}, {level:?}: {error}")));
     }

@@ -2,13 +2,14 @@
 
 use plr_infer::format::reorder;
 use plr_tests::device::{assert_within_a_fifth, embedding, loading, run_and_compare};
+use plr_tests::extent::cores;
 use plr_tests::random_signal::RandomSignal;
 use plr_train::device::Core;
 use plr_train::unstable::{Entry, cost};
 
 #[test]
 fn every_core_streams_exactly_as_the_host_classifies_windows() {
-    for &core in Core::ALL {
+    for &core in cores() {
         // Each core meets other mixtures, and the last of them in an order that is not its own.
         for (turn, seed) in (0..7).map(|turn| 30 + 9 * turn + 2 * core as u64).enumerate() {
             let signal = RandomSignal::varied(seed);
