@@ -51,6 +51,21 @@ fn whatever_is_left_out_is_named_and_counted() {
 }
 
 #[test]
+fn flags_for_tables_are_refused_unless_they_came_with_the_training_table() {
+    let scratch = folder(&["set/a/1.png", "set/b/2.png"]);
+    let by_column = plain().label_column("last".parse().unwrap());
+    assert_refused(scratch.read("set", &by_column), "--label-column is about tables");
+    for options in [plain().shape(1, 1), plain().column_major(true)] {
+        assert_refused(scratch.read("set", &options), "are about flat rows");
+    }
+    let options = by_column.shape(1, 1);
+    let training = read(&scratch.write("rows.csv", "200,a\n100,b\n"), &options).unwrap().data;
+    let test =
+        read_like(&[scratch.path("set")], &options, &Expected::of(&training), Labels::Required);
+    assert_eq!(rows(&test.unwrap().data), "a,1 b,2");
+}
+
+#[test]
 fn mixed_sizes_take_the_commonest() {
     let scratch = Scratch::new();
     for (name, side) in [("a/1.png", 5), ("a/2.png", 2), ("b/3.png", 2)] {

@@ -94,6 +94,11 @@ impl<'a> Context<'a> {
         Context { expected: Some(expected), ..self }
     }
 
+    /// Whether the flags were given for these files, and not for the training files before them.
+    pub fn owns_flags(&self) -> bool {
+        self.expected.is_none_or(|expected| !expected.shares_flags)
+    }
+
     pub fn needs_labels(&self) -> bool {
         self.labels == Labels::Required
     }

@@ -16,6 +16,8 @@ pub struct Expected {
     pub(crate) labels_file: Option<PathBuf>,
     /// The classes, if they are known. They show whether a folder or a file is named after one.
     pub(crate) classes: Vec<String>,
+    /// Whether later files may get the flags of the training files, which need not all apply.
+    pub(crate) shares_flags: bool,
 }
 
 /// The kind and the size of a sample.
@@ -38,14 +40,15 @@ impl Expected {
             Samples::Signals(ref windows) => Self::signals(windows.cut, schema),
             Samples::Sounds(ref windows) => Self::sounds(windows.cut, schema),
         };
-        Self { labels_file: data.labels_file.clone(), classes: data.classes.clone(), ..expected }
+        let (labels_file, classes) = (data.labels_file.clone(), data.classes.clone());
+        Self { labels_file, classes, shares_flags: true, ..expected }
     }
 
     /// Pictures, resized to `shape`. Flat rows have the size `source`.
     #[doc(hidden)]
     pub fn pictures(shape: Shape, source: Shape, schema: Schema) -> Self {
         let form = Form::Pictures { shape, source };
-        Self { form, schema, labels_file: None, classes: Vec::new() }
+        Self { form, schema, labels_file: None, classes: Vec::new(), shares_flags: false }
     }
 
     /// Windows of a sensor's readings.
@@ -64,6 +67,6 @@ impl Expected {
     #[doc(hidden)]
     pub fn table(columns: usize, schema: Schema) -> Self {
         let form = Form::Table { columns };
-        Self { form, schema, labels_file: None, classes: Vec::new() }
+        Self { form, schema, labels_file: None, classes: Vec::new(), shares_flags: false }
     }
 }

@@ -25,8 +25,8 @@ use crate::data::set::view::{Crop, View};
 /// A model takes raw pictures of the common original size up to this many pixels.
 const MOST_SOURCE_PIXELS: usize = 131_072;
 
-const NOT_FLAT_ROWS: &str = "ignored --shape and --column-major, which are about flat rows; \
-    --resize changes the size of pictures";
+const NOT_FLAT_ROWS: &str = "--shape and --column-major are about flat rows, and the data holds \
+    none; leave them out, or change the size of pictures with --resize";
 
 pub(super) fn join(
     mut parts: Vec<Part>,
@@ -40,14 +40,14 @@ pub(super) fn join(
     };
     let has_rows = parts.iter().any(|part| matches!(part.content, Content::Rows(..)));
     schema.column_major |= context.options.column_major && has_rows;
-    if expected.is_none() {
+    if context.owns_flags() {
         let is_other_size = |size| match parts[0].content {
             Content::Pictures(shape, _) => size != (shape.width, shape.height),
             _ => true,
         };
         let options = context.options;
         if !has_rows && (options.column_major || options.shape.is_some_and(is_other_size)) {
-            context.note(&parts[0].path, NOT_FLAT_ROWS);
+            return Err(DataError::file(&parts[0].path, NOT_FLAT_ROWS));
         }
     }
     let crop = context.options.crop.or(schema.crop);

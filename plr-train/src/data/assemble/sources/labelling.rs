@@ -25,20 +25,15 @@ pub(crate) fn label(
     let has_pictures = entries.iter().any(|entry| entry.is_picture);
     let stated_list =
         options.labels.as_ref().filter(|file| has_pictures || list::lists(file, &paths));
-    if options.label_column.is_some()
-        && stated_list.is_none()
-        && let Some(first) = entries.first()
-        && entries.iter().all(|entry| entry.is_picture)
-    {
-        context.note(&first.root, "ignored --label-column, since pictures have no columns");
-    }
     let are_sounds = entries.iter().all(|entry| has_sound_ending(&entry.path));
     if options.label_column.is_some()
         && stated_list.is_none()
-        && are_sounds
+        && context.owns_flags()
+        && (are_sounds || entries.iter().all(|entry| entry.is_picture))
         && let Some(first) = entries.first()
     {
-        context.note(&first.root, "ignored --label-column, since sounds have no columns");
+        let problem = "--label-column is about tables, and the data holds none; leave it out";
+        return Err(DataError::file(&first.root, problem));
     }
     let (apart, source, lack) = if let Some(pattern) = &options.label_pattern {
         let found = by_pattern(entries, pattern);

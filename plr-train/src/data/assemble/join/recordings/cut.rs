@@ -57,7 +57,7 @@ pub(super) fn for_sounds(timing: &Timing, rate: f32) -> Result<Cut, DataError> {
 }
 
 /// The cut of a model's later files. Only the step may be another, and not for a stream.
-pub(super) fn like(trained: Cut, context: &mut Context) -> Result<Cut, DataError> {
+pub(super) fn like(trained: Cut, context: &Context) -> Result<Cut, DataError> {
     let timing = &context.options.timing;
     if let (Some(given), Some(rate)) = (timing.rate, trained.rate)
         && (given / rate - 1.0).abs() > 0.01
@@ -76,8 +76,11 @@ pub(super) fn like(trained: Cut, context: &mut Context) -> Result<Cut, DataError
         )));
     }
     let step = timing.step.map_or(Ok(trained.step), |it| it.readings("--step", rate))?;
-    if context.streams() && step != trained.step {
-        context.notes.push(format!("the model's stream keeps its own step of {}", trained.step));
+    if context.streams() && step.abs_diff(trained.step) as f64 > ROUNDING * step as f64 {
+        return Err(DataError::Samples(format!(
+            "--step is {step} readings, but the model's stream takes {}; leave the flag out",
+            trained.step
+        )));
     }
     let step = if context.streams() { trained.step } else { step };
     checked(Cut::new(trained.channels, rate, trained.window, step))
