@@ -67,8 +67,9 @@ proptest! {
             prop_assert!(!loaded.data.is_empty());
             prop_assert!(Schema::from_bytes(&loaded.data.schema().to_bytes(16)).is_ok());
             let again = read_like(&paths, &plain(), &Expected::of(&loaded.data), Labels::Ignored);
+            prop_assert!(again.is_ok(), "{again:?} from {:?}", String::from_utf8_lossy(&bytes));
             // Rows with no label count only when they are to be answered.
-            prop_assert!(again.is_err() || again.unwrap().data.len() >= loaded.data.len());
+            prop_assert!(again.unwrap().data.len() >= loaded.data.len());
         }
     }
 }
