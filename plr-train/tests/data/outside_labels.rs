@@ -78,6 +78,17 @@ fn a_label_column_is_not_overruled_by_names_that_are_no_classes() {
 }
 
 #[test]
+fn one_class_takes_the_place_of_every_label() {
+    let options = plain().one_class("normal");
+    let by_class = |_, i: usize| format!("{},{}", readings(0, i), i % 2);
+    for (header, inputs) in [("", 3), ("a,b,label\n", 2)] {
+        let scratch = tables(&["up/1.csv", "down/1.csv"], header, by_class);
+        assert_eq!(outline(scratch.read("", &options)), format!("{inputs} normal:40"));
+    }
+    assert_eq!(outline(pictures(&["1.png", "a/2.png"]).read("", &options)), "1 normal:2");
+}
+
+#[test]
 fn class_folders_label_tables_frames_and_arrays() {
     let scratch = tables(&["set/up/1.csv", "set/up/2.csv", "set/down/1.csv"], "", readings);
     scratch.write("set/up/notes.txt", "taken indoors\n");

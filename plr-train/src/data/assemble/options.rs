@@ -23,6 +23,7 @@ pub struct ReadOptions {
     pub(super) labels: Option<PathBuf>,
     pub(super) label_column: Option<LabelColumn>,
     pub(super) label_pattern: Option<LabelPattern>,
+    pub(super) one_class: Option<String>,
     pub(super) shape: Option<(usize, usize)>,
     pub(super) column_major: bool,
     pub(super) resize: Option<(usize, usize)>,
@@ -55,6 +56,13 @@ impl ReadOptions {
     pub fn label_pattern(mut self, pattern: LabelPattern) -> Self {
         self.label_pattern = Some(pattern);
         self
+    }
+
+    /// Gives every sample this label. A column that is named as a label is no input.
+    pub fn one_class(mut self, label: impl Into<String>) -> Self {
+        let label = label.into();
+        self.one_class = Some(label.clone());
+        self.background(label)
     }
 
     /// Lists a table's inputs in the model's order: by name, by number from 1, or as in `2-7`.

@@ -35,7 +35,10 @@ pub(crate) fn label(
         let problem = "--label-column is about tables, and the data holds none; leave it out";
         return Err(DataError::file(&first.root, problem));
     }
-    let (apart, source, lack) = if let Some(pattern) = &options.label_pattern {
+    let (apart, source, lack) = if options.one_class.is_some() {
+        assign(entries, vec![options.one_class.clone(); paths.len()]);
+        (Apart::Stated, LabelSource::Within, "")
+    } else if let Some(pattern) = &options.label_pattern {
         let found = by_pattern(entries, pattern);
         assign(entries, found);
         (
