@@ -59,6 +59,7 @@ impl ReadOptions {
     }
 
     /// Gives every sample this label. A column that is named as a label is no input.
+    #[doc(hidden)]
     pub fn one_class(mut self, label: impl Into<String>) -> Self {
         let label = label.into();
         self.one_class = Some(label.clone());
