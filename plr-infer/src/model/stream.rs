@@ -5,6 +5,7 @@ use crate::error::InputError;
 use crate::front_end::readings::{Readings, Value};
 use crate::front_end::run::Run;
 use crate::layers::kernel::Kernel;
+use crate::model::detector::{Detector, Event};
 use crate::model::info::ModelInfo;
 use crate::model::loaded::{Finish, LoadedModel, Take, split};
 use crate::model::prediction::Prediction;
@@ -25,11 +26,7 @@ use crate::model::prediction::Prediction;
 /// let mut detector = Detector::new();
 /// for reading in accelerometer {
 ///     let reading: [i16; 3] = reading;
-///     stream.push(&reading, |prediction| {
-///         if let Some(event) = detector.update(&prediction) {
-///             println!("{}", event.label);
-///         }
-///     });
+///     stream.listen(&mut detector, &reading, |event| println!("{}", event.label));
 /// }
 /// # Ok::<(), plr_infer::InputError>(())
 /// ```
@@ -103,6 +100,21 @@ impl<'w> Stream<'w> {
                 on_prediction(self.predict());
             }
         }
+    }
+
+    /// Takes the next values as [`push`](Self::push) does, and calls `on_event` for each event that
+    /// `detector` finds in them.
+    pub fn listen<T: Value>(
+        &mut self,
+        detector: &mut Detector,
+        values: &[T],
+        mut on_event: impl FnMut(Event<'_>),
+    ) {
+        self.push(values, |prediction| {
+            if let Some(event) = detector.update(&prediction) {
+                on_event(event);
+            }
+        });
     }
 
     /// The number of values that complete the next window. Pushing fewer makes no prediction.
