@@ -7,9 +7,9 @@ unsafe extern "C" {
 }
 
 core::arch::global_asm!(
-    ".section .start, \"ax\"",
-    ".global _start",
-    "_start: li sp, 0x80400000",
+    ".section .vectors, \"ax\"",
+    ".global reset",
+    "reset: la sp, stack_top",
     "j {}",
     sym main
 );

@@ -126,9 +126,11 @@ impl Bench {
     }
 
     /// The flags that link a program with `startup.c`.
-    pub fn link_flags(&self) -> [String; 4] {
+    pub fn link_flags(&self) -> [String; 5] {
         let script = format!("-T{}", self.dir().join("link.x").display());
-        ["-nostartfiles", "--specs=nano.specs", "--specs=rdimon.specs", &script].map(str::to_owned)
+        let orphans = "-Wl,--orphan-handling=error";
+        ["-nostartfiles", "--specs=nano.specs", "--specs=rdimon.specs", &script, orphans]
+            .map(str::to_owned)
     }
 
     /// Builds a program with every export, without `--gc-sections`, and returns its ELF file.
