@@ -72,13 +72,18 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let files = exporter.strict_align(args.strict_align).build(&project)?;
 
-    let paths: Vec<PathBuf> = files.iter().map(|(path, _)| dir.join(path)).collect();
+    let paths: Vec<PathBuf> = files.paths().map(|path| dir.join(path)).collect();
     for path in paths.iter().filter(|path| path.exists()) {
         check_output(path, [&args.model])?;
     }
-    files.write(dir)?;
+    let kept: Vec<PathBuf> = files.write(dir)?.into_iter().map(|path| dir.join(path)).collect();
+    for path in &kept {
+        let path = printable(&path.to_string_lossy()).to_string();
+        tell(&format!("kept your {path}; for a new one, remove it and export again"));
+    }
 
-    let paths = paths.iter().map(|path| path.to_string_lossy().into_owned());
+    let written = paths.iter().filter(|path| !kept.contains(path));
+    let paths = written.map(|path| path.to_string_lossy().into_owned());
     let mut out = io::stdout().lock();
     if args.json {
         write_json(&mut out, &Json { name: &name, files: paths.collect() })?;

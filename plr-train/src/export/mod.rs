@@ -8,10 +8,12 @@ mod exporter;
 mod files;
 mod input;
 mod library;
+mod manifest;
 mod name;
 mod processor;
 mod rust;
 mod template;
+mod transaction;
 
 pub use exporter::{Exporter, Form};
 pub use name::name_for;

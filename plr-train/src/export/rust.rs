@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::files::Files;
+use super::files::{Files, Kind};
 use super::processor::Processor;
 use super::template::Values;
 use crate::base::cores::{Architecture, Core};
@@ -11,9 +11,8 @@ use crate::device::error::Error;
 use crate::device::project::Project;
 use crate::model::file::Model;
 
-/// What the project takes from PLR's workspace.
-const COPIED: [&str; 6] = [
-    "Cargo.lock",
+/// What the project takes of plr-infer.
+const COPIED: [&str; 5] = [
     "plr-infer/Cargo.toml",
     "plr-infer/build.rs",
     "plr-infer/LICENSE-APACHE",
@@ -43,11 +42,17 @@ pub(super) fn files(
     values.set("runner", runner(core));
 
     let mut files = Files::default();
-    files.add_text("Cargo.toml", values.fill(include_str!("templates/Cargo.toml.in")));
-    files.add_text(".cargo/config.toml", values.fill(include_str!("templates/config.toml.in")));
-    files.add_text("memory.x", core.memory_map(usize::MAX));
-    files.add_text("src/main.rs", values.fill(include_str!("templates/main.rs.in")));
-    files.add("src/model.plr", model.bytes());
+    files.add("Cargo.toml", Kind::Starter, values.fill(include_str!("templates/Cargo.toml.in")));
+    files.add(
+        ".cargo/config.toml",
+        Kind::Starter,
+        values.fill(include_str!("templates/config.toml.in")),
+    );
+    files.add("memory.x", Kind::Starter, core.memory_map(usize::MAX));
+    files.add("src/main.rs", Kind::Starter, values.fill(include_str!("templates/main.rs.in")));
+    files.add("src/model.plr", Kind::Model, model.bytes());
+    let lockfile = workspace.join("Cargo.lock");
+    files.add("Cargo.lock", Kind::Starter, fs::read(&lockfile).map_err(Error::at(&lockfile))?);
     for path in COPIED {
         copy(&workspace, Path::new(path), &mut files)?;
     }
@@ -76,7 +81,7 @@ fn runner(core: Core) -> String {
 fn copy(workspace: &Path, path: &Path, files: &mut Files) -> Result<(), Error> {
     let source = workspace.join(path);
     if !source.is_dir() {
-        files.add(path, fs::read(&source).map_err(Error::at(&source))?);
+        files.add(path, Kind::Copy, fs::read(&source).map_err(Error::at(&source))?);
         return Ok(());
     }
     let names = fs::read_dir(&source).and_then(|all| all.map(|one| Ok(one?.file_name())).collect());

@@ -16,13 +16,17 @@ use ar_archive_writer::{ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember};
 use linked::Linked;
 use split::Split;
 
+pub(super) fn member_name(prefix: &str, index: usize) -> String {
+    format!("{prefix}_{index}.o")
+}
+
 /// The archive, in which every global name starts with `prefix` and an underscore.
 pub(super) fn write(linked: &Linked<'_>, prefix: &str) -> Result<Vec<u8>, Box<dyn Error>> {
     let split = Split::of(linked, prefix)?;
     let mut members = Vec::new();
     for (at, sections) in split.members.iter().enumerate() {
         let bytes = member::write(linked, &split, sections)?;
-        let name = format!("{prefix}_{at}.o");
+        let name = member_name(prefix, at);
         members.push(NewArchiveMember::new(bytes, &DEFAULT_OBJECT_READER, name));
     }
     let mut out = Cursor::new(Vec::new());

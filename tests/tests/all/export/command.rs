@@ -1,7 +1,8 @@
 //! What the command writes, and what it refuses.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use plr_tests::c_program::{Bench, Chip, tool};
@@ -44,6 +45,86 @@ fn no_input_and_no_source_of_the_users_is_replaced() {
     let mut command = plr_train("export");
     command.current_dir(&dir).args(["libparts.a", "--cpu", "m0", "--name", "parts", "-o", "."]);
     fails(&mut command, "would replace");
+
+    // Nor is a file of another kind, where the archive or the example would go.
+    for name in ["libparts_2.a", "example.c"] {
+        let out = tempfile::tempdir().unwrap();
+        fs::write(out.path().join(name), "mine").unwrap();
+        fails(export(dir.path(), "--cpu m0 -o").arg(out.path()), "may be your own work");
+        assert_eq!(fs::read_dir(&out).unwrap().count(), 1);
+    }
+}
+
+/// Every file and folder under `dir`, with each file's bytes.
+fn contents(dir: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut all = BTreeMap::new();
+    for path in fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            all.extend(contents(&path));
+        }
+        all.insert(path.clone(), fs::read(path).unwrap_or_default());
+    }
+    all
+}
+
+fn edit(path: &Path) -> String {
+    let text = fs::read_to_string(path).unwrap() + "\n// mine\n";
+    fs::write(path, &text).unwrap();
+    text
+}
+
+#[test]
+fn a_later_export_renews_the_library_and_leaves_the_users_edits() {
+    let forms = [
+        ("c", &["example.c", "CMakeLists.txt"][..], "parts_2.h"),
+        ("arduino", &["examples/Classify/Classify.ino"], "src/parts_2.h"),
+        ("rust", &["src/main.rs", "Cargo.lock", "Cargo.toml", "memory.x"], "plr-infer/build.rs"),
+    ];
+    for (form, edited, library) in forms {
+        let dir = tempfile::tempdir().unwrap();
+        let (out, flags) = (dir.path().join("out"), format!("--cpu m0 -o out --for {form}"));
+        succeeds(&mut export(dir.path(), &flags));
+        let texts = Vec::from_iter(edited.iter().map(|path| edit(&out.join(path))));
+        fs::remove_file(out.join(library)).unwrap();
+        let output = export(dir.path(), &flags).output().unwrap();
+        assert!(output.status.success() && out.join(library).is_file(), "{form}");
+        for (path, text) in edited.iter().zip(texts) {
+            assert_eq!(fs::read_to_string(out.join(path)).unwrap(), text);
+            assert!(String::from_utf8_lossy(&output.stderr).contains(&format!("your out/{path}")));
+        }
+    }
+}
+
+#[test]
+fn what_the_user_has_not_edited_follows_the_flags_and_an_edited_library_stops_the_export() {
+    let dir = tempfile::tempdir().unwrap();
+    succeeds(&mut export(dir.path(), "--cpu m4 -o out --for rust"));
+    let config = dir.path().join("out/.cargo/config.toml");
+    fs::write(&config, fs::read_to_string(&config).unwrap().replace('\n', "\r\n")).unwrap();
+    succeeds(&mut export(dir.path(), "--cpu m0 -o out --for rust"));
+    assert!(fs::read_to_string(&config).unwrap().contains(Core::M0.target()));
+
+    succeeds(&mut export(dir.path(), "--cpu m0 -o c"));
+    edit(&dir.path().join("c/CMakeLists.txt"));
+    let before = contents(dir.path());
+    fails(&mut export(dir.path(), "--cpu m0 -o c --name other"), "it has been edited");
+    assert_eq!(contents(dir.path()), before);
+}
+
+#[test]
+fn an_export_that_runs_out_of_room_changes_nothing() {
+    let dir = tempfile::tempdir().unwrap();
+    succeeds(&mut export(dir.path(), "--cpu m4 -o out --for rust"));
+    // The first files fit into 8 kB, and the lockfile does not.
+    fs::remove_file(dir.path().join("out/Cargo.lock")).unwrap();
+    let before = contents(dir.path());
+    for out in ["out", "new/out"] {
+        let usual = export(dir.path(), &format!("--cpu m0 -o {out} --for rust"));
+        let mut limited = Command::new("bash");
+        limited.current_dir(&dir).args(["-c", "trap '' XFSZ; ulimit -f 8; exec \"$@\"", "-"]);
+        fails(limited.arg(usual.get_program()).args(usual.get_args()), "make room on the disk");
+        assert_eq!(contents(dir.path()), before);
+    }
 }
 
 #[test]
@@ -62,7 +143,7 @@ fn an_arduino_library_has_the_specified_layout_and_its_sketch_runs_on_a_stand_in
     let dir = bench.dir();
     let earlier = dir.join("parts/src/cortex-m4/libparts.a");
     fs::create_dir_all(earlier.parent().unwrap()).unwrap();
-    fs::write(&earlier, "another model").unwrap();
+    fs::write(&earlier, "!<arch>\nparts_0.o/ of another model").unwrap();
     succeeds(&mut export(dir, "--cpu m0 -o parts --name parts --for arduino"));
     assert!(!earlier.exists());
     let properties = fs::read_to_string(dir.join("parts/library.properties")).unwrap();
