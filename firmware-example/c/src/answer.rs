@@ -32,6 +32,14 @@ pub fn write_shared(prediction: &Prediction<'_, &[i32]>, out: &mut MaybeUninit<A
     write(prediction, out);
 }
 
+/// Makes a written prediction the event that it has fired.
+#[cfg(streams)]
+#[inline(always)]
+pub fn set_event<const N: usize>(event: &plr_infer::Event<'_>, out: &mut MaybeUninit<Answer<N>>) {
+    // SAFETY: `out` comes from a reference.
+    unsafe { (*out.as_mut_ptr()).confidence = event.confidence.into() };
+}
+
 /// The prediction where it lies, since moving it out of the `Result` takes much code.
 #[inline(always)]
 pub fn accepted<T>(outcome: &Result<T, InputError>) -> Result<&T, Error> {

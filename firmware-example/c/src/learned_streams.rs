@@ -1,15 +1,17 @@
 //! A learner's calls for signals and sound.
 
-use core::ffi::c_int;
+use core::ffi::{c_int, c_void};
 use core::mem::MaybeUninit;
 
-use plr_infer::{LoadedModel, Stream};
+use plr_infer::{Detector, LoadedModel, Prediction, Stream};
 
+use crate::events::{OnEvent, listen};
 use crate::learning::{Learned, Learning, Whole, open, write};
+use crate::model::MOST_CLASSES;
 use crate::pointers::{In, Out};
-use crate::status::{Error, count, status};
+use crate::status::{Error, status};
 use crate::storage::Storage;
-use crate::streams::{Listening, Reading, running};
+use crate::streams::{Listening, Reading, Source, Writer, push, running};
 
 #[unsafe(no_mangle)]
 extern "C" fn plr_c_learner_learn_stream(
@@ -20,18 +22,11 @@ extern "C" fn plr_c_learner_learn_stream(
     status(|| Ok(open(storage)?.learner.learn_stream(label.text()?, running(stream)?)?))
 }
 
-#[unsafe(no_mangle)]
-extern "C" fn plr_c_learner_stream_push(
-    storage: Storage<Whole>,
-    values: In<Reading>,
-    length: usize,
-    result: Out<Learned>,
-) -> c_int {
-    count(|| {
-        let (values, result) = (values.many(length)?, result.one()?);
-        let whole = storage.state()?;
-        // SAFETY: the state is whole, and `open` ends the stream before anything that it borrows
-        // is used again. The seal breaks if they are moved.
+impl Source<MOST_CLASSES> for Storage<'_, Whole> {
+    fn open(&mut self) -> Result<(&mut Stream<'static>, impl Writer<MOST_CLASSES>), Error> {
+        let whole = self.reborrow().state()?;
+        // SAFETY: the state is whole, and the learner's other calls end the stream before anything
+        // that it borrows is used again. The seal breaks if they are moved.
         let (stream, labels) = unsafe {
             let learning: *mut Learning = &raw mut (*whole).learning;
             let stream: &mut Stream<'static> = match &mut (*whole).stream {
@@ -44,11 +39,30 @@ extern "C" fn plr_c_learner_stream_push(
             };
             (stream, &(*learning).labels)
         };
-        let mut windows = 0;
-        stream.push(values, |prediction| {
-            write(&prediction, labels, result);
-            windows += 1;
-        });
-        Ok(windows)
-    })
+        Ok((stream, |prediction: &Prediction<'_, &[i32]>, result: &mut MaybeUninit<Learned>| {
+            write(prediction, labels, result);
+        }))
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn plr_c_learner_stream_push(
+    storage: Storage<Whole>,
+    values: In<Reading>,
+    length: usize,
+    result: Out<Learned>,
+) -> c_int {
+    push(storage, values, length, result)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn plr_c_learner_listen(
+    storage: Storage<Whole>,
+    detector: Storage<Detector>,
+    values: In<Reading>,
+    length: usize,
+    on_event: OnEvent<MOST_CLASSES>,
+    context: *mut c_void,
+) -> c_int {
+    listen(storage, detector, values.many(length), (on_event, context))
 }

@@ -13,6 +13,8 @@
 #![allow(unsafe_code, reason = "C passes pointers")]
 
 mod answer;
+#[cfg(streams)]
+mod events;
 #[cfg(input = "picture")]
 mod frames;
 #[cfg(all(feature = "learn", streams))]

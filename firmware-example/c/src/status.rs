@@ -19,6 +19,7 @@ pub enum Error {
     Singular = -9,
     NoState = -10,
     State = -11,
+    Block = -12,
 }
 
 /// Runs a call's body, and gives 0 or its error's code.

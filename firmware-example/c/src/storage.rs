@@ -71,6 +71,13 @@ impl<T: Kind> Storage<'_, T> {
         }
     }
 
+    /// The same storage, for a shorter time.
+    #[cfg(streams)]
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Storage<'_, T> {
+        Storage(self.0, PhantomData)
+    }
+
     /// The state that an earlier call started. It may borrow from itself, so this is no reference.
     #[inline(always)]
     pub fn state(self) -> Result<*mut T, Error> {

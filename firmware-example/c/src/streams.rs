@@ -1,11 +1,12 @@
-//! Classifies windows of a signal or of sound, and turns a stream's results into events.
+//! Classifies windows of a signal or of sound.
 
 use core::ffi::c_int;
+use core::mem::MaybeUninit;
 
-use plr_infer::{Detector, Stream, Value, Verdict};
+use plr_infer::{Prediction, Stream, Value};
 
 use crate::answer::{self, Answer, accepted};
-use crate::model::{INPUTS, MODEL, MOST_CLASSES};
+use crate::model::{CLASSES, INPUTS, MODEL};
 use crate::pointers::{In, Out};
 use crate::status::{Error, count, status};
 use crate::storage::{Kind, Storage};
@@ -27,14 +28,8 @@ impl Kind for Listening {
     const TAG: u32 = u32::from_le_bytes(*b"strm");
 }
 
-impl Kind for Detector {
-    const TAG: u32 = u32::from_le_bytes(*b"dete");
-}
-
 #[unsafe(no_mangle)]
 static PLR_STREAM_BYTES: usize = Storage::<Listening>::BYTES;
-#[unsafe(no_mangle)]
-static PLR_DETECTOR_BYTES: usize = Storage::<Detector>::BYTES;
 
 #[inline(always)]
 pub fn running(storage: Storage<'_, Listening>) -> Result<&mut Stream<'static>, Error> {
@@ -71,18 +66,46 @@ extern "C" fn plr_c_stream_start(mut storage: Storage<Listening>, storage_bytes:
     })
 }
 
+/// Storage that holds a stream, whose results have `N` scores.
+pub trait Source<const N: usize> {
+    /// The stream, and what writes its results.
+    fn open(&mut self) -> Result<(&mut Stream<'static>, impl Writer<N>), Error>;
+}
+
+/// Writes a prediction for C.
+pub trait Writer<const N: usize>: Fn(&Prediction<'_, &[i32]>, &mut MaybeUninit<Answer<N>>) {}
+
+impl<const N: usize, F: Fn(&Prediction<'_, &[i32]>, &mut MaybeUninit<Answer<N>>)> Writer<N> for F {}
+
+impl Source<CLASSES> for Storage<'_, Listening> {
+    #[inline(always)]
+    fn open(&mut self) -> Result<(&mut Stream<'static>, impl Writer<CLASSES>), Error> {
+        Ok((running(self.reborrow())?, answer::write_shared))
+    }
+}
+
+/// Takes a block that completes one window at most, since C has room for one result.
 #[inline(always)]
-fn push<T: Value>(
-    storage: Storage<Listening>,
+pub fn push<T: Value, const N: usize>(
+    mut source: impl Source<N>,
     values: In<T>,
     length: usize,
-    result: Out<Answer>,
+    result: Out<Answer<N>>,
 ) -> c_int {
+    const STEP: usize = match (MODEL.info().timing(), MODEL.info().channels()) {
+        (Some(timing), Some(channels)) => timing.step as usize * channels,
+        // Only the model that lets this crate be linted has no stream.
+        _ => 1,
+    };
     count(|| {
         let (values, result) = (values.many(length)?, result.one()?);
+        let (stream, write) = source.open()?;
+        if length >= stream.missing() + STEP {
+            return Err(Error::Block);
+        }
         let mut windows = 0;
-        running(storage)?.push(values, |prediction| {
-            answer::write_shared(&prediction, result);
+        stream.push(values, |prediction| {
+            write(&prediction, result);
             windows += 1;
         });
         Ok(windows)
@@ -118,45 +141,4 @@ extern "C" fn plr_c_stream_set_scale(
     length: usize,
 ) -> c_int {
     status(|| Ok(running(storage)?.set_scale(scales.many(length)?)?))
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn plr_c_detector_start(
-    mut storage: Storage<Detector>,
-    storage_bytes: usize,
-    threshold: c_int,
-) -> c_int {
-    status(|| {
-        let detector = storage.room(storage_bytes)?;
-        // SAFETY: the room is valid.
-        unsafe {
-            detector.write(Detector::new().with_threshold(percent(threshold)?));
-            storage.started();
-        }
-        Ok(())
-    })
-}
-
-fn percent(value: c_int) -> Result<u8, Error> {
-    if (0..=100).contains(&value) { Ok(value as u8) } else { Err(Error::Value) }
-}
-
-/// It takes a result's fields, so that it serves a learner's results too.
-#[unsafe(no_mangle)]
-extern "C" fn plr_c_detector_update(
-    storage: Storage<Detector>,
-    index: c_int,
-    confidence: c_int,
-    verdict: c_int,
-) -> c_int {
-    count(|| {
-        // SAFETY: the state is whole, and borrows nothing.
-        let detector = unsafe { &mut *storage.state()? };
-        let class = usize::try_from(index).ok().filter(|&class| class < MOST_CLASSES);
-        let class = class.ok_or(Error::Value)?;
-        let verdicts = [Verdict::Class, Verdict::Unsure, Verdict::Unknown];
-        let verdict = *verdicts.get(verdict as usize).ok_or(Error::Value)?;
-        let event = detector.observe(MODEL.info(), class, percent(confidence)?, verdict);
-        Ok(event.map_or(0, usize::from))
-    })
 }

@@ -1,5 +1,7 @@
 //! What a model takes and answers, in the terms of the templates.
 
+use std::collections::HashMap;
+
 use plr_infer::format::{extra, tag};
 
 use super::files::NOTICE;
@@ -29,16 +31,20 @@ pub(super) fn describe(model: &Model, name: &str) -> Values {
     values.flag("learn", learns(model));
     values.set("notice", NOTICE);
     values.set("name", name);
-    values.set("NAME", name.to_ascii_uppercase());
+    let upper = name.to_ascii_uppercase();
+    values.set("NAME", &upper);
     values.set("version", env!("CARGO_PKG_VERSION"));
     values.set("id", format!("{:#010x}", info.id()));
     values.set("inputs", info.inputs());
     values.set("classes", info.classes());
     values.set("stack", model.footprint().ram_bytes.next_multiple_of(100));
-    values.set("labels", numbered(&model.labels()));
+    let remark =
+        |class| if info.is_background(class) { ", background: never an event" } else { "" };
+    values.set("labels", indices(&format!("{upper}_CLASS"), &model.labels(), remark));
     let columns = model.schema().column_names().unwrap_or_default();
     values.flag("named", !columns.is_empty());
-    values.set("columns", numbered(columns));
+    let prefix = format!("{upper}_{}", if info.timing().is_some() { "CHANNEL" } else { "COLUMN" });
+    values.set("columns", indices(&prefix, columns, |_| ""));
     if let Some((width, height, channels)) = info.picture_size() {
         values.set("width", width);
         values.set("height", height);
@@ -51,16 +57,34 @@ pub(super) fn describe(model: &Model, name: &str) -> Values {
         values.set("step", timing.step);
         values.set("channels", channels);
         values.set("c_value", if is_sound { "int16_t" } else { "float" });
+        values.set("block", if is_sound { 256 } else { 1 });
         values.set("rust_zero", if is_sound { "0_i16" } else { "0.0_f32" });
         values.set("source", if is_sound { "microphone" } else { "sensors" });
     }
     values
 }
 
-/// Lines of a C comment that list `names`.
-fn numbered(names: &[String]) -> String {
-    let line = |(index, name): (usize, &String)| format!(" *   {index:4}  \"{}\"", escaped(name));
-    names.iter().enumerate().map(line).collect::<Vec<_>>().join("\n")
+/// Lines of C that give each name's index: as a macro if the name spells one that no other does,
+/// and else in a comment.
+fn indices(prefix: &str, names: &[String], remark: impl Fn(usize) -> &'static str) -> String {
+    let words = Vec::from_iter(names.iter().map(|name| macro_word(name)));
+    let mut uses = HashMap::<_, usize>::new();
+    words.iter().for_each(|word| *uses.entry(word).or_default() += 1);
+    let line = |(index, (name, word)): (usize, (&String, &String))| {
+        let about = format!("\"{}\"{}", escaped(name), remark(index));
+        if word.is_empty() || uses[word] > 1 {
+            return format!("/* {index} is {about} */");
+        }
+        format!("#define {prefix}_{word} {index} /* {about} */")
+    };
+    names.iter().zip(&words).enumerate().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// `Thumbs up!` as `THUMBS_UP`. It is empty if the name has letters that C does not take.
+fn macro_word(name: &str) -> String {
+    let words = name.split(|letter: char| !letter.is_alphanumeric());
+    let word = Vec::from_iter(words.filter(|word| !word.is_empty())).join("_");
+    if word.is_ascii() { word.to_ascii_uppercase() } else { String::new() }
 }
 
 /// The inside of a C string that is also safe in a comment: it cannot end that, form a trigraph,

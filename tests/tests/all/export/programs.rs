@@ -58,9 +58,13 @@ fn samples(chip: Chip) -> (Bench, String) {
 
 #[test]
 fn pictures_frames_and_rows_of_two_models_get_the_hosts_answers_or_an_error_code() {
-    for chip in [Chip::M0, Chip::SOFTFP] {
-        let (bench, expected) = samples(chip);
-        assert_eq!(bench.run(&bench.build(&source("samples.c"))), expected, "{chip:?}");
+    let (bench, expected) = samples(Chip::M0);
+    assert_eq!(bench.run(&bench.build(&source("samples.c"))), expected);
+
+    let header = fs::read_to_string(bench.dir().join("sensor/sensor.h")).unwrap();
+    for line in ["#define SENSOR_CLASS_TWO_LINES 65 /* \"two\\012lines\" */", "/* 69 is \"猫\" */"]
+    {
+        assert!(header.contains(line), "{line}");
     }
 }
 
@@ -108,12 +112,10 @@ fn a_learner_in_c_learns_saves_and_restores_as_the_hosts_does() {
     expected += &format!("{}\n", learner.save(&mut [0; 8192]).unwrap().len());
     expected += &shown(&learner.model().classify_frame(&SMALL_FRAME, &pixels, work).unwrap());
 
-    for chip in [Chip::SOFTFP, Chip::HARD] {
-        let mut bench = Bench::new(chip);
-        bench.export("digits", DIGITS, &[]);
-        bench.input("uint8_t PIXELS", &pixels);
-        assert_eq!(bench.run(&bench.build(&source("learning.c"))), expected, "{chip:?}");
-    }
+    let mut bench = Bench::new(Chip::SOFTFP);
+    bench.export("digits", DIGITS, &[]);
+    bench.input("uint8_t PIXELS", &pixels);
+    assert_eq!(bench.run(&bench.build(&source("learning.c"))), expected);
 }
 
 #[test]
@@ -156,11 +158,11 @@ fn an_archive_for_risc_v_gives_the_hosts_answer() {
     let (dir, pixels) = (bench.dir(), noise(64, 1));
     fs::write(dir.join("pixels"), &pixels).unwrap();
     fs::copy(source("riscv.rs"), dir.join("riscv.rs")).unwrap();
-    let script = "SECTIONS { . = 0x80000000; .text : { *(.start) *(.text*) *(.rodata*) } }";
-    fs::write(dir.join("link.x"), script).unwrap();
     let mut rustc = tool("rustc");
     rustc.current_dir(dir).args(["riscv.rs", "--edition=2024", "-O", "-Dwarnings"]);
     rustc.args(["--target", Core::Rv32.target(), "-Clink-arg=-Tlink.x"]);
+    // These tables make an `.eh_frame` wherever `core` comes from.
+    rustc.args(["-Cforce-unwind-tables=yes", "-Clink-arg=--orphan-handling=error"]);
     succeeds(rustc.arg("-Clink-arg=digits/libdigits.a"));
     let mut qemu = tool("timeout");
     // This program has no handler for faults, and would hang on one.

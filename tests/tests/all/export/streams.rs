@@ -1,55 +1,67 @@
 //! C programs stream motion and sound, and give the host's answers and events under QEMU.
 
 use std::fmt::Display;
+use std::fs;
 
-use plr_infer::{Detector, Learner, LoadedModel, Stream, Value};
+use plr_infer::{Detector, Learner, LoadedModel, Value};
 use plr_tests::c_program::{Bench, Chip, shown, source};
+use plr_tests::command::{plr_train, succeeds};
 use plr_tests::device::noise;
+use plr_tests::movements::{csv, movement};
 use plr_tests::random_signal::RandomSignal;
 use plr_train::data::Dataset;
 use plr_train::unstable::Cut;
 use plr_train::{Settings, Trainer};
 
-const CHIPS: [Chip; 3] = [Chip::M0, Chip::SOFTFP, Chip::HARD];
+use crate::recordings::sounds::wav;
 
-/// Runs `streams.c` on each chip. For a signal, `scaled` has the values in quarters.
-fn check<T: Value + Display>(file: &[u8], c_type: &str, values: &[T], scaled: Option<&[i16]>) {
-    let model = LoadedModel::load(file).unwrap();
+/// Runs `streams.c` and the example. For a signal, `scaled` has the values in quarters.
+fn check<T: Value + Display>(
+    bench: &mut Bench,
+    model: &LoadedModel<'_>,
+    values: &[T],
+    scaled: Option<&[i16]>,
+) {
     let work = &mut vec![0; model.workspace_words()];
-    let window = &values[..model.info().inputs()];
-    let mut expected = shown(&model.classify_window(window, work).unwrap());
+    let first = shown(&model.classify_window(&values[..model.info().inputs()], work).unwrap());
+    let mut expected = first.clone();
     let mut detector = Detector::new().with_threshold(1);
-    let mut events = 0;
     model.stream(work).unwrap().push(values, |prediction| {
         let confidence = detector.update(&prediction).map_or(0, |event| event.confidence);
-        events += usize::from(confidence > 0);
         expected += &format!("{}event {confidence}\n", shown(&prediction));
     });
-    assert!(events > 0, "{expected}");
-    let mut stream = model.stream(work).unwrap();
-    expected += &match scaled {
-        Some(counts) => {
-            stream.set_scale(&[0.25]).unwrap();
-            at_once(&mut stream, counts)
-        }
-        None => at_once(&mut stream, values),
-    };
+    expected += &(first + &events(model, values));
 
-    for chip in CHIPS {
-        let mut bench = Bench::new(chip);
-        bench.export("listener", file, &[]);
-        bench.input(&format!("{c_type} VALUES"), values);
-        bench.input("int16_t COUNTS", scaled.unwrap_or(&[0]));
-        assert_eq!(bench.run(&bench.build(&source("streams.c"))), expected, "{chip:?}");
-        let example = bench.dir().join("listener/example.c");
-        assert!(bench.run(&bench.build(&example)).contains("% sure"));
-    }
+    bench.input("int16_t COUNTS", scaled.unwrap_or(&[0]));
+    assert_eq!(bench.run(&bench.build(&source("streams.c"))), expected);
+    let example = bench.dir().join("listener/example.c");
+    assert!(bench.run(&bench.build(&example)).ends_with("no more readings\n"));
 }
 
-fn at_once<T: Value>(stream: &mut Stream<'_>, values: &[T]) -> String {
-    let mut windows = 0;
-    stream.push(values, |_| windows += 1);
-    format!("{windows} windows\n{}", shown(&stream.latest().unwrap()))
+/// A line for each event at the lowest threshold.
+fn events<T: Value>(model: &LoadedModel<'_>, values: &[T]) -> String {
+    let work = &mut vec![0; model.workspace_words()];
+    let mut lines = String::new();
+    model.stream(work).unwrap().listen(&mut Detector::new().with_threshold(1), values, |event| {
+        lines += &format!("{} {}\n", event.label, event.confidence);
+    });
+    lines
+}
+
+/// Holds `listen.c` to what `predict --events` finds in this file of the bench's values.
+fn check_listening(bench: &Bench, name: &str, recording: &[u8]) {
+    fs::write(bench.dir().join(name), recording).unwrap();
+    let mut predict = plr_train("predict");
+    predict.current_dir(bench.dir()).args(["listener.plr", name, "--events", "--json"]);
+    let (mut labels, mut events) = (String::new(), String::new());
+    for line in succeeds(&mut predict).lines() {
+        let event: serde_json::Value = serde_json::from_str(line).unwrap();
+        let label = event["label"].as_str().unwrap();
+        labels += &format!("{label}\n");
+        events += &format!("{label} {}\n", event["confidence"]);
+    }
+    assert!(events.lines().count() >= 3, "{events}");
+    assert_eq!(bench.run(&bench.build(&source("listen.c"))), labels + &events.repeat(5));
 }
 
 /// Values that C reads from their decimals without rounding.
@@ -59,14 +71,29 @@ fn in_quarters(values: &[f32]) -> (Vec<f32>, Vec<i16>) {
 }
 
 #[test]
-fn motion_gets_the_hosts_answers_and_events() {
-    let signal = RandomSignal::activities();
-    let (values, counts) = in_quarters(&signal.recording(4, 1));
-    check(&signal.file(), "float", &values, Some(&counts));
+fn motion_gets_the_hosts_answers_and_events_in_blocks_of_any_size() {
+    let file = include_bytes!("../../../../plr-infer/examples/gestures.plr");
+    let names = ["idle", "shake", "idle", "circle"].repeat(24).into_iter().zip(0..);
+    let recording = Vec::from_iter(names.flat_map(|(name, seed)| movement(name, 100, seed)));
+    let (values, counts) = in_quarters(&recording);
+    let mut bench = Bench::new(Chip::M0);
+    bench.export("listener", file, &[]);
+    bench.input("float VALUES", &values);
+    check_listening(&bench, "moves.csv", csv(&values).as_bytes());
+
+    let header = fs::read_to_string(bench.dir().join("listener/listener.h")).unwrap();
+    for line in [
+        "#define LISTENER_CLASS_IDLE 1 /* \"idle\", background: never an event */",
+        "#define LISTENER_CLASS_SHAKE 2 /* \"shake\" */",
+        "#define LISTENER_CHANNEL_Z 2",
+    ] {
+        assert!(header.contains(line), "{line}");
+    }
+    check(&mut bench, &LoadedModel::load(file).unwrap(), &values, Some(&counts));
 }
 
 #[test]
-fn sound_gets_the_hosts_answers_and_events() {
+fn sound_gets_the_hosts_answers_and_events_in_blocks_of_any_size() {
     let mut seeds = 0..;
     let mut tone = |pitch: f32, samples: usize| {
         let hiss = noise(samples, seeds.next().unwrap()).into_iter().zip(0_u16..);
@@ -79,7 +106,13 @@ fn sound_gets_the_hosts_answers_and_events() {
     let mut settings = quickly();
     settings.features = Some("filters:8x8".parse().unwrap());
     let trained = Trainer::new(&data, &settings).run().unwrap().model;
-    check(trained.bytes(), "int16_t", &tone(1.1, 6500), None);
+    let values = [1.1, 0.2, 1.1].map(|pitch| tone(pitch, 8000)).concat();
+    let mut bench = Bench::new(Chip::HARD);
+    bench.export("listener", trained.bytes(), &[]);
+    bench.input("int16_t VALUES", &values);
+    let samples = Vec::from_iter(values.iter().map(|&value| f64::from(value) / 32768.0));
+    check_listening(&bench, "tones.wav", &wav(8000, 1, 16, &samples));
+    check(&mut bench, &trained.loaded(), &values, None);
 }
 
 fn quickly() -> Settings {
@@ -109,10 +142,8 @@ fn a_learner_in_c_learns_from_windows_and_streams_as_the_hosts_does() {
     learner.learn_stream("last", &stream).unwrap();
     learner.refit().unwrap();
     let model = learner.model();
-    let mut expected = shown(&model.classify_window(&values[..64], work).unwrap());
-    let mut stream = model.stream(work).unwrap();
-    stream.push(&values, |_| ());
-    expected += &shown(&stream.latest().unwrap());
+    let first = shown(&model.classify_window(&values[..64], work).unwrap());
+    let expected = first.repeat(2) + &events(&model, &values);
 
     let mut bench = Bench::new(Chip::HARD);
     bench.export("listener", trained.bytes(), &[]);

@@ -4,7 +4,7 @@ mod accelerometer;
 pub mod events;
 mod record;
 mod signals;
-mod sounds;
+pub mod sounds;
 
 use std::f32::consts::TAU;
 use std::fs;
