@@ -66,9 +66,15 @@ impl<'a> Holdout<'a> {
         } else {
             let mut units = data.units(&all, Grouping::Group);
             units.retain(|unit| unit.samples.iter().any(|at| held_out.binary_search(at).is_ok()));
-            warnings.extend(only_runs(data, &units));
+            let is_drawn = settings.train_per_class.is_some() && data.ties().groups.is_none();
+            let (split, description) = if is_drawn {
+                warnings.extend(related(&units, &training, &held_out));
+                (Split::Random, "at random within each class".into())
+            } else {
+                warnings.extend(only_runs(data, &units));
+                describe(data, &units)
+            };
             warnings.extend(untested_classes(data, &held_out));
-            let (split, description) = describe(data, &units);
             Some(TestSet {
                 data: Cow::Owned(data.subset(&held_out)),
                 split,
@@ -109,7 +115,9 @@ fn describe(data: &Dataset, units: &[Unit]) -> (Split, String) {
             (Split::Random, "at random within each class".into())
         };
     }
+    let sources = &data.ties().sources;
     let noun = if data.provenance.places.is_empty() { "whole file" } else { "whole recording" };
+    let noun = if sources.is_empty() { noun } else { "whole source" };
     let parts = [
         (Grouping::File, "", noun),
         (Grouping::Run, "", "whole run"),
@@ -121,10 +129,28 @@ fn describe(data: &Dataset, units: &[Unit]) -> (Split, String) {
         .collect();
     let held_out = format!("held out {}", parts.join(" and "));
     if count(Grouping::File) == units.len() {
-        return (Split::Groups, held_out);
+        let names = listed(units.iter().filter_map(|it| Some(quoted(sources.get(it.samples[0])?))));
+        let names =
+            if names.is_empty() { names } else { format!(", by the files' names: {names}") };
+        return (Split::Groups, held_out + &names);
     }
     let reason = if data.ties().is_log { ", as neighbouring samples are alike" } else { "" };
     (Split::Blocks, held_out + reason)
+}
+
+/// Says so if a draw at random has put many units on both sides.
+fn related(units: &[Unit], training: &[usize], held_out: &[usize]) -> Option<String> {
+    let is_in = |side: &[usize], sample: &usize| side.binary_search(sample).is_ok();
+    let shared = units.iter().filter(|unit| unit.samples.iter().any(|at| is_in(training, at)));
+    let count = shared.flat_map(|unit| &unit.samples).filter(|at| is_in(held_out, at)).count();
+    (20 * count >= held_out.len()).then(|| {
+        format!(
+            "--train-per-class draws at random, so {count} of the {} test samples share a run, a \
+             file or a source with training samples, which flatters the accuracy; leave the flag \
+             out, or name groups with --group-pattern or --group-column",
+            held_out.len()
+        )
+    })
 }
 
 fn only_runs(data: &Dataset, units: &[Unit]) -> Option<String> {

@@ -54,6 +54,10 @@ impl Origin {
         Arc::as_ptr(&self.source).addr()
     }
 
+    pub fn path(&self) -> &Path {
+        &self.source.path
+    }
+
     pub fn is_picture_file(&self) -> bool {
         matches!(self.source.full_size, FullSize::PictureFile(..))
     }

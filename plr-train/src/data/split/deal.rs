@@ -1,5 +1,7 @@
 //! Seeded, stratified splits that keep whatever belongs together on one side.
 
+use std::collections::HashSet;
+
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -7,6 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::base::data_error::DataError;
 use crate::base::text::quoted;
 use crate::data::set::dataset::Dataset;
+use crate::data::split::overlaps::{cover, overlaps};
 use crate::data::split::units::{Grouping, Unit};
 
 impl Dataset {
@@ -131,12 +134,13 @@ impl Dataset {
     /// The rest of `among` that overlaps none of `held_out`, and `held_out`; both sorted. A class
     /// of which nothing would be left to train on is not held out.
     fn apart(&self, among: &[usize], held_out: Vec<usize>) -> (Vec<usize>, Vec<usize>) {
+        let places = &self.ties().places;
         let mut held_out = sorted(held_out);
         loop {
-            let taken = self.provenance.cover(&held_out);
+            let taken = cover(places, &held_out);
             let is_free = |sample: &usize| {
                 held_out.binary_search(sample).is_err()
-                    && !self.provenance.overlaps(*sample, &taken)
+                    && !places.get(*sample).is_some_and(|place| overlaps(place, &taken))
             };
             let rest: Vec<usize> = among.iter().copied().filter(is_free).collect();
             let left = self.sizes_among(&rest);
@@ -148,8 +152,8 @@ impl Dataset {
         }
     }
 
-    /// Picks `n` samples of each class, and returns them and the rest. What is tied to a picked
-    /// sample, as [`split`](Self::split) sees it, is in neither list.
+    /// Draws `n` samples of each class at random, and returns them and the rest. The duplicates of
+    /// a drawn sample are in neither list, nor are the others of its group if groups were named.
     pub fn take_per_class(
         &self,
         n: usize,
@@ -161,58 +165,34 @@ impl Dataset {
             let left = self.sizes_among(among);
             (0..self.classes.len()).find(|&class| sizes[class] > 0 && left[class] < n)
         };
-        let mut parts = self.take_whole_copies(&all, n, seed);
-        // Larger units are split first, as unevenly as still leaves enough to pick from.
-        let has_only_duplicates = self.ties().copies == self.duplicates().first
-            && self
-                .units(&all, Grouping::Group)
-                .iter()
-                .all(|unit| unit.grouping == Grouping::Copies);
-        for tenths in (1..10).rev() {
-            if !has_only_duplicates && lacking(&parts.0).is_some() {
-                parts = self.split(&all, f64::from(tenths) / 10.0, seed);
-            }
-        }
-        let (mut taken, rest) = parts;
+        // Groups are split first, as unevenly as still leaves enough to draw from.
+        let tenths = (1..10).rev().filter(|_| !self.provenance.groups.is_empty());
+        let mut splits = tenths.map(|tenths| self.split(&all, f64::from(tenths) / 10.0, seed));
+        let (mut taken, mut rest) = match splits.next() {
+            Some(first) if lacking(&first.0).is_none() => first,
+            Some(first) => splits.find(|split| lacking(&split.0).is_none()).unwrap_or(first),
+            None => (all.clone(), all.clone()),
+        };
+        taken.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+        let mut counts = self.per_class(0);
+        taken.retain(|&sample| {
+            counts[self.class_of(sample)] += 1;
+            counts[self.class_of(sample)] <= n
+        });
+        let first = &self.duplicates().first;
+        let drawn: HashSet<usize> = taken.iter().map(|&sample| first[sample]).collect();
+        rest.retain(|&sample| !drawn.contains(&first[sample]));
         let name = |class: usize| quoted(&self.classes[class]);
         let problem = match (lacking(&all), lacking(&taken)) {
             (Some(class), _) => format!("the class {} has only {}", name(class), sizes[class]),
-            (_, Some(class)) if has_only_duplicates => {
-                format!("the class {} has too many duplicates", name(class))
-            }
-            (_, Some(class)) => format!("the class {} has too few that are unrelated", name(class)),
+            (_, Some(class)) => format!("the class {} has too few groups", name(class)),
             _ if n == 0 => "nothing would be left to train on".into(),
-            _ if rest.is_empty() => "nothing unrelated would be left to test on".into(),
-            _ => {
-                taken.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
-                let mut counts = self.per_class(0);
-                taken.retain(|&sample| {
-                    counts[self.class_of(sample)] += 1;
-                    counts[self.class_of(sample)] <= n
-                });
-                return Ok((sorted(taken), rest));
-            }
+            _ if rest.is_empty() => "nothing would be left to test on".into(),
+            _ => return Ok((sorted(taken), rest)),
         };
         Err(DataError::Samples(format!(
             "cannot take {n} samples of each class: {problem}; change --train-per-class"
         )))
-    }
-
-    /// Up to `n` samples of each class that come with all their copies, and the rest.
-    fn take_whole_copies(&self, all: &[usize], n: usize, seed: u64) -> (Vec<usize>, Vec<usize>) {
-        let mut wanted = self.per_class(n);
-        let mut taken = Vec::new();
-        let mut rest = Vec::new();
-        for unit in self.shuffled_units(all, Grouping::Group, seed) {
-            match self.class_counts(&unit)[..] {
-                [(class, count)] if unit.grouping == Grouping::Copies && count <= wanted[class] => {
-                    wanted[class] -= count;
-                    taken.extend(unit.samples);
-                }
-                _ => rest.extend(unit.samples),
-            }
-        }
-        (taken, sorted(rest))
     }
 
     pub(crate) fn sizes_among(&self, among: &[usize]) -> Vec<usize> {

@@ -1,5 +1,8 @@
 //! Sets of samples that grow by joining.
 
+use std::collections::HashMap;
+use std::hash::Hash;
+
 /// Each number starts as a set of its own.
 #[derive(Clone, Debug)]
 pub(crate) struct Partition {
@@ -38,4 +41,22 @@ impl Partition {
     pub fn into_firsts(mut self) -> Vec<usize> {
         (0..self.parents.len()).map(|member| self.first_of(member)).collect()
     }
+}
+
+/// For each key, the place where it first comes.
+pub(super) fn firsts<K: Eq + Hash>(keys: impl Iterator<Item = K>) -> Vec<usize> {
+    let mut seen = HashMap::new();
+    keys.enumerate().map(|(place, key)| *seen.entry(key).or_insert(place)).collect()
+}
+
+/// The number of sets in a list of firsts.
+pub(super) fn distinct(firsts: &[usize]) -> usize {
+    firsts.iter().enumerate().filter(|&(place, &first)| place == first).count()
+}
+
+/// The firsts of the sets that two lists of firsts make together.
+pub(super) fn joined(a: &[usize], b: &[usize]) -> Vec<usize> {
+    let mut sets = Partition::new(a.len());
+    a.iter().enumerate().chain(b.iter().enumerate()).for_each(|(at, &first)| sets.join(at, first));
+    sets.into_firsts()
 }

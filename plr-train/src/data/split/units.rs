@@ -37,7 +37,7 @@ impl Dataset {
         // A file that holds all of some class must be divided, or that class could not be tested.
         let divide = |(is_lone, unit): (bool, Unit)| {
             if is_lone {
-                gather(&unit.samples, Grouping::Run, &self.ties().runs)
+                self.gather(&unit.samples, Grouping::Run, &self.ties().runs)
             } else {
                 vec![unit]
             }
@@ -84,8 +84,10 @@ impl Dataset {
         ];
         match groupings.into_iter().find(|(grouping, ids)| *grouping <= strongest && ids.is_some())
         {
-            Some((grouping, Some(ids))) => self.with_repeats_joined(gather(among, grouping, ids)),
-            _ => gather(among, Grouping::Copies, &ties.copies),
+            Some((grouping, Some(ids))) => {
+                self.with_repeats_joined(self.gather(among, grouping, ids))
+            }
+            _ => self.gather(among, Grouping::Copies, &ties.copies),
         }
     }
 
@@ -126,11 +128,12 @@ impl Dataset {
         units.retain(|unit| !unit.samples.is_empty());
         units
     }
-}
 
-fn gather(among: &[usize], grouping: Grouping, ids: &[usize]) -> Vec<Unit> {
-    let mut samples = among.to_vec();
-    samples.sort_unstable_by_key(|&sample| (ids[sample], sample));
-    let units = samples.chunk_by(|&a, &b| ids[a] == ids[b]);
-    units.map(|samples| Unit { grouping, samples: samples.to_vec() }).collect()
+    fn gather(&self, among: &[usize], grouping: Grouping, ids: &[usize]) -> Vec<Unit> {
+        let place = |at: usize| self.ties().places.get(at).map(|it| (it.recording, it.start));
+        let mut samples = among.to_vec();
+        samples.sort_unstable_by_key(|&sample| (ids[sample], place(sample), sample));
+        let units = samples.chunk_by(|&a, &b| ids[a] == ids[b]);
+        units.map(|samples| Unit { grouping, samples: samples.to_vec() }).collect()
+    }
 }

@@ -4,4 +4,5 @@ mod copies;
 mod figures;
 mod fixtures;
 mod outputs;
+mod sources;
 mod splits;

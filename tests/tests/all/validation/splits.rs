@@ -40,14 +40,26 @@ fn a_random_walk_with_labels_in_runs_scores_about_chance() {
 }
 
 #[test]
-fn folds_and_samples_a_class_keep_runs_whole_too() {
+fn folds_keep_runs_whole_too() {
     let data = dataset(&walk(30, 40, 2));
     for fold in data.folds(&all(&data), 5, 3) {
         assert_eq!((fold.len(), stretches(&fold, 40).len()), (240, 6));
     }
-    let (taken, rest) = data.take_per_class(50, 3).unwrap();
-    assert_eq!(data.subset(&taken).class_sizes(), [50; 3]);
-    assert!(stretches(&taken, 40).is_disjoint(&stretches(&rest, 40)) && rest.len() >= 840);
+}
+
+#[test]
+fn samples_a_class_are_drawn_at_random_unless_groups_are_named() {
+    let rows = walk(30, 40, 2);
+    let (taken, rest) = dataset(&rows).take_per_class(50, 3).unwrap();
+    assert_eq!(dataset(&rows).subset(&taken).class_sizes(), [50; 3]);
+    assert!(stretches(&taken, 40).len() > 25 && rest.len() == 1050);
+    let folder = Folder::new();
+    folder.write("walk.csv", &rows);
+    let facts = folder.train("walk.csv --train-per-class 50");
+    assert!(facts["split"] == "random" && warns(&facts, "flatters"), "{facts}");
+    folder.write_with("person,label", "people.csv", &people(0..10));
+    let facts = folder.train("people.csv --group-column person --train-per-class 20");
+    assert!(facts["split"] == "groups" && facts["samples"] == 360, "{facts}");
 }
 
 #[test]

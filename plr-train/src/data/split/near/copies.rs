@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use bytemuck::cast_slice;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -11,6 +12,7 @@ use super::forest::{NEIGHBOURS, Nearest, nearest};
 use super::metric::{Metric, Sketches};
 use super::pictures::Pictures;
 use super::rows::Rows;
+use super::sounds::Sounds;
 use crate::data::set::samples::Samples;
 use crate::data::split::partition::Partition;
 
@@ -122,15 +124,14 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// Gives `None` unless the items are pictures or rows.
+    /// Gives `None` for windows of a sensor, and for tiny pictures.
     fn new(items: &'a [Item<'a>]) -> Option<Self> {
         let bytes = || items.iter().map(|&(samples, index, _)| samples.bytes(index));
-        let metric: Box<dyn Metric> = if let Samples::Pictures { shape, .. } = items.first()?.0 {
-            Box::new(Pictures::new(*shape, bytes().collect())?)
-        } else if let Samples::Table { .. } = items[0].0 {
-            Box::new(Rows::new(bytes().map(bytemuck::cast_slice).collect()))
-        } else {
-            return None;
+        let metric: Box<dyn Metric> = match items.first()?.0 {
+            Samples::Pictures { shape, .. } => Box::new(Pictures::new(*shape, bytes().collect())?),
+            Samples::Table { .. } => Box::new(Rows::new(bytes().map(cast_slice).collect())),
+            Samples::Sounds(_) => Box::new(Sounds::new(bytes().map(cast_slice).collect())),
+            Samples::Signals(_) => return None,
         };
         Some(Self { items, sketches: metric.sketches(), metric })
     }

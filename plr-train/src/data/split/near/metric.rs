@@ -1,7 +1,7 @@
 //! How far apart two samples are.
 
 /// A few values for each sample, which lie close together for near copies.
-pub(super) struct Sketches {
+pub(crate) struct Sketches {
     pub width: usize,
     pub values: Vec<f32>,
 }
@@ -13,7 +13,7 @@ impl Sketches {
 }
 
 /// A squared distance that is 0 for equal samples, and about 1 for unrelated ones.
-pub(super) trait Metric: Sync {
+pub(crate) trait Metric: Sync {
     fn sketches(&self) -> Sketches;
 
     /// What measures the distance from `sample` to any other.

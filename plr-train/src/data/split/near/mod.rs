@@ -4,5 +4,10 @@
 pub(super) mod copies;
 mod forest;
 mod metric;
+pub(super) mod outline;
 mod pictures;
 mod rows;
+mod sounds;
+
+pub(super) use metric::Metric;
+pub(super) use rows::Rows;

@@ -7,7 +7,7 @@ const SKETCH_WIDTH: usize = 40;
 /// Keeps a ratio of distances finite.
 const FLOOR: f32 = 1e-9;
 
-pub(super) struct Rows<'a> {
+pub(crate) struct Rows<'a> {
     rows: Vec<&'a [f32]>,
     means: Vec<f32>,
     /// One over each column's deviation, or 0 if it never changes.
