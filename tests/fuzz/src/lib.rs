@@ -13,6 +13,31 @@ mod base {
     pub mod vectors;
 }
 
+#[allow(dead_code, reason = "only the recorder reads all of it")]
+#[path = "../../../plr-train/src/device/record"]
+pub mod record {
+    mod lines;
+    mod pace;
+    mod table;
+
+    pub fn hear(bytes: &[u8]) {
+        let mut lines = lines::Lines::default();
+        let mut heard = Vec::new();
+        let mut now = 0.0;
+        for batch in bytes.chunks(1 + bytes.len() % 23) {
+            now += f64::from(batch[0]).powi(4) / 1e9;
+            heard.extend(lines.push(batch).into_iter().map(|line| (now, line)));
+        }
+        let table = table::Table::of(&heard);
+        table.takes_turns();
+        if table.rows.len() > 1 {
+            let pace = pace::Pace::of(&table.rows, bytes.len().is_multiple_of(3).then_some(1e-3));
+            assert_eq!(pace.times.len(), pace.rate.map_or(0, |_| table.rows.len()));
+            assert!(table.rows.iter().all(|row| row.values.len() == table.rows[0].values.len()));
+        }
+    }
+}
+
 use std::sync::LazyLock;
 
 use data::assemble::read::read_any;
@@ -70,6 +95,7 @@ fn read_with(bytes: &[u8], options: &ReadOptions) {
     assert!(!set.is_labelled() || set.labels().len() == set.len());
     assert!(!set.to_string().contains('\u{1b}'));
     warnings(set, loaded.test.as_ref());
+    set.split(&(0..set.len()).collect::<Vec<_>>(), 0.2, 0);
     Schema::from_bytes(&set.schema().to_bytes(bytes.len() % 40)).unwrap();
     let _ = data::read_like(&paths, &ReadOptions::default(), &Expected::of(set), Labels::Required);
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::draft::Draft;
-use super::lines::{Line, Lines};
+use super::lines::Lines;
 use super::pace::Pace;
 use super::table::{Heard, Table};
 use crate::base::text::counted;
@@ -19,6 +19,9 @@ const START_SECONDS: f64 = 3.0;
 const SAVE_SECONDS: f64 = 0.5;
 /// A recording ends here, after more than ten hours at 100 Hz.
 const MOST_LINES: usize = 4_000_000;
+
+const TWO_SENSORS: &str = "the lines seem to come from two sensors in turn, and nothing tells which \
+    is which; print both on one line, or start each line with its sensor's name";
 
 /// Listens to a board that prints a reading on each line.
 pub struct Recorder {
@@ -42,7 +45,7 @@ pub struct Recorded {
     pub other_lines: usize,
     /// How often the board fell silent and went on.
     pub pauses: usize,
-    /// Why the recording ended early, if the port was lost.
+    /// What spoiled the recording: the port was lost, or two unnamed sensors took turns.
     pub interruption: Option<Error>,
 }
 
@@ -90,6 +93,7 @@ impl Recorder {
         let interruption = lost.map(|cause| Error::Unplugged { port: self.port.clone(), cause });
         match (save(&heard, &mut draft)?, interruption) {
             (Some(saved), interruption) => {
+                let interruption = interruption.or(saved.interruption);
                 Ok(Recorded { dropped: saved.dropped + cut_off, interruption, ..saved })
             }
             (None, Some(error)) => Err(error),
@@ -115,7 +119,7 @@ impl Recorder {
 
 /// When numbers began to come steadily. One line of them may be part of a banner.
 fn first_reading(heard: &[Heard]) -> Option<f64> {
-    let mut numbers = heard.iter().filter(|(_, line)| matches!(line, Line::Values { .. }));
+    let mut numbers = heard.iter().filter(|(_, line)| line.layout().is_some());
     numbers.nth(2).map(|&(arrival, _)| arrival)
 }
 
@@ -136,6 +140,6 @@ fn save(heard: &[Heard], draft: &mut Draft) -> Result<Option<Recorded>, Error> {
         dropped: table.torn + pace.missing,
         other_lines: table.others,
         pauses: pace.pauses,
-        interruption: None,
+        interruption: table.takes_turns().then(|| Error::Recording(TWO_SENSORS.into())),
     }))
 }

@@ -1,14 +1,12 @@
 //! Picks the readings out of everything that a board has printed.
 
-use std::collections::HashMap;
-
-use super::lines::Line;
+use crate::data::formats::capture::line::{self, Line, LineLayout, Reading};
 
 /// A line, and the seconds after which it arrived.
 pub(super) type Heard = (f64, Line);
 
-/// The names of a line's numbers, if they have any, and how many there are.
-type LineLayout<'a> = (&'a [String], usize);
+/// Lines must take turns over this many readings for that to be no chance.
+const FEWEST_TURNS: usize = 20;
 
 pub(super) struct Row {
     pub arrival: f64,
@@ -31,30 +29,21 @@ pub(super) struct Table {
 impl Table {
     /// The lines that are laid out as most are.
     pub fn of(heard: &[Heard]) -> Self {
-        let cycle = cycle(heard);
+        let mut cycle = line::cycle(heard.iter().map(|(_, line)| line));
+        // The port may open at any line, and the first name in the alphabet usually leads.
+        let first = (0..cycle.len()).min_by_key(|&at| cycle[at]).unwrap_or(0);
+        cycle.rotate_left(first);
         let mut table = Self::default();
         let mut header: &[String] = &[];
-        let width: usize = cycle.iter().map(|layout| layout.1).sum();
-        let mut values = Vec::new();
-        let mut next = 0;
+        let width: usize = cycle.iter().map(|layout| layout.width).sum();
+        let mut reading = Reading::default();
         for (arrival, line) in heard {
-            let part = layout(line).and_then(|layout| cycle.iter().position(|it| *it == layout));
-            match (line, part) {
-                (Line::Values { numbers, .. }, Some(part)) => {
-                    if part != next {
-                        table.torn += usize::from(next > 0);
-                        values.clear();
-                        next = 0;
-                    }
-                    if part == next {
-                        values.extend(numbers);
-                        next = (next + 1) % cycle.len();
-                    }
-                    if values.len() == width {
-                        let slot = table.rows.len() + table.torn;
-                        let values = std::mem::take(&mut values);
-                        table.rows.push(Row { arrival: *arrival, slot, values });
-                    }
+            match (line, cycle.iter().position(|&layout| Some(layout) == line.layout())) {
+                (Line::Values(_, numbers), Some(part)) => {
+                    let values = reading.push(part, cycle.len(), numbers);
+                    table.torn += std::mem::take(&mut reading.torn);
+                    let slot = table.rows.len() + table.torn;
+                    table.rows.extend(values.map(|values| Row { arrival: *arrival, slot, values }));
                 }
                 (Line::Words(words), _) => {
                     table.others += 1;
@@ -62,14 +51,14 @@ impl Table {
                         if words.len() == width && table.rows.is_empty() { words } else { header };
                 }
                 // A banner such as "rate: 50" has a name that no reading has.
-                (Line::Values { names, .. }, None) if is_foreign(names, &cycle) => {
+                (Line::Values(layout, _), None) if is_foreign(&layout.names, &cycle) => {
                     table.others += 1
                 }
                 (Line::Other { is_torn: false }, _) => table.others += 1,
                 _ => table.torn += 1,
             }
         }
-        table.names = cycle.iter().flat_map(|layout| layout.0).cloned().collect();
+        table.names = line::column_names(&cycle);
         if table.names.is_empty() {
             table.names = header.to_vec();
             table.drop_torn_start(heard);
@@ -77,10 +66,23 @@ impl Table {
         table
     }
 
+    /// Whether the rows seem to come from two sensors in turn, as some column is nearly always far
+    /// from its next value and near the one after.
+    pub fn takes_turns(&self) -> bool {
+        let jumps = |column: usize| {
+            let is_jump = |rows: &&[Row]| {
+                let [own, next, after] = [0, 1, 2].map(|at| rows[at].values[column]);
+                (next - own).abs() > 3.0 * (after - own).abs()
+            };
+            10 * self.rows.windows(3).filter(is_jump).count() > 9 * (self.rows.len() - 2)
+        };
+        self.rows.len() >= FEWEST_TURNS && (0..self.rows[0].values.len()).any(jumps)
+    }
+
     /// The port may have opened in the middle of the first number, which leaves a line that looks
     /// whole. It is kept only if that number is like those after it.
     fn drop_torn_start(&mut self, heard: &[Heard]) {
-        let (Some((_, Line::Values { numbers, .. })), [first, rest @ ..]) =
+        let (Some((_, Line::Values(_, numbers))), [first, rest @ ..]) =
             (heard.first(), &self.rows[..])
         else {
             return;
@@ -96,42 +98,6 @@ impl Table {
     }
 }
 
-fn layout(line: &Line) -> Option<LineLayout<'_>> {
-    match line {
-        Line::Values { names, numbers } => Some((names, numbers.len())),
-        _ => None,
-    }
-}
-
-fn is_foreign(names: &[String], cycle: &[LineLayout<'_>]) -> bool {
-    !names.is_empty() && !names.iter().any(|name| cycle.iter().any(|it| it.0.contains(name)))
-}
-
-/// The layouts of the lines that make up one reading. That is one line, unless the board prints
-/// `x:1`, `y:2` and `z:3` on a line each, as MakeCode does.
-fn cycle(heard: &[Heard]) -> Vec<LineLayout<'_>> {
-    let layouts: Vec<LineLayout<'_>> = heard.iter().filter_map(|(_, line)| layout(line)).collect();
-    let mut counts: HashMap<LineLayout<'_>, usize> = HashMap::new();
-    layouts.iter().for_each(|&layout| *counts.entry(layout).or_default() += 1);
-    let Some(&usual) = layouts.iter().max_by_key(|layout| (counts[layout], layout.1)) else {
-        return Vec::new();
-    };
-    let is_part = |layout: &&LineLayout<'_>| {
-        let shares_a_name = layout.0.iter().any(|name| usual.0.contains(name));
-        **layout == usual
-            || !usual.0.is_empty()
-                && !layout.0.is_empty()
-                && !shares_a_name
-                && 3 * counts[layout] > 2 * counts[&usual]
-    };
-    let mut cycle: Vec<LineLayout<'_>> = Vec::new();
-    for layout in layouts.iter().filter(is_part) {
-        if !cycle.contains(layout) {
-            cycle.push(*layout);
-        }
-    }
-    // The port may open at any line, and the first name in the alphabet usually leads.
-    let first = (0..cycle.len()).min_by_key(|&at| cycle[at].0).unwrap_or(0);
-    cycle.rotate_left(first);
-    cycle
+fn is_foreign(names: &[String], cycle: &[&LineLayout]) -> bool {
+    !names.is_empty() && !names.iter().any(|name| cycle.iter().any(|it| it.names.contains(name)))
 }

@@ -1,4 +1,4 @@
-//! Tables and arrays as recordings, exports in JSON, and sound.
+//! Tables and arrays as recordings, exports in JSON or CBOR, captures, and sound.
 
 #![no_main]
 

@@ -30,6 +30,8 @@ fn recordings() -> Vec<(&'static str, Vec<u8>)> {
     let pairs = |at| format!("time_ms:{},x:{}.5,y:-1\r\n", 20 * at, at % 7);
     let impulse =
         r#"{"payload":{"interval_ms":20,"sensors":[{"name":"x"}],"values":[1,2,[3],4,5,6]}}"#;
+    let wav =
+        b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0\x03\0\x02\0\x40\x1f\0\0\0\xfa\0\0\x08\0\x20\0data\0\0\0\0";
     let createai =
         r#"[{"name":"a","recordings":[{"data":{"x":[1,2,3],"y":[3,4,5],"z":[5,6,7]}}]}]"#;
     vec![
@@ -37,6 +39,12 @@ fn recordings() -> Vec<(&'static str, Vec<u8>)> {
         ("recording", impulse.into()),
         ("recording", createai.into()),
         ("recording", include_bytes!("../../../tests/all/recordings/tones/tone.flac").into()),
+        ("recording", [&wav[..], &[7; 400]].concat()),
+        (
+            "recording",
+            b"\xa1\x67payload\xa1\x66values\x9f\x01\x02\xf9\x3e\0\x04\x05\x06\xff".into(),
+        ),
+        ("recording", "Accel X: 1, Y: 2 g\nI (20) gyro: 0,5;0x1F\n".repeat(9).into()),
         ("serial", (0..30).map(pairs).collect::<String>().into()),
         ("serial", "ready\na b\n1 2\n2 4\n3\nx:1\ny:2\n".repeat(6).into()),
     ]

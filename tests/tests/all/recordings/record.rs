@@ -80,13 +80,18 @@ fn outcome(mut record: Child) -> Outcome {
 
 #[test]
 fn any_way_of_printing_gives_the_same_file_and_none_is_replaced() {
-    let spellings: [fn(&str, &str) -> String; 6] = [
+    let spellings: [fn(&str, &str) -> String; 11] = [
         |x, y| format!("{x},{y}\r\n"),
         |x, y| format!("{x}\t{y}\n"),
         |x, y| format!("({x}, {y})\r\n"),
         |x, y| format!("x:{x},y:{y}\n"),
         |x, y| format!("x = {x} m/s^2, y = {y} m/s^2\n"),
         |x, y| format!("x:{x}\r\ny:{y}\r\n"),
+        |x, y| format!("x:{x}g y:{y}g\n"),
+        |x, y| format!("{x};{y}\n").replace('.', ","),
+        |x, y| format!("{x} {y}\n").replace("1e2", "0x64"),
+        |x, y| format!("\u{1b}[0;32mI (1234) imu: {x},{y}\u{1b}[0m\n"),
+        |x, y| format!("[00:00:01.234,567] <inf> main: x={x} y={y}\n"),
     ];
     let scratch = Scratch::new();
     for (spelling, number) in spellings.into_iter().zip(1..) {
@@ -101,6 +106,22 @@ fn any_way_of_printing_gives_the_same_file_and_none_is_replaced() {
             outcome.json["file"].as_str().unwrap().ends_with(&format!("wave/wave.{number}.csv"))
         );
     }
+}
+
+#[test]
+fn two_sensors_in_turn_give_one_reading_or_an_error() {
+    let scratch = Scratch::new();
+    let record = |line: fn(usize) -> String| {
+        let mut session = Session::start(&scratch, &[]);
+        session.print(&(0..30).map(|at| line(at * at % 7)).collect::<String>());
+        session.interrupt()
+    };
+    let tagged = record(|it| format!("I (5) acc: 9.{it},1\nI (5) gyro: 0.{it},2\n"));
+    assert!(tagged.file.contains("acc_channel2,gyro_channel1") && tagged.json["readings"] == 30);
+    let named = record(|it| format!("n:4,ax:9.{it}\nn:4,gx:0.{it}\n"));
+    assert!(named.file.contains("4,9.1,4,0.1\n") && named.json["dropped"] == 0, "{}", named.file);
+    let bare = record(|it| format!("9.{it},1\n0.{it},2\n"));
+    assert!(bare.code == Some(1) && bare.messages.contains("two sensors"), "{}", bare.messages);
 }
 
 #[test]

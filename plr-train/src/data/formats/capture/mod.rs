@@ -1,15 +1,18 @@
 //! Rewrites what serial monitors and programs print as a plain table, line for line.
 
 mod arff;
+pub(crate) mod line;
 mod pairs;
 mod prefix;
 
 use std::collections::HashMap;
 
 use crate::base::data_error::Parsed;
+use crate::data::formats::table::names::words;
 use crate::data::formats::table::number::is_number;
 use crate::data::formats::table::sheet::spread;
 use crate::data::formats::table::text::Record;
+use line::{Line, LineLayout};
 
 /// The form of a file is judged by this many lines.
 const JUDGED_LINES: usize = 60;
@@ -29,6 +32,9 @@ impl Capture {
         if let Some(lines) = arff::table(records)? {
             return Ok(Some(Self { lines, notes: vec!["read as ARFF"], ..Self::default() }));
         }
+        if let Some(capture) = Self::of_readings(records) {
+            return Ok(Some(capture));
+        }
         // Trying a few lines first spares a large, plain table a copy.
         let is_plain = Self::rewritten(&spread(records, JUDGED_LINES)).notes.is_empty();
         Ok((!is_plain).then(|| Self::rewritten(records)))
@@ -37,6 +43,46 @@ impl Capture {
     pub fn records(&self) -> Vec<Record<'_>> {
         let filled = self.lines.iter().filter(|(_, text)| !text.trim().is_empty());
         filled.map(|(line, text)| Record { line: *line, text }).collect()
+    }
+
+    /// The readings as `record` takes them, if a line is no row of a table: each reading takes
+    /// several, or a name has several values between spaces.
+    fn of_readings(records: &[Record]) -> Option<Self> {
+        let middle = &records[records.len().saturating_sub(JUDGED_LINES) / 2..];
+        let judged = &middle[..middle.len().min(JUDGED_LINES)];
+        let parsed =
+            |records: &[Record]| Vec::from_iter(records.iter().map(|it| line::parse(it.text)));
+        let named = judged.iter().filter(|record| is_named(record.text)).count();
+        if 2 * named <= judged.len() || !are_readings(judged, &parsed(judged)) {
+            return None;
+        }
+        let lines = parsed(records);
+        let mut cycle = line::cycle(lines.iter());
+        // A capture may start at any line, and acceleration or x usually leads.
+        let leads = |it: &&LineLayout| {
+            it.names.first().is_some_and(|it| it.starts_with(['a', 'A', 'x', 'X']))
+        };
+        let first = cycle.iter().position(leads).unwrap_or(0);
+        cycle.rotate_left(first);
+        let header = (0, line::column_names(&cycle).join("\t"));
+        let notes = vec!["took each reading from its lines as `record` does"];
+        let mut capture = Self { lines: vec![header], notes, ..Self::default() };
+        let mut reading = line::Reading::default();
+        for (&Record { line: number, text }, line) in records.iter().zip(&lines) {
+            let torn = reading.torn;
+            let part = cycle.iter().position(|&layout| Some(layout) == line.layout());
+            if let (Some(part), Line::Values(_, numbers)) = (part, line)
+                && let Some(values) = reading.push(part, cycle.len(), numbers)
+            {
+                let cells: Vec<String> = values.iter().map(f64::to_string).collect();
+                capture.lines.push((number, cells.join("\t")));
+                let time = prefix::split(&without_colours(text)).and_then(|(time, _)| time);
+                capture.times.extend(time.map(|time| (number, time)));
+            } else if part.is_none() || reading.torn > torn {
+                capture.lines.push((number, "# no reading".into()));
+            }
+        }
+        Some(capture)
     }
 
     fn rewritten(records: &[Record]) -> Self {
@@ -85,6 +131,41 @@ impl Capture {
         self.lines.iter_mut().for_each(|(_, text)| *text = change(text));
         self.notes.push(note);
     }
+}
+
+/// Whether the line starts with a name and a value. In a table, a name has a cell of its own.
+fn is_named(text: &str) -> bool {
+    let first = text.split([',', ';', '\t']).next().unwrap_or_default();
+    text.len() < 500 && text.contains(char::is_alphabetic) && first.trim().contains([':', '=', ' '])
+}
+
+/// Whether these lines take turns between sensors or axes, and not between labels; or are like
+/// `acc: 1 2 3 gyro: 4 5 6`.
+fn are_readings(records: &[Record], lines: &[Line]) -> bool {
+    const SENSORS: &str = "acc gyr mag rot orient euler quat imu temp hum press roll pitch yaw";
+    let cycle = line::cycle(lines.iter());
+    let mut own =
+        records.iter().zip(lines).filter(|it| it.1.layout().is_some_and(|it| cycle.contains(&it)));
+    let names = line::column_names(&cycle);
+    let is_sensor = |name: &String| {
+        let word = words(name).into_iter().next().unwrap_or_default();
+        word.len() <= 2 && word.ends_with(['x', 'y', 'z'])
+            || SENSORS.split(' ').any(|it| word.starts_with(it))
+    };
+    let is_spaced_list = |text: &str| {
+        let pieces =
+            text.split([':', '=']).skip(1).filter(|piece| !piece.contains([',', ';', '\t']));
+        pieces
+            .filter(|it| it.split_whitespace().take(2).filter(|it| is_number(it)).count() == 2)
+            .count()
+            > 1
+            && text.trim_end().ends_with(|c: char| c.is_ascii_digit())
+    };
+    let has_turns = cycle.len() > 1
+        && (names.iter().any(is_sensor) || cycle.iter().all(|it| it.width == 1) && cycle.len() > 2);
+    2 * own.clone().count() > records.len().max(2 * cycle.len())
+        && own
+            .all(|(record, _)| is_named(record.text) && (has_turns || is_spaced_list(record.text)))
 }
 
 fn without_colours(text: &str) -> String {

@@ -1,0 +1,173 @@
+//! Makes readings of the lines that a board prints, live or saved, whatever its sketch.
+
+use std::collections::HashMap;
+
+use super::{prefix, python_bytes, without_colours};
+use crate::data::formats::table::number::hexadecimal;
+
+/// What a line of numbers is told from others by.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct LineLayout {
+    /// One for each number, or none.
+    pub names: Vec<String>,
+    pub width: usize,
+    /// The part of the firmware that a log's prefix names.
+    tag: String,
+}
+
+/// What one line holds.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Line {
+    Values(LineLayout, Vec<f64>),
+    /// Words with no number among them, which may name the columns.
+    Words(Vec<String>),
+    /// A banner, a comment, or the remains of a reading.
+    Other {
+        is_torn: bool,
+    },
+}
+
+impl Line {
+    pub fn layout(&self) -> Option<&LineLayout> {
+        if let Self::Values(layout, _) = self { Some(layout) } else { None }
+    }
+}
+
+/// Takes `1,2`, `1 2`, `0,5;1,5`, `(1, 2)`, `x:1g,y:0x2`, `{"x": 1, "y": 2}` and
+/// `Accel X = 1 g, Y = 2 g`, behind any prefix.
+pub(crate) fn parse(text: &str) -> Line {
+    let whole = without_colours(python_bytes(text).unwrap_or(text));
+    let split =
+        prefix::split(&whole).filter(|it| prefix::is_surely_there(&whole) && !it.1.is_empty());
+    let text = split.map_or(&*whole, |(_, rest)| rest);
+    let mut tags = whole[..whole.len() - text.len()].split([' ', ':']);
+    let tag = tags.rfind(|word| word.len() > 2 && is_word(word)).unwrap_or_default().to_owned();
+    if text.starts_with('#') || text.starts_with("//") {
+        return Line::Other { is_torn: false };
+    }
+    let text = &if has_decimal_commas(text) { text.replace(',', ".") } else { text.into() };
+    let is_mark = |c: char| c.is_whitespace() || ",;|:=()[]{}\"'>".contains(c);
+    let tokens: Vec<&str> = text.split(is_mark).filter(|token| !token.is_empty()).collect();
+    let mut numbers = Vec::new();
+    // For each number, the word before it, if no other number lies between them.
+    let mut leaders = Vec::new();
+    let mut leader = None;
+    for &token in &tokens {
+        if let Some(number) = number(token) {
+            numbers.push(number);
+            leaders.push(leader.take());
+        } else if is_word(token) {
+            leader = Some(token);
+        } else {
+            return Line::Other { is_torn: text.contains(|c: char| c.is_ascii_digit()) };
+        }
+    }
+    if numbers.is_empty() {
+        return Line::Words(tokens.into_iter().map(String::from).collect());
+    }
+    let is_named = leaders.iter().any(Option::is_some);
+    // A title tells `Rotation X: 1` from `Acceleration X: 1` on the line before.
+    let words = tokens.iter().take_while(|token| is_word(token)).count();
+    let title: String =
+        tokens[..words.saturating_sub(1)].iter().map(|it| format!("{it}_")).collect();
+    let names = if is_named { names(&leaders) } else { Vec::new() };
+    let names = names.iter().map(|name| format!("{title}{name}")).collect();
+    Line::Values(LineLayout { names, width: numbers.len(), tag }, numbers)
+}
+
+/// Whether something else parts the values, and each has at most one comma, between digits.
+fn has_decimal_commas(text: &str) -> bool {
+    let is_end = |c: char| ";\t|".contains(c) || c == ' ' && !text.contains([':', '=']);
+    let is_digit = |c: char| c.is_ascii_digit();
+    let cells = || text.split(is_end).filter(|cell| cell.contains(is_digit));
+    let is_one = |(whole, fraction): (&str, &str)| {
+        whole.ends_with(is_digit) && fraction.starts_with(is_digit) && !fraction.contains(',')
+    };
+    !text.contains('.')
+        && cells().count() > 1
+        && cells().all(|it| it.split_once(',').is_none_or(is_one))
+}
+
+/// The value of `-1.5`, `0x1F` or `0.25g`.
+fn number(token: &str) -> Option<f64> {
+    let before_unit = || {
+        let mut cuts = (1..token.len().min(32)).rev().filter_map(|at| token.split_at_checked(at));
+        let (number, unit) = cuts.find_map(|it| Some((it.0.parse().ok()?, it.1)))?;
+        // What follows the number may as well be the rest of a damaged one.
+        (is_word(unit) && !unit.contains(['.', '-']) && !unit.starts_with('x')).then_some(number)
+    };
+    let value = token.parse().ok().or(hexadecimal(token).map(f64::from)).or_else(before_unit);
+    value.filter(|&value| (value as f32).is_finite())
+}
+
+/// Whether it is a name or a unit, and neither a damaged number nor noise.
+fn is_word(token: &str) -> bool {
+    token.starts_with(|c: char| c.is_alphabetic() || "_%°".contains(c))
+        && !token.contains(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER)
+        && !["nan", "inf", "infinity", "ovf"].contains(&token.to_lowercase().as_str())
+}
+
+/// A word that leads several numbers gives them `accel1`, `accel2` and so on.
+fn names(leaders: &[Option<&str>]) -> Vec<String> {
+    let named = |run: &[Option<&str>]| match (run[0].unwrap_or("channel"), run.len()) {
+        (word, 1) => vec![word.to_owned()],
+        (word, count) => (1..=count).map(|number| format!("{word}{number}")).collect(),
+    };
+    leaders.chunk_by(|_, next| next.is_none()).flat_map(named).collect()
+}
+
+/// The layouts of the lines that make up one reading, in the order in which they first come. That is
+/// the commonest, and all that mostly come before it does again, as `x:1`, `y:2` and `z:3` do.
+pub(crate) fn cycle<'a>(lines: impl Iterator<Item = &'a Line>) -> Vec<&'a LineLayout> {
+    let layouts: Vec<&LineLayout> = lines.filter_map(Line::layout).collect();
+    let mut counts: HashMap<&LineLayout, usize> = HashMap::new();
+    layouts.iter().for_each(|&layout| *counts.entry(layout).or_default() += 1);
+    let usual = layouts.iter().copied().max_by_key(|layout| (counts[layout], layout.width));
+    // For each layout: the rounds that it came in, and the last of them.
+    let mut rounds: HashMap<&LineLayout, (usize, usize)> = HashMap::new();
+    for (round, number) in layouts.split_inclusive(|&layout| Some(layout) == usual).zip(1..) {
+        for layout in round {
+            let (count, last) = rounds.entry(layout).or_default();
+            (*count, *last) = (*count + usize::from(*last != number), number);
+        }
+    }
+    let most = usual.map_or(0, |usual| counts[usual]);
+    let is_part =
+        |layout: &&'a LineLayout| rounds.remove(layout).is_some_and(|it| 3 * it.0 > 2 * most);
+    layouts.iter().copied().filter(is_part).collect()
+}
+
+/// The names of a reading's values. Lines of a cycle that have none take those of their tags.
+pub(crate) fn column_names(cycle: &[&LineLayout]) -> Vec<String> {
+    let has_tags = cycle.iter().any(|layout| layout.tag != cycle[0].tag);
+    let names = |layout: &&LineLayout| {
+        let tag = if has_tags { format!("{}_", layout.tag) } else { String::new() };
+        let name = |at: usize| match layout.names.get(at) {
+            Some(name) => Some(format!("{tag}{name}")),
+            None => (cycle.len() > 1).then(|| format!("{tag}channel{}", at + 1)),
+        };
+        (0..layout.width).filter_map(name).collect::<Vec<_>>()
+    };
+    cycle.iter().flat_map(names).collect()
+}
+
+/// Puts the lines of a cycle together.
+#[derive(Default)]
+pub(crate) struct Reading {
+    values: Vec<f64>,
+    next: usize,
+    /// The readings that were begun and lacked a line.
+    pub torn: usize,
+}
+
+impl Reading {
+    /// Adds the line at place `part` of a cycle of `parts`, and gives the reading that it ends.
+    pub fn push(&mut self, part: usize, parts: usize, numbers: &[f64]) -> Option<Vec<f64>> {
+        if part != self.next {
+            *self = Self { torn: self.torn + usize::from(self.next > 0), ..Self::default() };
+        }
+        (part == self.next).then(|| self.values.extend(numbers))?;
+        self.next = (part + 1) % parts;
+        (self.next == 0).then(|| std::mem::take(&mut self.values))
+    }
+}
