@@ -93,19 +93,33 @@ fn a_failed_reading_names_the_flag_that_skips_it() {
     }
 }
 
+#[test]
+fn a_header_that_runs_into_the_first_row_is_named() {
+    let rows = table(|i| format!("{},{},{},{}", 20 * i, noise(i, 1), noise(i, 2), i % 2));
+    for header in ["time[ms],x[mg],y[", "time,x,y,label"] {
+        assert_refused(outcome(header.to_owned() + &rows, &plain()), "line 1: the header is cut");
+    }
+}
+
 /// A workbook of sheets, each given as its `<row>` elements.
 fn workbook(sheets: &[&str]) -> Vec<u8> {
+    let sheet = |(rows, n): (&&str, u32)| (format!("name=\"S{n}\""), rows.to_string(), "");
+    workbook_of(&sheets.iter().zip(1..).map(sheet).collect::<Vec<_>>())
+}
+
+/// Each sheet is its attributes, its `<row>` elements, and what follows those.
+fn workbook_of(sheets: &[(String, String, &str)]) -> Vec<u8> {
     let mut files = Vec::new();
     let mut listed = String::new();
     let mut links = String::new();
-    for (rows, n) in sheets.iter().zip(1..) {
-        listed += &format!("<sheet name=\"S{n}\" sheetId=\"{n}\" r:id=\"r{n}\"/>");
+    for ((attributes, rows, more), n) in sheets.iter().zip(1..) {
+        listed += &format!("<sheet {attributes} sheetId=\"{n}\" r:id=\"r{n}\"/>");
         links += &format!(
             "<Relationship Id=\"r{n}\" Type=\"{RELATION}/worksheet\" Target=\"worksheets/{n}.xml\"/>"
         );
         files.push((
             format!("xl/worksheets/{n}.xml"),
-            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+            format!("<worksheet><sheetData>{rows}</sheetData>{more}</worksheet>"),
         ));
     }
     let main = format!(
@@ -154,6 +168,35 @@ fn the_largest_sheet_of_a_workbook_is_a_table() {
     let corners =
         row(1, &["x"]) + "<row r=\"1048576\"><c r=\"XFD1048576\" t=\"b\"><v>1</v></c></row>";
     assert!(outcome(workbook(&[&corners]), &plain()).is_err());
+}
+
+#[test]
+fn hidden_sheets_lose_merged_labels_fill_down_and_sheets_may_be_classes() {
+    let sheet = |attributes: &str, rows: &[&str], more| {
+        let cells = |(cells, n): (&&str, usize)| row(n, &cells.split(',').collect::<Vec<_>>());
+        (attributes.replace('\'', "\""), rows.iter().zip(1..).map(cells).collect(), more)
+    };
+    let merged = r#"<mergeCells><mergeCell ref="D2:D3"/></mergeCells>"#;
+    let old = ["a,b,label", "5,5,x", "6,6,y", "7,7,x", "8,8,y"];
+    let file = workbook_of(&[
+        sheet("name='Old' state='hidden'", &old, ""),
+        sheet("name='New'", &["a,b,label", "1.5,2,up", "0.5,7,", "3,4,down"], merged),
+    ]);
+    assert_eq!(outcome(file, &plain()).unwrap(), "up,1.5,2 up,0.5,7 down,3,4");
+    let named = |first: &str, second: &str| {
+        workbook_of(&[
+            sheet(&format!("name='{first}'"), &["a,b", "1.5,2.5", "0.5,7.5"], ""),
+            sheet(&format!("name='{second}'"), &["a,b", "3.5,4.5"], ""),
+        ])
+    };
+    assert_eq!(
+        outcome(named("up", "down"), &plain()).unwrap(),
+        "up,1.5,2.5 up,0.5,7.5 down,3.5,4.5"
+    );
+    let scratch = Scratch::new();
+    let last = plain().label_column(plr_train::data::LabelColumn::Last);
+    let loaded = read(&scratch.write("t.xlsx", named("Day1", "Day2")), &last).unwrap();
+    assert_mentions(&loaded.notes, "left out \"Day2\"");
 }
 
 #[test]

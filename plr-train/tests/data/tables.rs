@@ -50,12 +50,14 @@ fn every_encoding_gives_the_same_samples() {
     for bytes in [
         utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
         utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
         text.chars().map(|letter| letter as u8).collect(),
         [gzip(first), gzip(second)].concat(),
     ] {
         assert_eq!(outcome(&bytes, &plain()).as_deref(), Ok(CLEAN), "{bytes:?}");
     }
+    assert_refused(outcome(utf16(text, u16::to_le_bytes), &plain()), "save it as UTF-8");
+    let japanese = b"1,2,\x82\xa0\x82\xe9\x82\xad\n3,4,\x82\xcd\x82\xb5\x82\xe9\n";
+    assert_eq!(outcome(japanese, &plain()).unwrap(), "あるく,1,2 はしる,3,4");
 }
 
 #[test]

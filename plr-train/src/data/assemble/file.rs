@@ -44,7 +44,12 @@ pub(super) fn read_file(
             context,
         )?,
         format => {
-            let mut array = array_file::lone_array(opened).in_file(path)?;
+            let (mut array, warning) = match context.reads_recordings() {
+                true => array_file::recorded_array(opened),
+                false => array_file::lone_array(opened).map(|array| (array, None)),
+            }
+            .in_file(path)?;
+            context.warnings.extend(warning.map(|it| DataError::file(path, it).to_string()));
             let labels = label_file::in_order(path, &array.ends(), context)?;
             if entry.label.is_some() && labels.is_none() && is_lone_sample(&array.sizes, context) {
                 array.sizes.insert(0, 1);

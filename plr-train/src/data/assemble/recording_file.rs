@@ -10,11 +10,16 @@ use crate::data::assemble::part::{Content, Part};
 use crate::data::assemble::table::trained::find_trained;
 use crate::data::formats::json::{self, Signals};
 use crate::data::formats::table::names::same_name;
+use crate::data::set::expected::Form;
 use crate::data::set::schema::Columns;
 
 /// The recordings of a JSON file, with their channels in the order of the training data.
 pub(super) fn from_json(path: &Path, text: &str, context: &mut Context) -> Parsed<Part> {
     let mut signals = json::read(text)?;
+    // Earlier releases trained on such sound as on a sensor's readings.
+    if signals.is_sound && !context.expected.is_some_and(|it| matches!(it.form, Form::Signals(_))) {
+        return Ok(Part::new(path, Content::Sound, None));
+    }
     if context.schema().is_none() {
         signals.keep(&asked_channels(&signals, context.options)?);
     }

@@ -1,6 +1,9 @@
 //! An array as IDX, NumPy and MATLAB store it.
 
+use std::io::Read;
+
 use crate::base::data_error::Parsed;
+use crate::data::formats::stream::{expect_end, read_announced};
 use crate::data::formats::values::Values;
 use crate::data::set::{labels, limits};
 
@@ -50,6 +53,13 @@ pub(crate) struct Variable {
 }
 
 impl Array {
+    /// With the bytes that its sizes announce, which must be all that is left of the stream.
+    pub(super) fn filled(self, reader: &mut dyn Read, most_bytes: u64) -> Parsed<Self> {
+        let count = limits::bytes_of(self.sizes.iter().copied().chain([self.element.bytes()]))?;
+        let bytes = read_announced(reader, count, most_bytes)?;
+        expect_end(reader).map(|()| Self { bytes, ..self })
+    }
+
     pub fn len(&self) -> usize {
         self.bytes.len() / self.element.bytes()
     }

@@ -29,3 +29,11 @@ pub(crate) fn lone_array(mut opened: OpenFile) -> Parsed<Array> {
         _ => Err("this is a picture, where an array or a table is needed".into()),
     }
 }
+
+/// Like [`lone_array`], for a recording. That may have been stopped early, which gives a warning.
+pub(crate) fn recorded_array(mut opened: OpenFile) -> Parsed<(Array, Option<String>)> {
+    match opened.format {
+        Format::Npy => npy::read_recording(&mut opened.reader, opened.most_bytes),
+        _ => lone_array(opened).map(|array| (array, None)),
+    }
+}

@@ -8,8 +8,7 @@ use flate2::bufread::MultiGzDecoder;
 
 use crate::base::data_error::{DataError, InFile};
 use crate::data::formats::detect::Format;
-use crate::data::formats::spreadsheet;
-use crate::data::formats::table::text;
+use crate::data::formats::{json, spreadsheet};
 use crate::data::set::limits;
 
 /// An open file, already unpacked if it is gzip.
@@ -56,11 +55,11 @@ impl OpenFile {
         Ok(Self { format, reader: Box::new(Cursor::new(bytes)), most_bytes, likely_bytes })
     }
 
-    /// The text of a text file or of a workbook, and a note on the sheets that it leaves out.
+    /// The text of a text file, of CBOR or of a workbook, and a note on the sheets that it leaves out.
     pub fn into_text(self, path: &Path) -> Result<(String, Option<String>), DataError> {
         match self.format {
             Format::Workbook => spreadsheet::text(&self.into_bytes(path)?),
-            _ => text::decode(self.into_bytes(path)?).map(|text| (text, None)),
+            _ => json::text(self.into_bytes(path)?).map(|text| (text, None)),
         }
         .in_file(path)
     }

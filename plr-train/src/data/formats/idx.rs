@@ -4,8 +4,7 @@ use std::io::Read;
 
 use crate::base::data_error::Parsed;
 use crate::data::formats::array::{Array, Element};
-use crate::data::formats::stream::{expect_end, read_announced};
-use crate::data::set::limits;
+use crate::data::formats::stream::read_announced;
 
 fn element(code: u8) -> Option<Element> {
     Some(match code {
@@ -30,7 +29,6 @@ pub(crate) fn read(reader: &mut dyn Read, most_bytes: u64) -> Parsed<Array> {
     let sizes = next(4 * usize::from(magic[3]))?;
     let (sizes, _) = sizes.as_chunks();
     let sizes: Vec<usize> = sizes.iter().map(|&size| u32::from_be_bytes(size) as usize).collect();
-    let bytes = next(limits::bytes_of(sizes.iter().copied().chain([element.bytes()]))?)?;
-    expect_end(reader)?;
-    Ok(Array { sizes, element, big_endian: true, column_major: false, bytes })
+    Array { sizes, element, big_endian: true, column_major: false, bytes: Vec::new() }
+        .filled(reader, most_bytes)
 }

@@ -1,16 +1,21 @@
-//! Recordings in JSON, as Edge Impulse and micro:bit CreateAI export them.
+//! Recordings in JSON or CBOR, as Edge Impulse, micro:bit CreateAI and ML-Machine export them.
 
 use serde::Deserialize;
 
 use crate::base::data_error::{CUT_SHORT, Parsed};
 use crate::base::text::{counted, quoted};
+use crate::data::formats::table::names::has_word;
+use crate::data::formats::table::text::decode;
 use crate::data::set::labels;
 
 /// CreateAI reads the accelerometer every 20 ms, and its files do not say so.
 const CREATEAI_RATE: f64 = 50.0;
 
+/// No slower recording is taken for sound.
+const SLOWEST_SOUND: f64 = 4000.0;
+
 const KNOWN: &str = "the JSON that is read is an Edge Impulse sample (payload, with values) or a \
-    micro:bit CreateAI export (actions, with recordings); save other data as CSV";
+    micro:bit CreateAI or ML-Machine export (actions, with recordings); save other data as CSV";
 
 /// The recordings of one file, which have the same channels.
 #[derive(Debug)]
@@ -23,6 +28,8 @@ pub(crate) struct Signals {
     pub recordings: Vec<Vec<f32>>,
     /// Each recording's label, if the file holds them.
     pub labels: Option<Vec<String>>,
+    /// Whether the one channel is a microphone's, in 16-bit counts.
+    pub is_sound: bool,
 }
 
 impl Signals {
@@ -37,6 +44,26 @@ impl Signals {
     }
 }
 
+/// Whether a file starts with a map in CBOR, and has Edge Impulse's key.
+pub(super) fn is_cbor(bytes: &[u8]) -> bool {
+    matches!(bytes, [0xa1..=0xbf, 0x61..=0x77, ..])
+        && bytes.windows(8).take(512).any(|key| key == b"\x67payload")
+}
+
+/// The text of a file. CBOR gives the JSON that says the same.
+pub(super) fn text(bytes: Vec<u8>) -> Parsed<String> {
+    if !is_cbor(&bytes) {
+        return decode(bytes);
+    }
+    match ciborium::from_reader::<serde_json::Value, _>(&bytes[..]) {
+        Ok(value) => Ok(value.to_string()),
+        Err(ciborium::de::Error::Io(_)) => Err(CUT_SHORT.into()),
+        Err(_) => {
+            Err("the CBOR is damaged, or no sample of Edge Impulse's; export it again".into())
+        }
+    }
+}
+
 /// Whether the text is meant as JSON: an object, a list of objects, or an export behind a stray line.
 pub(crate) fn is_json(text: &str) -> bool {
     let head = &text[..text.floor_char_boundary(1024)];
@@ -47,7 +74,7 @@ pub(crate) fn is_json(text: &str) -> bool {
 
 /// Whether JSON holds recordings, and is not the notes or the settings beside a data set.
 pub(crate) fn has_recordings(text: &str) -> bool {
-    text.contains("\"payload\"") || text.contains("\"recordings\"")
+    ["\"payload\"", "\"recordings\"", "\"seconds_elapsed\""].iter().any(|key| text.contains(key))
 }
 
 pub(crate) fn read(text: &str) -> Parsed<Signals> {
@@ -84,6 +111,7 @@ struct Payload {
 #[derive(Deserialize)]
 struct Sensor {
     name: String,
+    units: Option<String>,
 }
 
 /// A lone sensor's readings may be bare numbers.
@@ -119,7 +147,12 @@ fn edge_impulse(payload: Payload) -> Parsed<Signals> {
         values.extend(reading.iter().map(|value| value + 0.0));
     }
     let rate = payload.interval_ms.filter(|&interval| interval > 0.0).map(|ms| 1000.0 / ms);
-    Ok(Signals { names, channels, rate, recordings: vec![values], labels: None })
+    let is_microphone = |Sensor { name, units }: &Sensor| {
+        units.as_deref() == Some("wav") || has_word(name, "audio mic microphone sound")
+    };
+    let is_sound = matches!(&payload.sensors[..], [sensor] if is_microphone(sensor))
+        && rate.is_some_and(|rate| rate >= SLOWEST_SOUND);
+    Ok(Signals { names, channels, rate, recordings: vec![values], labels: None, is_sound })
 }
 
 #[derive(Deserialize)]
@@ -128,9 +161,12 @@ struct Action {
     recordings: Vec<Gesture>,
 }
 
+/// CreateAI lists each axis, and ML-Machine each reading.
 #[derive(Deserialize)]
-struct Gesture {
-    data: Axes,
+#[serde(untagged, expecting = "a recording must have data with x, y and z, or samples of three")]
+enum Gesture {
+    Axes { data: Axes },
+    Readings { samples: Vec<Vector> },
 }
 
 #[derive(Deserialize)]
@@ -140,30 +176,39 @@ struct Axes {
     z: Vec<f32>,
 }
 
+#[derive(Deserialize)]
+struct Vector {
+    vector: [f32; 3],
+}
+
 fn createai(actions: Vec<Action>) -> Parsed<Signals> {
     let mut recordings = Vec::new();
     let mut labels = Vec::new();
+    let mut rate = Some(CREATEAI_RATE);
     for action in &actions {
-        for (Gesture { data: Axes { x, y, z } }, number) in action.recordings.iter().zip(1..) {
-            if x.len() != y.len() || x.len() != z.len() {
-                return Err(format!(
-                    "x, y and z differ in length in recording {number} of {}; export it again",
-                    quoted(&action.name)
-                ));
-            }
-            let readings = (0..x.len()).flat_map(|at| [x[at], y[at], z[at]]);
-            recordings.push(readings.map(|value| value + 0.0).collect());
+        for (gesture, number) in action.recordings.iter().zip(1..) {
+            let readings: Vec<[f32; 3]> = match gesture {
+                Gesture::Readings { samples } => {
+                    rate = None;
+                    samples.iter().map(|sample| sample.vector).collect()
+                }
+                Gesture::Axes { data: Axes { x, y, z } } if [y.len(), z.len()] == [x.len(); 2] => {
+                    (0..x.len()).map(|at| [x[at], y[at], z[at]]).collect()
+                }
+                Gesture::Axes { .. } => {
+                    return Err(format!(
+                        "x, y and z differ in length in recording {number} of {}; export it again",
+                        quoted(&action.name)
+                    ));
+                }
+            };
+            recordings.push(readings.as_flattened().iter().map(|value| value + 0.0).collect());
             labels.push(labels::canonical(&action.name));
         }
     }
     if recordings.is_empty() {
         return Err("no action has a recording; record some, and export them again".into());
     }
-    Ok(Signals {
-        names: ["x", "y", "z"].map(String::from).into(),
-        channels: 3,
-        rate: Some(CREATEAI_RATE),
-        recordings,
-        labels: Some(labels),
-    })
+    let names = ["x", "y", "z"].map(String::from).into();
+    Ok(Signals { names, channels: 3, rate, recordings, labels: Some(labels), is_sound: false })
 }

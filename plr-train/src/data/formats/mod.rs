@@ -13,7 +13,6 @@ pub(crate) mod libsvm;
 mod matlab;
 mod npy;
 pub(crate) mod picture;
-mod resampler;
 pub(crate) mod sound;
 mod spreadsheet;
 mod stream;

@@ -8,7 +8,7 @@ use zip::ZipArchive;
 use crate::base::data_error::Parsed;
 use crate::base::text::printable;
 use crate::data::formats::array::{Array, Element, Variable};
-use crate::data::formats::stream::{expect_end, read_announced};
+use crate::data::formats::stream::{damaged, read_announced};
 use crate::data::set::limits;
 
 /// The header of an array of plain numbers is far shorter.
@@ -16,6 +16,32 @@ const MOST_HEADER_BYTES: usize = 4096;
 const RECORDS: &str = "the array holds records with named fields; save plain numbers, or CSV";
 
 pub(crate) fn read(reader: &mut dyn Read, most_bytes: u64) -> Parsed<Array> {
+    announced(reader, most_bytes)?.filled(reader, most_bytes)
+}
+
+/// The whole readings of a recording, and a warning if they are not as many as the header says. A
+/// board writes that first, and may be stopped at any time.
+pub(crate) fn read_recording(
+    reader: &mut dyn Read,
+    most_bytes: u64,
+) -> Parsed<(Array, Option<String>)> {
+    let mut array = announced(reader, most_bytes)?;
+    let (&[stated] | &[stated, 1..=limits::CHANNELS], false) =
+        (&array.sizes[..], array.column_major)
+    else {
+        return Ok((array.filled(reader, most_bytes)?, None));
+    };
+    let width = array.sizes.get(1).unwrap_or(&1) * array.element.bytes();
+    reader.take(limits::BYTES + 1).read_to_end(&mut array.bytes).map_err(damaged)?;
+    let readings = limits::bytes_of([array.bytes.len()])? / width;
+    array.bytes.truncate(readings * width);
+    array.sizes[0] = readings;
+    let warning = format!("read the {readings} readings that it holds; its header states {stated}");
+    Ok((array, (readings != stated).then_some(warning)))
+}
+
+/// The array that the header announces, still without its bytes.
+fn announced(reader: &mut dyn Read, most_bytes: u64) -> Parsed<Array> {
     let header = header(reader, most_bytes)?;
     let DType::Plain(kind) = header.dtype() else {
         return Err(RECORDS.into());
@@ -33,9 +59,7 @@ pub(crate) fn read(reader: &mut dyn Read, most_bytes: u64) -> Parsed<Array> {
         }
     };
     let sizes: Vec<usize> = header.shape().iter().map(|&size| size as usize).collect();
-    let count = limits::bytes_of(sizes.iter().copied().chain([element.bytes()]))?;
-    let bytes = read_announced(reader, count, most_bytes)?;
-    expect_end(reader)?;
+    let bytes = Vec::new();
     let big_endian = kind.endianness() == Endianness::Big;
     Ok(Array { sizes, element, big_endian, column_major: header.order() == Order::Fortran, bytes })
 }

@@ -1,12 +1,15 @@
-//! Excel's .xlsx workbooks, as the text that their largest sheet would be saved as.
+//! Excel's .xlsx workbooks, as the text that their table would be saved as.
 
+use std::cmp::Reverse;
 use std::io::Cursor;
 
-use calamine::{DataRef, Reader, Xlsx, XlsxError};
+use calamine::{DataRef, Dimensions, Reader, Sheet, SheetVisible, Xlsx, XlsxError};
 use zip::ZipArchive;
 
 use crate::base::data_error::Parsed;
 use crate::base::text::{listed, printable, quoted};
+use crate::data::formats::table::clock::is_moment;
+use crate::data::formats::table::names::{has_word, is_label_name, suggests_label};
 use crate::data::set::limits;
 
 /// Excel's own limits.
@@ -18,57 +21,134 @@ pub(crate) fn is_workbook(zip: &[u8]) -> bool {
     archive.is_ok_and(|archive| archive.index_for_name("xl/workbook.xml").is_some())
 }
 
+/// The row, the column and the text of each filled cell, in order. Text is in quotes.
+type Cells = Vec<(u32, u32, String)>;
+
 /// The cells between tabs, each row on the line of its number, and a note on any other sheets.
 pub(crate) fn text(zip: &[u8]) -> Parsed<(String, Option<String>)> {
-    let room = limits::unpacked(zip.len() as u64);
+    let mut room = limits::unpacked(zip.len() as u64);
     let unpacked = ZipArchive::new(Cursor::new(zip)).ok().and_then(|zip| zip.decompressed_size());
     if unpacked.is_some_and(|bytes| bytes > room.into()) {
         return Err(limits::UNPACKS_TOO_FAR.into());
     }
     let mut workbook = Xlsx::new(Cursor::new(zip)).map_err(damaged)?;
     let mut sheets = Vec::new();
-    for name in workbook.sheet_names() {
-        let (cells, text) = sheet(&mut workbook, &name, room)?;
-        sheets.extend((cells > 0).then_some((cells, name, text)));
+    for Sheet { name, visible, .. } in workbook.sheets_metadata().to_vec() {
+        let cells = cells(&mut workbook, &name, &mut room)?;
+        sheets.extend((!cells.is_empty()).then_some((
+            visible != SheetVisible::Visible,
+            name,
+            cells,
+        )));
     }
-    sheets.sort_by_key(|(cells, ..)| std::cmp::Reverse(*cells));
-    let mut sheets = sheets.into_iter();
-    let (_, name, text) = sheets.next().ok_or("every sheet of the workbook is empty")?;
-    let others = listed(sheets.map(|(_, name, _)| quoted(&name)));
-    let note = format!(
-        "read the largest sheet, {}, and left out {others}; save each as a file to read them all",
-        quoted(&name)
-    );
-    Ok((text, (!others.is_empty()).then_some(note)))
+    let shown = sheets.iter().filter(|(is_hidden, ..)| !is_hidden);
+    let classes = shown.filter_map(|(_, name, cells)| Some((name, class_rows(name, cells)?)));
+    let classes: Vec<_> = classes.collect();
+    let largest =
+        sheets.iter().min_by_key(|(is_hidden, _, cells)| (*is_hidden, Reverse(cells.len())));
+    let (_, name, cells) = largest.ok_or("every sheet of the workbook is empty")?;
+    let mut names = vec![name];
+    let mut text = String::new();
+    let mut note = format!("read the largest visible sheet, {}", quoted(name));
+    if let Some((header, _)) = class_rows(name, cells)
+        && let alike @ [_, _, ..] = &*Vec::from_iter(classes.iter().filter(|it| it.1.0 == header))
+    {
+        text = format!("\"label\"\t{header}\n");
+        for (name, (_, rows)) in alike {
+            let label = spelled(&DataRef::SharedString(name)).unwrap_or_default();
+            text.extend(
+                rows.lines().filter(|it| !it.is_empty()).map(|it| format!("{label}\t{it}\n")),
+            );
+        }
+        names = alike.iter().map(|(name, _)| *name).collect();
+        let sheets = listed(names.iter().map(|name| quoted(name)));
+        note = format!("read the sheets {sheets} as one table, with their names as its labels");
+    } else {
+        text += &lines(cells, 0);
+    }
+    let others = listed(sheets.iter().filter(|it| !names.contains(&&it.1)).map(|it| quoted(&it.1)));
+    if !others.is_empty() {
+        note += &format!(", and left out {others}; save a sheet as a file of its own to read it");
+    }
+    Ok((text, (sheets.len() > 1).then_some(note)))
 }
 
-/// The number of filled cells, and the text. Cell by cell, since a whole range is dense, and one
-/// stray cell in the far corner would make it take all memory.
-fn sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, room: u64) -> Parsed<(usize, String)> {
-    let mut cells = match workbook.worksheet_cells_reader(name) {
-        Err(XlsxError::NotAWorksheet(_)) => return Ok((0, String::new())),
-        cells => cells.map_err(damaged)?,
-    };
+/// The header and the rows, if the sheet's name can only be their label: it is no number and no
+/// part of a data set, and no column may hold labels.
+fn class_rows(name: &str, cells: &Cells) -> Option<(String, String)> {
+    let first_row = cells.iter().find(|cell| !cell.2.starts_with('"'))?.0;
+    let (above, rows) = cells.split_at(cells.partition_point(|cell| cell.0 < first_row));
+    let header = above.chunk_by(|a, b| a.0 == b.0).next_back()?;
+    let may_label = |name: &str| is_label_name(name.trim_matches('"')) || suggests_label(name);
+    let is_class = !name.contains(char::is_numeric)
+        && !has_word(name, "train training test testing val validation raw data")
+        && !header.iter().any(|cell| may_label(&cell.2))
+        && !rows.iter().any(|cell| cell.2.starts_with('"') && !is_moment(cell.2.trim_matches('"')));
+    is_class.then(|| (lines(header, header[0].0).trim_end().to_owned(), lines(rows, first_row)))
+}
+
+fn lines(cells: &[(u32, u32, String)], first_row: u32) -> String {
     let mut text = String::new();
-    let mut filled = 0;
-    let mut end = (0, 0);
-    while let Some(cell) = cells.next_cell().map_err(damaged)? {
-        let Some(value) = spelled(cell.get_value()) else {
-            continue;
-        };
-        let (row, column) = cell.get_position();
-        if (row, column) < end || row >= ROWS || column >= COLUMNS {
-            return Err("the sheet's cells are out of order; save it again, or as CSV".into());
-        } else if text.len() as u64 > room {
-            return Err(limits::UNPACKS_TOO_FAR.into());
-        }
+    let mut end = (first_row, 0);
+    for &(row, column, ref value) in cells {
         let tabs = if row == end.0 { column - end.1 } else { column };
         text.extend((end.0..row).map(|_| '\n').chain((0..tabs).map(|_| '\t')));
-        text.push_str(&value);
+        text.push_str(value);
         end = (row, column);
-        filled += 1;
     }
-    Ok((filled, text + "\n"))
+    text + "\n"
+}
+
+/// Cell by cell, since a whole range is dense, and one stray cell in the far corner would make it
+/// take all memory. `room` is the bytes that their text may still take.
+fn cells(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, room: &mut u64) -> Parsed<Cells> {
+    let mut cells = Cells::new();
+    let mut add = |cells: &mut Cells, (row, column): (u32, u32), value: String| {
+        let last =
+            cells.last().filter(|last| last.0 == row && last.1 < column).map_or(0, |it| it.1);
+        let bytes = value.len() as u64 + u64::from(column - last);
+        *room = room.checked_sub(bytes).ok_or(limits::UNPACKS_TOO_FAR)?;
+        cells.push((row, column, value));
+        Parsed::Ok(())
+    };
+    let mut reader = match workbook.worksheet_cells_reader(name) {
+        Err(XlsxError::NotAWorksheet(_)) => return Ok(cells),
+        reader => reader.map_err(damaged)?,
+    };
+    while let Some(cell) = reader.next_cell().map_err(damaged)? {
+        let (row, column) = cell.get_position();
+        if cells.last().is_some_and(|it| (row, column) < (it.0, it.1))
+            || row >= ROWS
+            || column >= COLUMNS
+        {
+            return Err("the sheet's cells are out of order; save it again, or as CSV".into());
+        } else if let Some(value) = spelled(cell.get_value()) {
+            add(&mut cells, (row, column), value)?;
+        }
+    }
+    drop(reader);
+    // A merged cell holds its value in its first row only. Looking for them reads the sheet again.
+    let rows =
+        cells.chunk_by(|a, b| a.0 == b.0).filter(|row| row.iter().any(|it| !it.2.starts_with('"')));
+    let rows: Vec<(u32, usize)> = rows.map(|row| (row[0].0, row.len())).collect();
+    if rows.iter().any(|row| row.1 != rows[0].1) {
+        let own = cells.len();
+        for Dimensions { start, end } in
+            workbook.merge_cells_by_sheet_name(name).map_err(damaged)?
+        {
+            let Ok(first) = cells[..own].binary_search_by_key(&start, |it| (it.0, it.1)) else {
+                continue;
+            };
+            let below = &rows[rows.partition_point(|row| row.0 <= start.0)..];
+            for &(row, _) in below.iter().take_while(|row| row.0 <= end.0) {
+                let value = cells[first].2.clone();
+                add(&mut cells, (row, start.1), value)?;
+            }
+        }
+        cells.sort_by_key(|cell| (cell.0, cell.1));
+        cells.dedup_by_key(|cell| (cell.0, cell.1));
+    }
+    Ok(cells)
 }
 
 fn spelled(value: &DataRef) -> Option<String> {

@@ -31,7 +31,7 @@ pub(crate) fn expect_end(reader: &mut dyn Read) -> Parsed<()> {
     }
 }
 
-fn damaged(cause: io::Error) -> String {
+pub(super) fn damaged(cause: io::Error) -> String {
     match cause.kind() {
         io::ErrorKind::UnexpectedEof => CUT_SHORT.into(),
         io::ErrorKind::FileTooLarge => cause.to_string(),

@@ -2,6 +2,7 @@
 
 mod accelerometer;
 pub mod events;
+mod exports;
 mod record;
 mod signals;
 pub mod sounds;

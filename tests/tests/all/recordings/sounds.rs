@@ -90,6 +90,86 @@ fn every_rate_depth_and_format_gives_the_same_tone() {
 }
 
 #[test]
+fn what_phones_and_browsers_record_gives_the_same_tone() {
+    let files: [&[u8]; 3] = [
+        include_bytes!("tones/tone.m4a"),
+        include_bytes!("tones/tone.opus"),
+        include_bytes!("tones/tone.webm"),
+    ];
+    for (case, file) in files.into_iter().enumerate() {
+        let data = read(file).unwrap();
+        assert!(data.samples().warnings().is_empty(), "{case}: {:?}", data.samples().warnings());
+        // AAC starts with the delay of its encoder.
+        assert!((0.49..0.58).contains(&ends(&data)[0]), "{case}: {:?}", ends(&data));
+        let (own, rest) = amplitudes(&window(&data, 0)[5500..][..5333], 441.0);
+        assert!((own - 0.25).abs() < 0.02 && rest < 0.03, "{case}: {own}, {rest}");
+    }
+}
+
+#[test]
+fn a_wav_gives_all_its_samples_whatever_lengths_its_header_states() {
+    let whole = wav(8000, 1, 16, &tone(441.0, 8000, 0.75));
+    let stating = |riff: u32, data: u32| {
+        [b"RIFF", &riff.to_le_bytes()[..], &whole[8..40], &data.to_le_bytes(), &whole[44..]]
+            .concat()
+    };
+    let tagged = [&whole[..], b"LIST\x2c\x01\0\0", &[7; 300]].concat();
+    for (file, warnings) in [
+        (stating(0, 0), 0),
+        (stating(36, 0), 0),
+        (stating(u32::MAX, u32::MAX), 0),
+        (stating(4036, 4000), 1),
+        (stating(12_548, 12_512), 1),
+        (tagged, 0),
+    ] {
+        let data = read(&file).unwrap();
+        assert!(data == read(&whole).unwrap(), "{:?}", &file[..44]);
+        assert_eq!(data.samples().warnings().len(), warnings, "{:?}", &file[..44]);
+    }
+}
+
+#[test]
+fn an_mp3_with_no_stated_length_and_a_chained_ogg_are_read_to_their_ends() {
+    let seconds = |data: Dataset| match data.samples() {
+        Samples::Sounds(windows) => windows.extent().1,
+        _ => panic!("no sounds"),
+    };
+    // Half a second of noise at a high bit rate, and then three of a tone at a low one.
+    assert!((3.5..3.8).contains(&seconds(read(include_bytes!("tones/vbr.mp3")).unwrap())));
+    let chained = [&include_bytes!("tones/tone.ogg")[..]; 3].concat();
+    assert!((seconds(read(chained).unwrap()) - 1.5).abs() < 0.05);
+}
+
+#[test]
+fn floats_that_are_counts_and_channels_that_cancel_give_the_sound() {
+    let clean = tone(441.0, 8000, 0.5);
+    let scaled = |by: f64| wav(8000, 1, 32, &clean.iter().map(|it| it * by).collect::<Vec<_>>());
+    // Two channels at a rate have the bytes of one at twice that.
+    let both: Vec<f64> = clean.iter().flat_map(|&it| [it, -0.9 * it]).collect();
+    let mut opposed = wav(8000, 2, 32, &clean);
+    opposed[44..].copy_from_slice(&wav(8000, 1, 32, &both)[44..]);
+    for (file, note) in [(scaled(32_768.0), "16-bit counts"), (opposed, "cancel each other")] {
+        let data = read(file).unwrap();
+        assert!(data == read(scaled(1.0)).unwrap(), "{note}");
+        assert_mentions(data.samples().warnings(), note);
+    }
+    assert_mentions(read(scaled(5.0)).unwrap().samples().warnings(), "clipped floats beyond 1");
+    assert_refused(read(scaled(1e9)), "floats go beyond 1");
+}
+
+#[test]
+fn edge_impulses_json_of_a_microphone_is_sound() {
+    let clean = tone(441.0, 16_000, 0.5);
+    let values: Vec<f64> = clean.iter().map(|it| (it * 32_768.0).round()).collect();
+    let sensors = [serde_json::json!({"name": "audio", "units": "wav"})];
+    let payload = serde_json::json!({"interval_ms": 0.0625, "sensors": sensors, "values": values});
+    let scratch = Scratch::new();
+    scratch.write("beep.1.json", serde_json::json!({"payload": payload}).to_string());
+    let data = scratch.read("beep.1.json", &ReadOptions::default()).unwrap().data;
+    assert!(data == read(wav(16_000, 1, 16, &clean)).unwrap());
+}
+
+#[test]
 fn resampling_lets_nothing_fold_back_and_keeps_an_offset() {
     let high: Vec<f64> = tone(11_000.0, 48_000, 0.5).iter().map(|sample| sample + 0.125).collect();
     let data = read(wav(48_000, 1, 16, &high)).unwrap();

@@ -104,7 +104,7 @@ impl Sort {
             Self::Sound
         } else if path.metadata().is_ok_and(|found| found.len() == 0) {
             Self::Other
-        } else if ending == "json" {
+        } else if ending == "json" || ending == "cbor" {
             let text = OpenFile::open(path).and_then(|opened| opened.into_text(path));
             if text.is_ok_and(|(text, _)| !json::has_recordings(&text)) {
                 Self::Other

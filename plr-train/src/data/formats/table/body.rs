@@ -60,6 +60,18 @@ impl<'a> Body<'a> {
         cells.len() == self.width && self.numbers(cells) == self.numeric.len()
     }
 
+    /// Whether names run into a row, as when a logger's buffer was too small for its header.
+    pub fn is_joined_header(&self, cells: &[&str]) -> bool {
+        let (names, row) = cells.split_at(cells.len().saturating_sub(self.width));
+        let is_reading = |&column: &usize| column == 0 || is_number(row[column]);
+        !names.is_empty()
+            && names.iter().all(|name| name.contains(char::is_alphabetic) && !is_number(name))
+            && self.numeric.len() > 2
+            && self.numeric[0] == 0
+            && row[0].ends_with(|c: char| c.is_ascii_digit())
+            && self.numeric.iter().all(is_reading)
+    }
+
     /// Whether the cell's text is also found in another row's cell of that column.
     fn recurs(&self, cells: &[&str], column: usize) -> bool {
         self.rows.iter().any(|row| row.get(column) == Some(&cells[column]) && row != cells)

@@ -120,6 +120,14 @@ impl<'a> Sheet<'a> {
             .collect();
         let (header, start) = body.find_start(&top);
         let header = header.or_else(|| late_header(&records, separator, &body));
+        let first = records.get(header.unwrap_or(start)).filter(|_| separator.0 != b' ');
+        if let Some(first) = first.filter(|it| body.is_joined_header(&separator.split(it.text))) {
+            return Err(format!(
+                "line {}: the header is cut short or lacks its line end, and is joined to the \
+                 first row; give it a line of its own, with a name for each column",
+                first.line
+            ));
+        }
         let mut skipped: Vec<usize> =
             (0..start).filter(|&row| Some(row) != header).map(|row| records[row].line).collect();
         let header_text = header.map(|row| records[row].text);

@@ -1,43 +1,29 @@
 //! From bytes in any usual encoding to the records of a text file.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use crate::base::data_error::Parsed;
 
 pub(crate) const UNKNOWN_FORMAT: &str = "the format is not known; the known ones are pictures (PNG, JPEG, Netpbm, \
-    BMP, TIFF, WebP), text tables, .xlsx, LIBSVM, IDX, NumPy and MATLAB";
+    BMP, TIFF, WebP), sound, text tables, .xlsx, LIBSVM, IDX, NumPy and MATLAB. If it is text, save it as UTF-8";
 
-/// Decodes UTF-8 and UTF-16, with or without a byte-order mark, and else Windows-1252.
-pub(crate) fn decode(mut bytes: Vec<u8>) -> Parsed<String> {
-    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or_else(|| (unmarked(&bytes), 0));
-    bytes.drain(..mark);
-    let convert = |encoding: &'static Encoding, bytes: &[u8]| {
-        encoding.decode_without_bom_handling(bytes).0.into_owned()
-    };
-    let text = if encoding == UTF_8 {
-        String::from_utf8(bytes).unwrap_or_else(|error| convert(WINDOWS_1252, error.as_bytes()))
-    } else {
-        convert(encoding, &bytes)
-    };
+/// The detector is slow from the first byte that is not ASCII, so it gets at most this many more.
+const JUDGED_BYTES: usize = 1 << 14;
+
+/// The text, in the encoding that its byte-order mark names or that a browser would guess.
+pub(crate) fn decode(bytes: Vec<u8>) -> Parsed<String> {
+    let ascii = bytes.chunks(1024).take_while(|chunk| chunk.is_ascii()).count() * 1024;
+    let judged = &bytes[ascii.saturating_sub(1024)..bytes.len().min(ascii + JUDGED_BYTES)];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(judged, false);
+    // A lone `µ` or `ã` proves little, so the guess leans to Western Europe, as it does under .de.
+    let text = detector.guess(Some(b"de"), Utf8Detection::Allow).decode(&bytes).0.into_owned();
     let is_binary = |c: &char| c.is_control() && !c.is_whitespace() && *c != '\u{1b}';
     let head = || text.chars().take(1000);
     if head().filter(is_binary).count() > 2 + head().count() / 16 {
         return Err(UNKNOWN_FORMAT.into());
     }
     Ok(text)
-}
-
-/// In UTF-16, every other byte of digits and separators is zero.
-fn unmarked(bytes: &[u8]) -> &'static Encoding {
-    let (units, _) = bytes[..bytes.len().min(1000)].as_chunks::<2>();
-    let mostly = |zero: usize| {
-        units.iter().filter(|unit| unit[zero] == 0 && unit[1 - zero] != 0).count() > units.len() / 2
-    };
-    match (mostly(0), mostly(1)) {
-        (true, _) => UTF_16BE,
-        (_, true) => UTF_16LE,
-        _ => UTF_8,
-    }
 }
 
 /// One row of a table. It spans several lines if a quoted cell does.

@@ -80,7 +80,7 @@ pub(super) fn join(
 
 fn clip(part: Part) -> Result<Clip, DataError> {
     if !matches!(part.content, Content::Sound) {
-        let problem = "it is no sound, but the training data is; pass WAV, FLAC, Ogg or MP3 files";
+        let problem = "it is no sound, but the training data is; pass sound files, such as WAV";
         return Err(DataError::file(&part.path, problem));
     }
     let first = |names: Option<Vec<String>>| names?.into_iter().next();
@@ -174,6 +174,7 @@ fn usable(
         *silence.entry(clip.label.clone()).or_default() += if is_silent { 1 } else { -1 };
     }
     let mut faults: BTreeMap<(&str, &str), Vec<String>> = BTreeMap::new();
+    let mut notes: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     let mut kept = Vec::new();
     for ((clip, sound), is_silent) in clips.into_iter().zip(sounds).zip(silent) {
         let name = shown(&clip.path);
@@ -203,6 +204,9 @@ fn usable(
                 .or_default()
                 .push(name);
         }
+        if let Some(note) = sound.as_ref().and_then(|sound| sound.note) {
+            notes.entry(note).or_default().push(shown(&clip.path));
+        }
         kept.extend(sound.map(|sound| (clip, sound.samples)));
     }
     let said = faults.into_iter().map(|((verb, fault), names)| {
@@ -213,6 +217,9 @@ fn usable(
         return Err(DataError::Samples(format!("no sound is left: {}", said.join("; "))));
     }
     context.warnings.extend(said);
+    context.warnings.extend(notes.into_iter().map(|(note, names)| {
+        format!("in {}, {note}: {}", counted(names.len(), "file"), listed(names))
+    }));
     kept.iter().for_each(|(clip, _)| _ = silence.remove(&clip.label));
     let mut lost: Vec<String> = silence.keys().map(|label| quoted(label)).collect();
     lost.sort();
