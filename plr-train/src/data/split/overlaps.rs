@@ -74,8 +74,8 @@ fn chains(pieces: &[&[u8]], size: usize, channels: usize) -> Option<Vec<(usize, 
     // Chains are placed backwards from their ends, which leave room for all shifts.
     let end = links.iter().flatten().map(|link| link.0).sum();
     let mut found: Vec<(usize, usize)> = (0..pieces.len()).map(|at| (at, end)).collect();
-    for mut at in 0..pieces.len() {
-        let mut path = Vec::new();
+    for first in 0..pieces.len() {
+        let (mut at, mut path) = (first, Vec::new());
         while let Some((shift, other)) = links[at].take() {
             path.push((at, shift, other));
             at = other;
