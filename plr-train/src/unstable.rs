@@ -13,7 +13,7 @@ pub use crate::base::settings::{Solver, Targets};
 pub use crate::base::signal_features::SignalFeatures;
 pub use crate::base::text::printable;
 pub use crate::cli::main;
-pub use crate::data::assemble::read::read_any;
+pub use crate::data::read::read_any;
 pub use crate::data::set::limits;
 pub use crate::data::set::samples::{Samples, Shape};
 pub use crate::data::set::schema::Schema;

@@ -15,7 +15,7 @@ use crate::cli::print::json::write_json;
 use crate::cli::print::messages::{tell, tell_all};
 use crate::cli::read::read_sparing;
 use crate::data;
-use crate::data::assemble::options::Labels;
+use crate::data::rules::options::Labels;
 use crate::model::adaptation::{Adaptation, Basis};
 use crate::model::file::Model;
 

@@ -19,7 +19,7 @@ use crate::cli::print::evaluation::{
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::{tell, tell_all};
 use crate::cli::read::read_sparing;
-use crate::data::assemble::options::Labels;
+use crate::data::rules::options::Labels;
 use crate::model::evaluation::Evaluation;
 use crate::model::events::FalseAlarms;
 use crate::report::Report;
@@ -102,6 +102,19 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some(least) = args.min_accuracy.filter(|&least| evaluation.accuracy() < least) {
         let [accuracy, least] = [evaluation.accuracy(), least].map(|share| percent(Some(share)));
         tell(&format!("error: the accuracy of {accuracy} is below --min-accuracy, {least}"));
+        return Ok(ExitCode::FAILURE);
+    }
+    // A file that could not be read was not classified rightly.
+    let unreadable = data.provenance.unreadable_share;
+    if args.min_accuracy.is_some_and(|least| evaluation.accuracy() * (1.0 - unreadable) < least) {
+        let share = percent(Some(unreadable));
+        tell(&format!(
+            "error: {share} of the files gave no sample, and count against --min-accuracy"
+        ));
+        return Ok(ExitCode::FAILURE);
+    }
+    if let Some(loss) = args.min_accuracy.and(data.provenance.losses.first()) {
+        tell(&format!("error: --min-accuracy cannot be met: {loss}"));
         return Ok(ExitCode::FAILURE);
     }
     printed?;

@@ -22,6 +22,10 @@ pub struct Args {
     #[arg(long, conflicts_with = "json")]
     csv: bool,
 
+    /// A class in which nothing happens, so that all its windows count. May be repeated
+    #[arg(long, value_name = "LABEL")]
+    background: Vec<String>,
+
     /// Prints one JSON object
     #[arg(long)]
     json: bool,
@@ -33,7 +37,8 @@ pub struct Args {
 pub fn run(args: Args, given: &ArgMatches) -> anyhow::Result<ExitCode> {
     match &args.paths[..] {
         [path] if is_model(path) => {
-            if let Some(flag) = args.csv.then(|| "csv".into()).or_else(|| reading_flag(given)) {
+            let own = args.csv.then_some("csv").or(args.background.first().and(Some("background")));
+            if let Some(flag) = own.map(String::from).or_else(|| reading_flag(given)) {
                 let path = shown(path);
                 let problem =
                     format!("--{flag} is about data, but {path} is a model; leave it out\n");
@@ -44,7 +49,7 @@ pub fn run(args: Args, given: &ArgMatches) -> anyhow::Result<ExitCode> {
                 if args.json { serde_json::to_string(&summary)? } else { summary.to_string() };
             writeln!(io::stdout(), "{text}")?;
         }
-        paths => inspect_data::run(paths, &args.reading, args.csv, args.json)?,
+        paths => inspect_data::run(paths, &args.reading, &args.background, args.csv, args.json)?,
     }
     Ok(ExitCode::SUCCESS)
 }

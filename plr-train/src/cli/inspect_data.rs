@@ -5,17 +5,30 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use crate::base::text::quoted;
 use crate::cli::flags::data::DataFlags;
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::tell_all;
-use crate::data::assemble::read::{Loaded, read_any};
+use crate::data::read::{Loaded, read_any};
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::Samples;
 use crate::data::set::warnings::warnings;
 use crate::data::set::windows::Windows;
 
-pub fn run(paths: &[PathBuf], flags: &DataFlags, csv: bool, json: bool) -> anyhow::Result<()> {
-    let Loaded { data, test, notes, .. } = read_any(paths, &flags.options())?;
+pub fn run(
+    paths: &[PathBuf],
+    flags: &DataFlags,
+    background: &[String],
+    csv: bool,
+    json: bool,
+) -> anyhow::Result<()> {
+    let options = background.iter().fold(flags.options(), |options, it| options.background(it));
+    let Loaded { data, test, notes, .. } = read_any(paths, &options)?;
+    if let Some(label) =
+        background.iter().find(|it| data.samples().cut().is_none() || !data.classes().contains(it))
+    {
+        anyhow::bail!("--background is {}, but no recording has that label", quoted(label));
+    }
     let warnings = warnings(&data, test.as_ref());
     tell_all("note", &notes);
     tell_all("warning", &warnings);

@@ -12,7 +12,7 @@ use crate::cli::flags::model::ModelArgs;
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::{tell, tell_all};
 use crate::cli::read::read_like;
-use crate::data::assemble::options::Labels;
+use crate::data::rules::options::Labels;
 use crate::model::answer::Answer;
 
 #[derive(clap::Args)]

@@ -6,7 +6,7 @@ use crate::cli::flags::data::DataFlags;
 use crate::cli::output::Outputs;
 use crate::cli::print::messages::{tell, tell_all};
 use crate::data;
-use crate::data::assemble::options::Labels;
+use crate::data::rules::options::Labels;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::expected::Expected;
 

@@ -15,7 +15,7 @@ use crate::cli::print::json::write_json;
 use crate::cli::print::messages::{tell, warn_of_resends};
 use crate::cli::print::progress::counting_bar;
 use crate::cli::read::read_like;
-use crate::data::assemble::options::Labels;
+use crate::data::rules::options::Labels;
 use crate::data::set::dataset::Dataset;
 use crate::device::listening::Listening;
 use crate::device::project::{OptLevel, Project};

@@ -4,15 +4,19 @@
 //! [`read_like`] reads later files as the training file was read. `docs/data.md` lists the
 //! formats and the rules for guessing.
 
-// Imports go one way: `assemble` uses `formats`, and both use `set`.
-pub(crate) mod assemble;
+pub(crate) mod apply;
+pub(crate) mod files;
 pub(crate) mod formats;
+pub(crate) mod guess;
+pub(crate) mod log;
+pub(crate) mod read;
+pub(crate) mod rules;
 pub(crate) mod set;
 pub(crate) mod split;
 
 pub use crate::base::data_error::DataError;
-pub use assemble::options::{LabelColumn, Labels, ReadOptions};
-pub use assemble::read::{Loaded, read, read_like};
-pub use assemble::timing::Length;
+pub use read::{Loaded, read, read_like};
+pub use rules::options::{LabelColumn, Labels, ReadOptions};
+pub use rules::timing::Length;
 pub use set::dataset::Dataset;
 pub use set::expected::Expected;

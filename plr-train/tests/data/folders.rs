@@ -56,7 +56,7 @@ fn flags_for_tables_are_refused_unless_they_came_with_the_training_table() {
     let by_column = plain().label_column("last".parse().unwrap());
     assert_refused(scratch.read("set", &by_column), "--label-column is about tables");
     for options in [plain().shape(1, 1), plain().column_major(true)] {
-        assert_refused(scratch.read("set", &options), "are about flat rows");
+        assert_refused(scratch.read("set", &options), "is about flat rows");
     }
     let options = by_column.shape(1, 1);
     let training = read(&scratch.write("rows.csv", "200,a\n100,b\n"), &options).unwrap().data;

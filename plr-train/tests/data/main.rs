@@ -1,6 +1,7 @@
 //! The readers, on files that the tests write.
 
 mod arrays;
+mod as_recorded;
 mod captures;
 mod columns;
 mod damage;

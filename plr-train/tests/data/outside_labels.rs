@@ -65,8 +65,8 @@ fn a_label_column_is_not_overruled_by_names_that_are_no_classes() {
     let by_class = |_, i: usize| format!("{},{}", readings(i % 2, i), i % 2);
     for (names, header) in [
         (["part1.csv", "part2.csv"], ""),
-        (["kitchen.csv", "garden.csv"], ""),
-        (["kitchen.csv", "garden.csv"], "a,b,quality\n"),
+        (["part1.csv", "part2.csv"], "a,b,status\n"),
+        (["kitchen.csv", "garden.csv"], "a,b,activity\n"),
         (["ann/log.csv", "bob/log.csv"], "a,b,label\n"),
     ] {
         assert_eq!(
@@ -74,6 +74,22 @@ fn a_label_column_is_not_overruled_by_names_that_are_no_classes() {
             "2 0:20 1:20",
             "{names:?}"
         );
+    }
+}
+
+#[test]
+fn a_flag_settles_between_names_and_a_column_that_could_both_be_labels() {
+    for header in ["", "a,b,quality\n"] {
+        let by_class = |_, i: usize| format!("{},{}", readings(i % 2, i), i % 2);
+        let scratch = tables(&["kitchen.csv", "garden.csv"], header, by_class);
+        assert_refused(
+            scratch.read("", &plain()),
+            "--label-column with its number, or --label-pattern",
+        );
+        let by_column = plain().label_column("3".parse().unwrap());
+        assert_eq!(outline(scratch.read("", &by_column)), "2 0:20 1:20");
+        let by_name = plain().label_pattern("^[^.]+".parse().unwrap());
+        assert_eq!(outline(scratch.read("", &by_name)), "3 garden:20 kitchen:20");
     }
 }
 

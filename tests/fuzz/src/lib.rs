@@ -40,7 +40,7 @@ pub mod record {
 
 use std::sync::LazyLock;
 
-use data::assemble::read::read_any;
+use data::read::read_any;
 pub use data::set::schema::Schema;
 use data::set::warnings::warnings;
 use data::{Expected, LabelColumn, Labels, Length, ReadOptions};

@@ -91,7 +91,8 @@ fn the_trainers_special_rules_hold() {
     assert_one(&import("report", "device"), "goes sideways");
     assert_one(&import("solver", "data"), "solver imports only base");
     assert_one(&import("data/set/a", "data/formats/b"), "goes up, from set to formats");
-    for (from, to) in [("export", "device"), ("solver", "base"), ("data/assemble", "data/set")] {
+    assert_one(&import("data/apply/a", "data/guess/b"), "goes up, from apply to guess");
+    for (from, to) in [("export", "device"), ("solver", "base"), ("data/apply", "data/set")] {
         assert_eq!(import(from, to), [""; 0]);
     }
 }

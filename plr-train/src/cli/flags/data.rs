@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use crate::cli::flags::values::{parse_rate, parse_size};
-use crate::data::assemble::options::{LabelColumn, LabelPattern, ReadOptions};
-use crate::data::assemble::timing::Length;
+use crate::data::rules::options::{LabelColumn, LabelPattern, ReadOptions};
+use crate::data::rules::timing::Length;
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Reading data")]

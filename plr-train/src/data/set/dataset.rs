@@ -29,7 +29,7 @@ pub struct Dataset {
     pub(crate) labels: Vec<usize>,
     pub(crate) classes: Vec<String>,
     pub(crate) origins: Vec<Origin>,
-    schema: Schema,
+    pub(crate) schema: Schema,
     /// The file of `--labels`, if the set was read with one.
     pub(crate) labels_file: Option<PathBuf>,
     /// The readers fill this in, before anything is split.

@@ -19,12 +19,12 @@ impl Dataset {
         recordings: Vec<Vec<f32>>,
         labels: &[impl AsRef<str>],
     ) -> Result<Self, DataError> {
-        let is_unsound = |values: &Vec<f32>| values.iter().any(|value| !value.is_finite());
-        if let Some(at) = recordings.iter().position(is_unsound) {
+        let is_invalid = |values: &Vec<f32>| values.iter().any(|value| !value.is_finite());
+        if let Some(at) = recordings.iter().position(is_invalid) {
             let problem = format!("recording {} has a value that is not finite", at + 1);
             return Err(DataError::Samples(problem));
         }
-        cut.check().map_err(DataError::Samples)?;
+        cut.checked()?;
         windows_of(cut, numbered(recordings), labels, Samples::Signals)
     }
 
@@ -36,7 +36,7 @@ impl Dataset {
         sounds: Vec<Vec<i16>>,
         labels: &[impl AsRef<str>],
     ) -> Result<Self, DataError> {
-        cut.check().map_err(DataError::Samples)?;
+        cut.checked()?;
         if cut.channels != 1 || cut.rate.is_none() {
             return Err(DataError::Samples("sounds must have one channel and a rate".into()));
         }

@@ -52,7 +52,7 @@ impl Layout {
         let columns =
             runs.into_iter().flat_map(|(start, length)| start..start.saturating_add(length));
         let inputs: Vec<usize> = columns.map(&mut take).collect::<Option<_>>()?;
-        let is_sound = !inputs.is_empty() && label.is_none_or(|label| take(label).is_some());
-        is_sound.then_some(Self { width, inputs, label })
+        let is_valid = !inputs.is_empty() && label.is_none_or(|label| take(label).is_some());
+        is_valid.then_some(Self { width, inputs, label })
     }
 }

@@ -23,6 +23,10 @@ pub const BYTES: u64 = 4 << 30;
 pub const CHANNELS: usize = 32;
 /// Readings in a window, or in a step.
 pub const WINDOW: usize = 1 << 20;
+/// Windows in a data set.
+pub const WINDOWS: usize = 2_000_000;
+/// Values in all recordings of sensors, after resampling: 1 GB.
+pub const SIGNAL_VALUES: usize = 250_000_000;
 /// Readings a second.
 pub const RATE: f32 = 1e7;
 /// Samples a second in a sound file.

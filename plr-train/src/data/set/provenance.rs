@@ -25,6 +25,8 @@ pub(crate) struct Provenance {
     pub has_clock: bool,
     /// The warnings about class folders that gave no sample.
     pub losses: Vec<String>,
+    /// The share of the files that were meant as samples, and gave none.
+    pub unreadable_share: f64,
 }
 
 impl Provenance {
@@ -37,6 +39,7 @@ impl Provenance {
             places: pick(&self.places, indices),
             has_clock: self.has_clock,
             losses: self.losses.clone(),
+            unreadable_share: self.unreadable_share,
         }
     }
 }

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use crate::base::data_error::DataError;
+use crate::base::text::quoted;
 use crate::data::set::layout::{LabelSource, Layout};
-use crate::data::set::view::{Crop, Reach};
+use crate::data::set::view::{Crop, RangeScope};
 
 /// What it takes to read a later file as the training file was read: the scale of its values,
 /// their order, the place of the label and the names of the columns.
@@ -24,7 +25,7 @@ pub struct Schema {
     /// Only for a table that was more than its inputs in their order, and its label.
     pub(crate) layout: Option<Layout>,
     pub(crate) label_source: LabelSource,
-    pub(crate) reach: Reach,
+    pub(crate) scope: RangeScope,
     pub(crate) crop: Option<Crop>,
     /// The size of the pictures in flat rows, before the crop.
     pub(crate) uncropped: Option<(usize, usize)>,
@@ -37,6 +38,10 @@ pub struct Schema {
     pub(crate) steady_classes: Option<Vec<[u8; 2]>>,
     /// The readings in a row, if each row was a recording of one channel.
     pub(crate) row_length: Option<usize>,
+    /// The seconds in a tick of the clock, if `--rate` gave it a length of its own.
+    pub(crate) tick: Option<f64>,
+    /// Whether the axes are those of CreateAI, whose y is the reverse of the chip's.
+    pub(crate) has_microbit_axes: bool,
 }
 
 /// The names of the measurements, or as much of them as there was room for.
@@ -64,7 +69,7 @@ const DIGEST: u8 = 9;
 const NUMBERED: u8 = 10;
 const LAYOUT: u8 = 11;
 const LABEL_SOURCE: u8 = 12;
-const REACH: u8 = 13;
+const SCOPE: u8 = 13;
 const CROP: u8 = 14;
 const UNCROPPED: u8 = 15;
 const SKIPS_BAD_ROWS: u8 = 16;
@@ -73,6 +78,8 @@ const GROUP_NAME: u8 = 18;
 const GROUP_PATTERN: u8 = 19;
 const STEADY_CLASSES: u8 = 20;
 const ROW_LENGTH: u8 = 21;
+const TICK: u8 = 22;
+const MICROBIT_AXES: u8 = 40;
 
 /// The names of pixels say little, so they get no more room than this.
 const MOST_BYTES_FOR_PICTURES: usize = 64;
@@ -103,6 +110,24 @@ impl Schema {
         let range =
             range.map(|(black, white)| ("range", format!("{black} is black and {white} is white")));
         range.into_iter().chain(self.crop.map(|crop| ("crop", crop.to_string()))).collect()
+    }
+
+    /// A line for each other rule that later files are read by.
+    pub(crate) fn source_lines(&self) -> Vec<(&'static str, String)> {
+        let column = |name: &String| format!("from the column {}", quoted(name));
+        let pattern = |text: &String| format!("from the pattern {}", quoted(text));
+        let labels = match &self.label_source {
+            LabelSource::Within => self.label_name.as_ref().map(column),
+            LabelSource::Folder => Some("from the folders".into()),
+            LabelSource::FileName => Some("from the files' names, or a list of them".into()),
+            LabelSource::Pattern(text) => Some(pattern(text)),
+        };
+        let groups =
+            self.group_name.as_ref().map(column).or(self.group_pattern.as_ref().map(pattern));
+        let clock = self.tick.map(|tick| format!("{:.0} ticks a second", 1.0 / tick));
+        let rest = self.steady_classes.as_ref().map(|_| "left out between gestures".into());
+        let lines = [("labels", labels), ("groups", groups), ("clock", clock), ("rest", rest)];
+        lines.into_iter().filter_map(|(name, text)| Some((name, text?))).collect()
     }
 
     /// Where the `inputs` stood in the training file.
@@ -144,13 +169,15 @@ impl Schema {
             self.layout.as_ref().map(|layout| entry(LAYOUT, layout.stored())),
             (self.label_source != LabelSource::Within)
                 .then(|| entry(LABEL_SOURCE, &self.label_source)),
-            (self.reach != Reach::Numbers).then(|| entry(REACH, self.reach)),
+            (self.scope != RangeScope::Numbers).then(|| entry(SCOPE, self.scope)),
             self.crop.map(|crop| entry(CROP, crop)),
             self.uncropped.map(|size| entry(UNCROPPED, size)),
             self.skips_bad_rows.then(|| entry(SKIPS_BAD_ROWS, ())),
             self.is_capture.then(|| entry(CAPTURE, ())),
             self.steady_classes.as_ref().map(|classes| entry(STEADY_CLASSES, classes)),
             self.row_length.map(|length| entry(ROW_LENGTH, length)),
+            self.tick.map(|tick| entry(TICK, tick)),
+            self.has_microbit_axes.then(|| entry(MICROBIT_AXES, ())),
         ];
         let mut bytes: Vec<u8> = essentials.into_iter().flatten().flatten().collect();
         let columns = match &self.columns {
@@ -178,11 +205,11 @@ impl Schema {
     /// Reads what [`to_bytes`](Self::to_bytes) wrote. Entries from later versions are skipped.
     #[doc(hidden)]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, DataError> {
-        let is_sound = |schema: &Self| {
+        let is_valid = |schema: &Self| {
             (schema.range)
                 .is_none_or(|(low, high)| low < high && low.is_finite() && high.is_finite())
         };
-        Self::parse(bytes).ok().filter(is_sound).ok_or_else(|| {
+        Self::parse(bytes).ok().filter(is_valid).ok_or_else(|| {
             DataError::Samples(
                 "the model's description of its training file is damaged; train it again".into(),
             )
@@ -205,7 +232,7 @@ impl Schema {
                     schema.layout = Some(layout.ok_or(postcard::Error::DeserializeBadEncoding)?);
                 }
                 LABEL_SOURCE => schema.label_source = value(body)?,
-                REACH => schema.reach = value(body)?,
+                SCOPE => schema.scope = value(body)?,
                 CROP => schema.crop = Some(value(body)?),
                 UNCROPPED => schema.uncropped = Some(value(body)?),
                 SKIPS_BAD_ROWS => schema.skips_bad_rows = true,
@@ -214,6 +241,8 @@ impl Schema {
                 GROUP_PATTERN => schema.group_pattern = Some(value(body)?),
                 STEADY_CLASSES => schema.steady_classes = Some(value(body)?),
                 ROW_LENGTH => schema.row_length = Some(value(body)?),
+                TICK => schema.tick = Some(value(body)?),
+                MICROBIT_AXES => schema.has_microbit_axes = true,
                 LABEL_NAME => schema.label_name = Some(value(body)?),
                 NAMES => schema.columns = Columns::Names(value(body)?),
                 HASHES => {

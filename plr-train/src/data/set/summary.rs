@@ -106,7 +106,7 @@ impl fmt::Display for Dataset {
         if let Some(names) = self.schema().column_names() {
             writeln!(f, "columns  {}", listed(names.iter().map(|name| quoted(name))))?;
         }
-        for (name, text) in self.schema().view_lines() {
+        for (name, text) in [self.schema().view_lines(), self.schema().source_lines()].concat() {
             writeln!(f, "{name:9}{text}")?;
         }
         if let Some((low, high)) = self.value_range() {

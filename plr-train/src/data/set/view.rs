@@ -54,7 +54,7 @@ impl fmt::Display for Crop {
 
 /// Which values the range of a set applies to. The order is part of the model format.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Reach {
+pub(crate) enum RangeScope {
     /// Rows and arrays. Picture files run from 0 to the most that they can hold.
     #[default]
     Numbers,
@@ -69,13 +69,15 @@ pub(crate) enum Reach {
 pub(crate) struct View {
     pub crop: Option<Crop>,
     pub range: Option<(f32, f32)>,
-    pub reach: Reach,
+    pub scope: RangeScope,
 }
 
 impl View {
     /// The black and the white of a picture file, unless they are the ends of its own scale.
     pub fn range_of_file(&self, is_deep: bool) -> Option<(f32, f32)> {
-        self.range.filter(|_| self.reach == Reach::All || is_deep && self.reach == Reach::DeepFiles)
+        self.range.filter(|_| {
+            self.scope == RangeScope::All || is_deep && self.scope == RangeScope::DeepFiles
+        })
     }
 }
 

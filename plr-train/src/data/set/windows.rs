@@ -4,8 +4,9 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::base::data_error::DataError;
 use crate::base::text::counted;
-use crate::data::set::limits;
+use crate::data::set::limits::{CHANNELS, RATE, WINDOW};
 
 /// How a stream of readings is cut into windows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,29 +38,24 @@ impl Cut {
         (span.start..(span.end + 1).saturating_sub(self.window)).step_by(self.step)
     }
 
-    pub(crate) fn check(&self) -> Result<(), String> {
-        if !(1..=limits::CHANNELS).contains(&self.channels) {
-            return Err(format!(
-                "the readings have {} channels, and the limit is 1 to {}; choose some with --columns",
-                self.channels,
-                limits::CHANNELS
-            ));
-        }
-        for (flag, readings) in [("--window", self.window), ("--step", self.step)] {
-            if !(1..=limits::WINDOW).contains(&readings) {
-                return Err(format!(
-                    "{flag} comes to {readings} readings, and the limit is 1 to {}",
-                    limits::WINDOW
-                ));
-            }
-        }
-        match self.rate {
-            Some(rate) if !(rate > 0.0 && rate <= limits::RATE) => Err(format!(
-                "the rate is {rate} Hz, but must be above 0 and at most {}; give it with --rate",
-                limits::RATE
-            )),
-            _ => Ok(()),
-        }
+    pub(crate) fn checked(self) -> Result<Self, DataError> {
+        let Self { channels, rate, window, step } = self;
+        let lengths = [("--window", window), ("--step", step)];
+        let problem = if !(1..=CHANNELS).contains(&channels) {
+            format!(
+                "the readings have {channels} channels, and the limit is 1 to {CHANNELS}; choose some with --columns"
+            )
+        } else if let Some((flag, length)) = lengths.iter().find(|it| !(1..=WINDOW).contains(&it.1))
+        {
+            format!("{flag} comes to {length} readings, and the limit is 1 to {WINDOW}")
+        } else if let Some(rate) = rate.filter(|&rate| !(rate > 0.0 && rate <= RATE)) {
+            format!(
+                "the rate is {rate} Hz, but must be above 0 and at most {RATE}; give it with --rate"
+            )
+        } else {
+            return Ok(self);
+        };
+        Err(DataError::Samples(problem))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use plr_tests::command::{fails, plr_train, succeeds};
 use plr_train::data::{Dataset, ReadOptions};
 use plr_train::unstable::{Cut, Samples};
 
@@ -195,6 +196,31 @@ fn a_long_sound_gives_a_window_for_each_word_and_background_gives_all() {
 }
 
 #[test]
+fn quiet_speakers_count_and_a_knock_leaves_a_hum_whole() {
+    let scaled = |hertz, seconds, gain: f64| {
+        Vec::from_iter(tone(hertz, 8000, seconds).iter().map(|it| it * gain))
+    };
+    let turn = |gain| [scaled(300.0, 1.0, 0.001), scaled(900.0, 0.4, gain)].concat();
+    let words = [3.0, 0.1, 0.5, 0.2, 0.6, 0.1].map(turn).concat();
+    assert_eq!(read(wav(8000, 1, 16, &words)).unwrap().len(), 6);
+    let hum = [scaled(100.0, 5.0, 0.2), scaled(900.0, 0.1, 3.0), scaled(100.0, 4.9, 0.2)].concat();
+    assert_eq!(read(wav(8000, 1, 16, &hum)).unwrap().len(), 19);
+}
+
+#[test]
+fn a_label_track_beside_a_sound_labels_its_stretches() {
+    let scratch = Scratch::new();
+    scratch.write("day.wav", wav(8000, 1, 16, &tone(441.0, 8000, 8.0)));
+    scratch.write("day.txt", "1.0\t1.5\tyes\n3.0\t3.0\tno\n5.0\t7.0\tnoise\n");
+    let data = scratch.read("", &ReadOptions::default()).unwrap().data;
+    assert_eq!(data.classes(), ["no", "noise", "yes"]);
+    assert_eq!(
+        (data.labels(), ends(&data)),
+        (&[2, 0, 1, 1, 1][..], vec![1.75, 3.5, 6.0, 6.5, 7.0])
+    );
+}
+
+#[test]
 fn cut_empty_and_silent_files_are_named_and_counted() {
     let beep = wav(8000, 1, 16, &tone(500.0, 8000, 1.0));
     let silence = wav(8000, 1, 16, &[0.0; 8000]);
@@ -221,6 +247,31 @@ fn cut_empty_and_silent_files_are_named_and_counted() {
         assert_mentions(warnings, count);
         assert!(warnings.iter().any(|text| text.contains(count) && text.contains(name)));
     }
+}
+
+#[test]
+fn unreadable_files_count_against_the_least_accuracy() {
+    let scratch = Scratch::new();
+    let names = ["high/1.wav", "high/2.wav", "low/1.wav", "low/2.wav"];
+    for (name, hertz) in names.iter().zip([2000.0, 2100.0, 300.0, 320.0]) {
+        scratch.write(&format!("set/{name}"), wav(8000, 1, 16, &tone(hertz, 8000, 0.25)));
+    }
+    let run = |name, flags: &str| {
+        let mut command = plr_train(name);
+        command.current_dir(scratch.path("")).args(flags.split(' '));
+        command
+    };
+    succeeds(&mut run(
+        "train",
+        "set --window 250ms --holdout 0 --hidden 8 --iterations 2 --no-unknown",
+    ));
+    succeeds(&mut run("inspect", "set --background low"));
+    let mut eval = run("eval", "model.plr set --min-accuracy 0.9");
+    succeeds(&mut eval);
+    for name in &names[2..] {
+        scratch.write(&format!("set/{name}"), "not a sound");
+    }
+    fails(&mut eval, "of the files gave no sample");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Dates, times of day and the ticks of a clock.
 
-use crate::data::formats::table::names::words;
+use crate::data::formats::table::names::{has_word, words};
 use crate::data::formats::table::number::Decimal;
 
 const DAY: f64 = 86_400.0;
@@ -12,24 +12,42 @@ pub(crate) struct Clock {
     pub ticks: Vec<f64>,
     /// Known if the clock's spelling or its name tells.
     pub seconds_per_tick: Option<f64>,
+    /// What the clock showed in the first row.
+    pub start: f64,
+    /// Whether it is named for the ticks of a timer, which may have any length.
+    pub counts_ticks: bool,
 }
 
 impl Clock {
     /// The clock in a column, if nearly every cell is a number or has a time of day.
     pub fn of(name: &str, cells: &[&str], decimal: Decimal) -> Option<Self> {
         if cells.iter().take(2).any(|cell| time_of_day(cell).is_some()) {
-            return filled(cells.iter().map(|cell| time_of_day(cell)).collect())
-                .map(Self::of_times);
+            let times = |spell: fn(&str) -> String| {
+                filled(cells.iter().map(|it| time_of_day(&spell(it))).collect())
+            };
+            let falls =
+                |times: &Vec<f64>| times.windows(2).filter(|pair| pair[1] < pair[0]).count();
+            let plain = times(str::to_owned)?;
+            let padded = (falls(&plain) > 0).then(|| times(with_milliseconds_padded)).flatten();
+            return Some(Self::of_times(
+                padded.filter(|it| 2 * falls(it) < falls(&plain)).unwrap_or(plain),
+            ));
         }
         let ticks = filled(cells.iter().map(|cell| decimal.parse_wide(cell)).collect())?;
-        let seconds_per_tick = unit_in(name).or(unix_unit(ticks[0])).or(spreadsheet_unit(&ticks));
-        Some(Self { ticks: ticks.iter().map(|tick| tick - ticks[0]).collect(), seconds_per_tick })
+        let (start, counts_ticks) = (ticks[0], has_word(name, "tick ticks cycles count counter"));
+        let seconds_per_tick = unit_in(name).or(unix_unit(start)).or(spreadsheet_unit(&ticks));
+        Some(Self {
+            ticks: ticks.iter().map(|it| it - start).collect(),
+            seconds_per_tick,
+            start,
+            counts_ticks,
+        })
     }
 
     /// The clock of times of day, which start again at midnight.
     pub fn of_times(times: Vec<f64>) -> Self {
-        let mut start = times.first().copied().unwrap_or_default();
-        let mut previous = start;
+        let first = times.first().copied().unwrap_or_default();
+        let (mut start, mut previous) = (first, first);
         let tick = |time: f64| {
             if time < previous - DAY / 2.0 {
                 start -= DAY;
@@ -37,8 +55,15 @@ impl Clock {
             previous = time;
             time - start
         };
-        Self { ticks: times.into_iter().map(tick).collect(), seconds_per_tick: Some(1.0) }
+        let ticks = times.into_iter().map(tick).collect();
+        Self { ticks, seconds_per_tick: Some(1.0), start: first, counts_ticks: false }
     }
+}
+
+/// Some loggers write 20 milliseconds as in `13:35:10:20`.
+fn with_milliseconds_padded(cell: &str) -> String {
+    cell.rsplit_once([':', '.'])
+        .map_or(cell.into(), |(seconds, millis)| format!("{seconds}.{millis:0>3}"))
 }
 
 /// The times, if at most one in ten is missing. Those lie on the line through their neighbours.
@@ -66,6 +91,8 @@ fn spreadsheet_unit(ticks: &[f64]) -> Option<f64> {
 /// The seconds in the unit that a name such as `time_ms` has in it.
 pub(crate) fn unit_in(name: &str) -> Option<f64> {
     words(name).iter().rev().find_map(|word| match word.as_str() {
+        "h" | "hr" | "hours" => Some(3600.0),
+        "min" | "mins" | "minutes" => Some(60.0),
         "s" | "sec" | "secs" | "second" | "seconds" => Some(1.0),
         "ms" | "msec" | "millis" | "millisecond" | "milliseconds" => Some(1e-3),
         "us" | "µs" | "μs" | "usec" | "micros" | "microsecond" | "microseconds" => Some(1e-6),

@@ -1,0 +1,120 @@
+//! The labels that Edge Impulse, Label Studio and Audacity export, for files and for parts of them.
+
+use serde_json::Value;
+
+use crate::base::data_error::Parsed;
+use crate::data::formats::table::clock::time_of_day;
+use crate::data::formats::table::number::any_number;
+use crate::data::set::labels;
+
+/// What the start and the end of a stretch count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scale {
+    /// From the start of the recording.
+    Seconds,
+    Readings,
+    /// The numbers in the recording's clock column.
+    Clock,
+}
+
+/// A labelled part of a recording.
+#[derive(Clone)]
+pub(crate) struct Stretch {
+    pub start: f64,
+    pub end: f64,
+    pub scale: Scale,
+    pub label: String,
+}
+
+/// What a list says of one file.
+#[derive(Default)]
+pub(crate) struct Listed {
+    /// The file, or nothing if the list is about a single recording.
+    pub name: Option<String>,
+    pub label: Option<String>,
+    pub stretches: Vec<Stretch>,
+    pub is_test: bool,
+}
+
+fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn label(value: &Value) -> Option<String> {
+    let text = if let [only] = items(value) { only } else { value }.as_str()?;
+    Some(labels::tidy(text)).filter(|label| !label.is_empty())
+}
+
+/// Edge Impulse's `info.labels`, or a JSON export of Label Studio's.
+pub(crate) fn from_json(text: &str) -> Parsed<Vec<Listed>> {
+    let unknown = |cause: &str| {
+        format!(
+            "this is no list of Edge Impulse's or Label Studio's ({cause}); export it again, or \
+             save a table with the columns file and label, and perhaps start and end"
+        )
+    };
+    let list: Value = serde_json::from_str(text).map_err(|cause| unknown(&cause.to_string()))?;
+    let found: Option<Vec<Listed>> = match &list {
+        Value::Array(tasks) => tasks.iter().map(label_studio).collect(),
+        _ => list["files"].as_array().and_then(|files| files.iter().map(edge_impulse).collect()),
+    };
+    found.ok_or_else(|| unknown("a file's name or a time is missing"))
+}
+
+fn edge_impulse(file: &Value) -> Option<Listed> {
+    let stretch = |part: &Value| {
+        let (start, end) = (part["startIndex"].as_f64()?, part["endIndex"].as_f64()?);
+        Some(Stretch { start, end, scale: Scale::Readings, label: label(&part["label"])? })
+    };
+    Some(Listed {
+        name: Some(file["path"].as_str()?.to_owned()),
+        label: label(&file["label"]["label"]),
+        stretches: items(&file["label"]["labels"]).iter().map(stretch).collect::<Option<_>>()?,
+        is_test: file["category"] == "testing",
+    })
+}
+
+/// A task in the full form, with `data` and `annotations`, or in the flat one.
+fn label_studio(task: &Value) -> Option<Listed> {
+    let fields = task.get("data").filter(|data| data.is_object()).unwrap_or(task).as_object()?;
+    let name = fields.values().filter_map(Value::as_str).find(|text| text.contains('/'))?;
+    let results = items(&task["annotations"][0]["result"]).iter().map(|result| &result["value"]);
+    let results: Vec<&Value> = results.chain(fields.values().flat_map(items)).collect();
+    let choice = results.iter().find_map(|result| label(&result["choices"]));
+    let label = choice.or(label(&task["choice"])).or(label(&task["label"]));
+    Some(Listed { name: Some(name.into()), label, stretches: regions(results)?, is_test: false })
+}
+
+/// Label Studio's stretches, which its CSV has as JSON in one cell.
+pub(crate) fn regions_in(cell: &str) -> Option<Vec<Stretch>> {
+    regions(serde_json::from_str::<Value>(cell).ok()?.as_array()?.iter().collect())
+}
+
+fn regions(results: Vec<&Value>) -> Option<Vec<Stretch>> {
+    let time = |it: &Value| it.as_f64().or(it.as_str().and_then(time_in));
+    let stretch = |region: &Value| {
+        let in_series = label(&region["timeserieslabels"]).map(|label| (label, Scale::Clock));
+        let (label, scale) = in_series.or(label(&region["labels"]).zip(Some(Scale::Seconds)))?;
+        Some(Stretch { start: time(&region["start"])?, end: time(&region["end"])?, scale, label })
+    };
+    results.into_iter().filter(|result| result.get("start").is_some()).map(stretch).collect()
+}
+
+/// A number, or the seconds in a time such as `10:15:00.5`.
+pub(crate) fn time_in(cell: &str) -> Option<f64> {
+    any_number(cell).or_else(|| time_of_day(cell))
+}
+
+/// Audacity's label track: seconds, seconds and a label, between tabs.
+pub(crate) fn from_track(text: &str) -> Option<Vec<Stretch>> {
+    let stretch = |line: &str| {
+        let mut cells = line.splitn(3, '\t');
+        let (start, end) = (any_number(cells.next()?)?, any_number(cells.next()?)?);
+        let label = labels::canonical(cells.next().filter(|label| !label.contains('\t'))?);
+        (start <= end).then_some(Stretch { start, end, scale: Scale::Seconds, label })
+    };
+    // A line that starts with a backslash gives the frequencies of the label above it.
+    let lines =
+        text.split(['\n', '\r']).filter(|it| !it.trim().is_empty() && !it.starts_with('\\'));
+    lines.map(stretch).collect::<Option<Vec<_>>>().filter(|stretches| !stretches.is_empty())
+}
