@@ -101,6 +101,31 @@ impl Project {
         build
     }
 
+    /// Fails with one command that installs all of these Rust targets that are missing.
+    pub(crate) fn require_targets<'t>(
+        &self,
+        targets: impl IntoIterator<Item = &'t str>,
+    ) -> Result<(), Error> {
+        let mut missing = Vec::new();
+        for target in targets {
+            let output = Command::new(env::var_os("RUSTC").unwrap_or(OsString::from("rustc")))
+                .args(["--print", "target-libdir", "--target", target])
+                .current_dir(&self.source)
+                .output()
+                .map_err(Error::starting("rustc", INSTALL_RUST))?;
+            // If rustc itself fails, cargo will say why.
+            let folder = String::from_utf8_lossy(&output.stdout);
+            if output.status.success() && !Path::new(folder.trim()).is_dir() {
+                missing.push(target);
+            }
+        }
+        let Some(first) = missing.first() else { return Ok(()) };
+        Err(Error::NotInstalled {
+            what: format!("the Rust target {first}"),
+            remedy: format!("run `rustup target add {}`", missing.join(" ")),
+        })
+    }
+
     /// Stores `bytes` under a name made from them, so that no other run replaces the file.
     fn store(&self, stem: &str, extension: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
         let mut hasher = DefaultHasher::new();
@@ -188,7 +213,7 @@ impl Build<'_> {
         }
         self.cargo.args(names.iter().flat_map(|&name| ["--bin", name])).stdin(Stdio::null());
         self.cargo.args(["--target", self.target]);
-        self.require_target()?;
+        self.project.require_targets([self.target])?;
         let output = self.cargo.output().map_err(Error::starting("cargo", INSTALL_RUST))?;
         if !output.status.success() {
             return Err(Error::Build(String::from_utf8_lossy(&output.stderr).trim().to_owned()));
@@ -200,24 +225,5 @@ impl Build<'_> {
             *path = self.project.store(&format!("{name}-{}", self.core), "elf", &elf)?;
         }
         Ok(paths)
-    }
-
-    fn require_target(&self) -> Result<(), Error> {
-        let target = self.target;
-        let output = Command::new(env::var_os("RUSTC").unwrap_or(OsString::from("rustc")))
-            .args(["--print", "target-libdir", "--target", target])
-            .current_dir(&self.project.source)
-            .output()
-            .map_err(Error::starting("rustc", INSTALL_RUST))?;
-        // If rustc itself fails, cargo will say why.
-        if !output.status.success()
-            || Path::new(String::from_utf8_lossy(&output.stdout).trim()).is_dir()
-        {
-            return Ok(());
-        }
-        Err(Error::NotInstalled {
-            what: format!("the Rust target {target}"),
-            remedy: format!("run `rustup target add {target}`"),
-        })
     }
 }
