@@ -3,12 +3,14 @@
 
 static struct {
     void begin(long) {}
+    explicit operator bool() { return true; }
     void print(const char *text) { printf("%s", text); }
     void println(const char *text) { printf("%s\n", text); }
     void println(int number) { printf("%d\n", number); }
 } Serial;
 
-static void delay(unsigned long) {}
+inline void delay(unsigned long) {}
+inline unsigned long millis() { return 0; }
 
 #include "Classify.ino"
 

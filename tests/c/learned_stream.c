@@ -34,6 +34,6 @@ int main(void) {
 
     EXPECT(listener_learner_refit(learner), 0); /* which starts its stream again */
     EXPECT(listener_detector_start(detector, sizeof detector, 1), 0);
-    EXPECT(listener_learner_listen(learner, detector, VALUES, COUNT(VALUES), show, NULL) >= 0, 1);
+    EXPECT(listener_learner_listen(learner, detector, VALUES, COUNT(VALUES), show, NULL) > 0, 1);
     return 0;
 }

@@ -66,6 +66,10 @@ static void row(void) {
     memcpy(values, VALUES, sizeof values);
     EXPECT(sensor_classify_row(values, &result), 0);
     SHOW(result, SENSOR_CLASSES);
+    static uint32_t work[SENSOR_ROW_BYTES / 4];
+    EXPECT(sensor_classify_row_in(work, sizeof work - 1, values, &result), SENSOR_ERROR_LENGTH);
+    EXPECT(sensor_classify_row_in(work, sizeof work, values, &result), 0);
+    SHOW(result, SENSOR_CLASSES);
     EXPECT(sensor_classify_row((void *)((char *)storage + 1), &result), SENSOR_ERROR_ALIGNMENT);
     values[2] = NAN;
     EXPECT(sensor_classify_row(values, &result), SENSOR_ERROR_VALUE);
@@ -80,5 +84,7 @@ int main(void) {
     picture();
     frames();
     row();
+    EXPECT(digits_self_test(), 0);
+    EXPECT(sensor_self_test(), 0);
     return 0;
 }

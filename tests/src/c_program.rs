@@ -21,27 +21,19 @@ pub const WARNINGS: [&str; 7] =
 pub struct Chip {
     /// The core.
     pub core: Core,
-    /// The value of `export --float-abi`.
-    pub floats: &'static str,
     /// GCC's flags.
     pub flags: &'static str,
 }
 
 impl Chip {
     /// A Cortex-M0.
-    pub const M0: Self = Self { core: Core::M0, floats: "soft", flags: "-mcpu=cortex-m0" };
-    /// A Cortex-M4 that passes floats in integer registers.
-    pub const SOFTFP: Self = Self {
-        core: Core::M4,
-        floats: "soft",
-        flags: "-mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -mfloat-abi=softfp",
-    };
+    pub const M0: Self = Self { core: Core::M0, flags: "-mcpu=cortex-m0" };
+    /// A Cortex-M4 that uses its FPU, but passes floats in integer registers.
+    pub const SOFTFP: Self =
+        Self { core: Core::M4, flags: "-mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -mfloat-abi=softfp" };
     /// A Cortex-M4 with hard floats.
-    pub const HARD: Self = Self {
-        core: Core::M4,
-        floats: "hard",
-        flags: "-mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -mfloat-abi=hard",
-    };
+    pub const HARD: Self =
+        Self { core: Core::M4, flags: "-mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -mfloat-abi=hard" };
 }
 
 /// A command for one of the tools that `scripts/install-tools --tests` installs.
@@ -75,7 +67,7 @@ fn joined(values: &[impl Display], between: &str) -> String {
     values.iter().map(ToString::to_string).collect::<Vec<_>>().join(between)
 }
 
-/// A folder with exports for one chip, each in a folder of its name.
+/// A folder with exports, each in a folder of its name, and the chip to build for.
 pub struct Bench {
     chip: Chip,
     dir: TempDir,
@@ -86,11 +78,24 @@ pub struct Bench {
 impl Bench {
     /// A folder with no exports yet.
     pub fn new(chip: Chip) -> Self {
-        let dir = or_fail(tempfile::tempdir());
-        let sections = or_fail(fs::read_to_string(source("sections.x")));
-        or_fail(fs::write(dir.path().join("link.x"), chip.core.memory_map(usize::MAX) + &sections));
+        Self::within(&std::env::temp_dir(), chip)
+    }
+
+    /// The same, inside `parent`.
+    pub fn within(parent: &Path, chip: Chip) -> Self {
+        let dir = or_fail(tempfile::tempdir_in(parent));
         or_fail(fs::write(dir.path().join("inputs.h"), ""));
-        Self { chip, dir, names: Vec::new(), inputs: "#include <stdint.h>\n".to_owned() }
+        let mut bench =
+            Self { chip, dir, names: Vec::new(), inputs: "#include <stdint.h>\n".into() };
+        bench.set_chip(chip);
+        bench
+    }
+
+    /// Builds for another chip from now on.
+    pub fn set_chip(&mut self, chip: Chip) {
+        let sections = or_fail(fs::read_to_string(source("sections.x")));
+        or_fail(fs::write(self.dir().join("link.x"), chip.core.memory_map(usize::MAX) + &sections));
+        self.chip = chip;
     }
 
     /// The folder.
@@ -98,15 +103,34 @@ impl Bench {
         self.dir.path()
     }
 
-    /// Runs `plr-train export` with these further flags, and returns the archive.
-    pub fn export(&mut self, name: &str, model: &[u8], flags: &[&str]) -> PathBuf {
+    /// Runs `plr-train export` with these further flags.
+    pub fn export(&mut self, name: &str, model: &[u8], flags: &str) {
         let file = format!("{name}.plr");
         or_fail(fs::write(self.dir().join(&file), model));
         let mut command = plr_train("export");
-        command.current_dir(self.dir()).args([&file, "-o", name, "--cpu", self.chip.core.name()]);
-        succeeds(command.args(["--float-abi", self.chip.floats]).args(flags));
+        succeeds(
+            command
+                .current_dir(self.dir())
+                .args([&file, "-o", name])
+                .args(flags.split_whitespace()),
+        );
         self.names.push(name.to_owned());
-        self.dir().join(format!("{name}/lib{name}.a"))
+    }
+
+    /// Takes a copy of each export of `other`, which saves building it again.
+    pub fn copy_exports(&mut self, other: &Self) {
+        for name in &other.names {
+            let paths = [name.clone(), format!("{name}.plr")].map(|path| other.dir().join(path));
+            succeeds(Command::new("cp").arg("-R").args(paths).arg(self.dir()));
+            self.names.push(name.clone());
+        }
+    }
+
+    /// Each export's archive or assembly file.
+    pub fn libraries(&self) -> Vec<PathBuf> {
+        let files =
+            self.names.iter().flat_map(|it| [format!("{it}/lib{it}.a"), format!("{it}/{it}.S")]);
+        files.map(|file| self.dir().join(file)).filter(|path| path.exists()).collect()
     }
 
     /// Adds an array to `inputs.h`. `declaration` is its type and its name.
@@ -117,7 +141,7 @@ impl Bench {
         or_fail(fs::write(self.dir().join("inputs.h"), &self.inputs));
     }
 
-    /// One of Arm's compilers, with the chip's flags, all warnings, and each export's header.
+    /// A compiler, with the chip's flags, all warnings, and each export's header.
     pub fn compiler(&self, program: &str) -> Command {
         let mut command = tool(program);
         command.current_dir(self.dir()).args(self.chip.flags.split(' ')).args(WARNINGS);
@@ -138,7 +162,7 @@ impl Bench {
         let mut gcc = self.compiler("arm-none-eabi-gcc");
         gcc.args(["-std=c99", "-Wl,--fatal-warnings", "-o", "program.elf"]).args(self.link_flags());
         gcc.arg(source("startup.c")).arg(program);
-        succeeds(gcc.args(self.names.iter().map(|name| format!("{name}/lib{name}.a"))));
+        succeeds(gcc.args(self.libraries()));
         self.dir().join("program.elf")
     }
 

@@ -22,11 +22,12 @@ mod learned_streams;
 #[cfg(feature = "learn")]
 mod learning;
 mod model;
+#[cfg(input = "picture")]
+mod pictures;
 mod pointers;
-#[cfg(not(streams))]
-mod samples;
+#[cfg(input = "row")]
+mod rows;
 mod status;
-#[cfg(any(not(input = "row"), feature = "learn"))]
 mod storage;
 #[cfg(streams)]
 mod streams;

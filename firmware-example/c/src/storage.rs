@@ -1,4 +1,5 @@
 //! State that lives in the caller's memory between calls.
+#![cfg_attr(input = "row", allow(dead_code, reason = "only a learner of rows keeps state"))]
 
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;

@@ -69,9 +69,8 @@ impl Core {
                 order: Order::Pairs,
                 costs_like: Self::M0,
                 loads_unaligned: false,
-                lacks_instructions: "defined(__riscv)",
+                has_instructions: "defined(__arm__)",
                 vector_macro: None,
-                arduino_mcus: &["cortex-m0plus", "cortex-m0"],
                 machine: Machine::new("microbit", (0, 256), (0x2000_0000, 16), 16),
             },
             Self::M3 => Spec {
@@ -83,9 +82,8 @@ impl Core {
                 order: Order::Pairs,
                 costs_like: Self::M3,
                 loads_unaligned: true,
-                lacks_instructions: "defined(__riscv) || __ARM_ARCH_ISA_THUMB < 2",
+                has_instructions: "defined(__thumb2__)",
                 vector_macro: None,
-                arduino_mcus: &["cortex-m3"],
                 machine: Machine::new("mps2-an385", (0, 4096), (0x2000_0000, 4096), 25),
             },
             Self::M4 => Spec {
@@ -97,15 +95,13 @@ impl Core {
                 order: Order::Dsp,
                 costs_like: Self::M4,
                 loads_unaligned: true,
-                lacks_instructions: "!defined(__ARM_FEATURE_DSP)",
+                has_instructions: "defined(__ARM_FEATURE_DSP)",
                 vector_macro: None,
-                arduino_mcus: &["cortex-m4"],
                 machine: Machine::new("mps2-an386", (0, 4096), (0x2000_0000, 4096), 25),
             },
             Self::M7 => Spec {
                 name: "m7",
                 full_name: "Cortex-M7",
-                arduino_mcus: &["cortex-m7", "imxrt1062"],
                 machine: Machine::new("mps2-an500", (0, 4096), (0x2000_0000, 4096), 25),
                 ..Self::M4.spec()
             },
@@ -114,8 +110,7 @@ impl Core {
                 full_name: "Cortex-M33",
                 target: "thumbv8m.main-none-eabihf",
                 feature: Some("dsp"),
-                lacks_instructions: "!defined(__ARM_FEATURE_DSP) || __ARM_ARCH < 8",
-                arduino_mcus: &["cortex-m33"],
+                has_instructions: "defined(__ARM_FEATURE_DSP) && __ARM_ARCH >= 8",
                 machine: Machine::new("mps2-an505", (0x1000_0000, 4096), (0x3800_0000, 4096), 20),
                 ..Self::M4.spec()
             },
@@ -126,7 +121,6 @@ impl Core {
                 order: Order::Helium,
                 costs_like: Self::M55,
                 vector_macro: Some("__ARM_FEATURE_MVE"),
-                arduino_mcus: &["cortex-m55"],
                 machine: Machine::new("mps3-an547", (0, 512), (0x2000_0000, 512), 32),
                 ..Self::M33.spec()
             },
@@ -139,9 +133,8 @@ impl Core {
                 order: Order::Pairs,
                 costs_like: Self::Rv32,
                 loads_unaligned: false,
-                lacks_instructions: "!defined(__riscv_mul) || !defined(__riscv_compressed)",
+                has_instructions: "defined(__riscv_div) && (defined(__riscv_compressed) || defined(__riscv_zca))",
                 vector_macro: None,
-                arduino_mcus: &["esp32c3", "esp32c6", "esp32h2"],
                 // All its memory is RAM, and its cycle counter reads nanoseconds.
                 machine: Machine::new("virt", (0x8000_0000, 4096), (0x8040_0000, 4096), 1000),
             },
@@ -162,13 +155,11 @@ pub(crate) struct Spec {
     pub costs_like: Core,
     /// Whether compiled code loads words from any address, unless it is told not to.
     pub loads_unaligned: bool,
-    /// A condition for the C preprocessor, under which a firmware's core cannot run this one's
+    /// A condition for the C preprocessor, under which a firmware's core can run this one's
     /// scalar code.
-    pub lacks_instructions: &'static str,
+    pub has_instructions: &'static str,
     /// The C macro that announces its vector instructions. Only code with hard floats uses them.
     pub vector_macro: Option<&'static str>,
-    /// What Arduino's boards with this core give as `build.mcu`.
-    pub arduino_mcus: &'static [&'static str],
     pub machine: Machine,
 }
 

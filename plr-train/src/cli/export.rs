@@ -20,9 +20,9 @@ pub struct Args {
     /// The model file
     model: PathBuf,
 
-    /// The firmware's core
+    /// Serves this core alone, and for C writes an archive [default: every core, as NAME.S]
     #[arg(long, value_name = "CORE")]
-    cpu: Core,
+    cpu: Option<Core>,
 
     /// The folder to write
     #[arg(short, long, value_name = "DIR")]
@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long)]
     name: Option<String>,
 
-    /// The firmware's -mfloat-abi [default: hard, if the core has an FPU]
+    /// With --cpu: whether the code uses the FPU [default: hard, if the core has an FPU]
     #[arg(long, value_name = "ABI")]
     float_abi: Option<FloatAbi>,
 
@@ -64,13 +64,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let dir = &args.output;
     anyhow::ensure!(dir.is_dir() || !dir.exists(), "{} is a file; give -o a folder", dir.display());
     let name = args.name.unwrap_or_else(|| name_for(&args.model));
-    let exporter = Exporter::new(&model, args.cpu).form(args.form).name(&name);
-    let exporter = args.float_abi.into_iter().fold(exporter, Exporter::float_abi);
+    let Args { form, cpu: core, float_abi: floats, strict_align, .. } = args;
+    let exporter = Exporter { model: &model, name: &name, form, core, floats, strict_align };
     let project = Project::find(args.firmware.as_deref())?;
-    if args.form != Form::Rust {
-        tell(&format!("building the library for {}; a core's first build takes longest", args.cpu));
+    if form != Form::Rust {
+        let cores = core.map_or("every core", Core::name);
+        tell(&format!("building the library for {cores}; a core's first build takes longest"));
     }
-    let files = exporter.strict_align(args.strict_align).build(&project)?;
+    let files = exporter.build(&project)?;
 
     let paths: Vec<PathBuf> = files.paths().map(|path| dir.join(path)).collect();
     for path in paths.iter().filter(|path| path.exists()) {

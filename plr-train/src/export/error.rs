@@ -22,10 +22,16 @@ pub enum Error {
     /// Hard floats were asked of a core without them.
     #[error("the core {0} has no hard floats; leave --float-abi out")]
     NoHardFloats(Core),
+    /// Floats were chosen for a library that serves every choice.
+    #[error("without --cpu, the library suits every float ABI; leave --float-abi out")]
+    FloatsWithoutCore,
+    /// A Rust project was asked for no core.
+    #[error("a Rust project is for one core; name it with --cpu")]
+    NoCore,
     /// The library could not be built.
     #[error(transparent)]
     Build(#[from] DeviceError),
-    /// What the compiler made cannot become an archive.
+    /// What the compiler made cannot become a library.
     #[error(
         "the compiled library is unusable: {0}; build it with Rust {rust}, as in \
          `RUSTUP_TOOLCHAIN={rust} plr-train export`", rust = env!("CARGO_PKG_RUST_VERSION")

@@ -23,12 +23,23 @@ pub(super) fn learns(model: &Model) -> bool {
     model.loaded().info().extra(extra::LEARNING).is_some()
 }
 
+/// Whether the model's code computes with floats. Streams take theirs apart in integers.
+pub(super) fn uses_floats(model: &Model) -> bool {
+    kind(model) == "row" || learns(model)
+}
+
 /// The values and flags that describe `model`.
 pub(super) fn describe(model: &Model, name: &str) -> Values {
     let info = *model.loaded().info();
     let mut values = Values::default();
     values.flag(kind(model), true);
     values.flag("learn", learns(model));
+    let c_value = match kind(model) {
+        "picture" => "uint8_t",
+        "sound" => "int16_t",
+        _ => "float",
+    };
+    values.set("c_value", c_value);
     values.set("notice", NOTICE);
     values.set("name", name);
     let upper = name.to_ascii_uppercase();
@@ -48,6 +59,7 @@ pub(super) fn describe(model: &Model, name: &str) -> Values {
     if let Some((width, height, channels)) = info.picture_size() {
         values.set("width", width);
         values.set("height", height);
+        values.set("format", if channels == 3 { "RGB888" } else { "GREY" });
         values.set("channels", channels);
     }
     if let Some((timing, channels)) = info.timing().zip(info.channels()) {
@@ -56,7 +68,6 @@ pub(super) fn describe(model: &Model, name: &str) -> Values {
         values.set("window", timing.window);
         values.set("step", timing.step);
         values.set("channels", channels);
-        values.set("c_value", if is_sound { "int16_t" } else { "float" });
         values.set("block", if is_sound { 256 } else { 1 });
         values.set("rust_zero", if is_sound { "0_i16" } else { "0.0_f32" });
         values.set("source", if is_sound { "microphone" } else { "sensors" });

@@ -1,17 +1,19 @@
 //! Writes a model as a library for C or for Arduino, or as a firmware project in Rust.
 
 mod archive;
-mod arduino;
-mod c;
+mod assembly;
 mod error;
 mod exporter;
 mod files;
 mod input;
 mod library;
+mod linked;
 mod manifest;
 mod name;
 mod processor;
 mod rust;
+mod self_test;
+mod split;
 mod template;
 mod transaction;
 

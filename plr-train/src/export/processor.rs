@@ -3,13 +3,12 @@
 use super::error::Error;
 use crate::base::cores::{Architecture, Core};
 
-/// How the firmware treats floats, as GCC's `-mfloat-abi` says.
+/// Whether code may use the FPU. No call passes a float by value, so either kind suits every ABI.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
-#[non_exhaustive]
 pub enum FloatAbi {
-    /// For soft and for softfp firmware: the library does not use the FPU
+    /// The code leaves the FPU and Helium alone
     Soft,
-    /// For firmware that passes floats in the FPU's registers
+    /// The code uses them, so the firmware must have them switched on
     Hard,
 }
 
@@ -33,6 +32,15 @@ impl Processor {
         Ok(Self { core, floats, strict_align })
     }
 
+    /// The fewest builds among which every core finds its tuned kernels, the most demanding first.
+    /// The M7 and the M33 run the M4's. Only a model that computes with floats gains from an FPU.
+    pub fn for_every_core(uses_floats: bool, strict_align: bool) -> Result<Vec<Self>, Error> {
+        let with_fpu = uses_floats.then_some((Core::M4, FloatAbi::Hard));
+        let without = [Core::M4, Core::M3, Core::M0, Core::Rv32].map(|core| (core, FloatAbi::Soft));
+        let all = [(Core::M55, FloatAbi::Hard)].into_iter().chain(with_fpu).chain(without);
+        all.map(|(core, floats)| Self::new(core, Some(floats), strict_align)).collect()
+    }
+
     /// The Rust target.
     pub fn target(self) -> &'static str {
         match self.floats {
@@ -46,32 +54,21 @@ impl Processor {
         if self.strict_align { &["-Ctarget-feature=+strict-align"] } else { &[] }
     }
 
+    pub fn is_arm(self) -> bool {
+        self.core.spec().architecture == Architecture::Arm
+    }
+
     pub fn description(self) -> String {
-        let spec = self.core.spec();
-        let floats = match (spec.architecture, self.floats) {
-            (Architecture::RiscV, _) => "-mabi=ilp32",
-            (Architecture::Arm, FloatAbi::Hard) => "-mfloat-abi=hard",
-            _ if self.core.target().ends_with("hf") => "-mfloat-abi=soft or softfp",
-            _ => "-mfloat-abi=soft",
-        };
-        format!("{}, with {floats}", spec.full_name)
+        let fpu = if self.floats == FloatAbi::Hard { " with its FPU on" } else { "" };
+        format!("{}{fpu}", self.core.spec().full_name)
     }
 
-    /// A condition for the C preprocessor, under which the firmware's core lacks instructions that
-    /// the library uses. A linker would not object to that.
-    pub fn lacks_instructions(self) -> String {
-        match (self.core.spec().vector_macro, self.floats) {
-            (Some(name), FloatAbi::Hard) => format!("!defined({name})"),
-            _ => self.core.spec().lacks_instructions.to_owned(),
-        }
-    }
-
-    /// A condition under which the firmware passes floats in another way than the library.
-    pub fn has_other_floats(self) -> &'static str {
-        match (self.core.spec().architecture, self.floats) {
-            (Architecture::RiscV, _) => "!defined(__riscv_float_abi_soft)",
-            (Architecture::Arm, FloatAbi::Soft) => "defined(__ARM_PCS_VFP)",
-            (Architecture::Arm, FloatAbi::Hard) => "!defined(__ARM_PCS_VFP)",
-        }
+    /// A condition for the C preprocessor, under which the firmware is built for the FPU and the
+    /// vector instructions that this code uses, if it uses any.
+    pub fn has_fpu(self) -> Option<String> {
+        (self.floats == FloatAbi::Hard).then(|| match self.core.spec().vector_macro {
+            Some(name) => format!("defined(__ARM_FP) && defined({name})"),
+            None => "defined(__ARM_FP)".to_owned(),
+        })
     }
 }

@@ -6,8 +6,8 @@ use object::build::elf::{Builder, Relocation, SectionData, SectionId, SymbolId};
 use object::read::elf::{FileHeader, SectionHeader, Sym};
 use object::{Endianness, LittleEndian as LE, elf};
 
-use super::linked::{Linked, Section};
-use super::split::Split;
+use crate::export::linked::{Linked, Section};
+use crate::export::split::Split;
 
 /// What a section's flags keep. Merging goes, since a name may now point into the section.
 const FLAGS: u32 = elf::SHF_ALLOC | elf::SHF_EXECINSTR | elf::SHF_WRITE;
@@ -24,11 +24,8 @@ pub(super) fn write(
     add(&mut file, b".shstrtab", elf::SHT_STRTAB, SectionData::SectionString);
     add(&mut file, b".strtab", elf::SHT_STRTAB, SectionData::String);
     let symbol_table = add(&mut file, b".symtab", elf::SHT_SYMTAB, SectionData::Symbol);
-    // Arm's attributes let the linker refuse another float ABI. RISC-V's name extensions that
-    // older linkers reject, and the header's flags state its ABI.
-    for section in linked.sections.iter().filter(|section| section.name == b".ARM.attributes") {
-        copy(&mut file, section);
-    }
+    // It gets no attributes. No call passes a float by value, so on Arm it suits every float ABI,
+    // and RISC-V's name extensions that older linkers reject.
 
     let copies: BTreeMap<usize, SectionId> =
         sections.iter().map(|&at| (at, copy(&mut file, &linked.sections[at]))).collect();

@@ -4,17 +4,15 @@
 //! the firmware's own. Here those helpers are private copies, so the archive neither changes the
 //! firmware's results nor depends on its libraries.
 
-pub(super) mod linked;
 mod member;
-mod split;
 
 use std::error::Error;
 use std::io::Cursor;
 
 use ar_archive_writer::{ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember};
 
-use linked::Linked;
-use split::Split;
+use super::linked::Linked;
+use super::split::Split;
 
 pub(super) fn member_name(prefix: &str, index: usize) -> String {
     format!("{prefix}_{index}.o")

@@ -9,6 +9,7 @@ use plr_infer::PixelFormat;
 use plr_tests::c_program::{Bench, Chip, tool};
 use plr_tests::command::succeeds;
 use plr_tests::device::{embedding, noise, project, run_and_compare};
+use plr_tests::extent::cases;
 use plr_tests::random_signal::RandomSignal;
 use plr_tests::trace::trace_calls;
 use plr_tests::{peers, shapes};
@@ -27,9 +28,9 @@ fn names(archive: &Path, which: &str) -> BTreeSet<String> {
 #[test]
 fn an_archive_defines_only_its_own_names_and_needs_no_others() {
     // Learning on an M0 needs the most helpers: soft floats, division, square roots and memcpy.
-    let model = include_bytes!("../../../../plr-infer/examples/adaptable.plr");
     let mut bench = Bench::new(Chip::M0);
-    let archive = bench.export("digits", model, &[]);
+    bench.export("digits", super::DIGITS, "--cpu m0");
+    let archive = bench.libraries().remove(0);
     let defined = names(&archive, "--defined-only");
     assert!(defined.iter().all(|name| name.starts_with("digits_")), "{defined:?}");
     assert!(names(&archive, "--undefined-only").is_subset(&defined));
@@ -68,7 +69,9 @@ fn c_takes_at_most_512_bytes_and_2_percent_more_than_rust() {
     let mut many_classes = edges;
     many_classes.classes = 32;
     let plain = peers::shapes()[0];
-    for (chip, fields) in [(Chip::M0, many_classes), (Chip::HARD, edges), (Chip::HARD, plain)] {
+    for (chip, fields) in
+        cases(&[(Chip::M0, many_classes), (Chip::HARD, plain)], &[(Chip::HARD, edges)])
+    {
         let model = shapes::file(fields, fields.bits, 0);
         let pixels = noise(28 * 28, 1);
         let harness = embedding(chip.core, &model, Entry::Bytes);
@@ -77,7 +80,7 @@ fn c_takes_at_most_512_bytes_and_2_percent_more_than_rust() {
 
         // With this name, the entry point is one that traces measure.
         let mut bench = Bench::new(chip);
-        bench.export("plr", &model, &[]);
+        bench.export("plr", &model, &format!("--cpu {}", chip.core));
         for collects_garbage in [false, true] {
             let code = linked_bytes(&bench, &["plr_classify"], collects_garbage) - model.len();
             println!("{chip:?}: {code} bytes in C, {} in Rust", harness.code_bytes());
@@ -110,7 +113,7 @@ fn frames_of_one_format_and_streams_take_at_most_512_bytes_more_than_in_rust() {
         Harness::embedding_for_frames(&project(), core, OptLevel::Speed, &picture, format);
     let in_rust = in_rust.unwrap();
     let mut bench = Bench::new(Chip::M0);
-    bench.export("plr", &picture, &[]);
+    bench.export("plr", &picture, "--cpu m0");
     let whole = added_by(&["plr_classify_frame", "plr_format_rgb565"], &bench, &picture, &in_rust);
     assert!(whole <= 512);
     // Rust's figure is for one call. Three take a little more, and far less than a `memcpy`.
@@ -120,6 +123,6 @@ fn frames_of_one_format_and_streams_take_at_most_512_bytes_more_than_in_rust() {
     let signal = RandomSignal::activities().file();
     let in_rust = embedding(core, &signal, Entry::Stream);
     let mut bench = Bench::new(Chip::M0);
-    bench.export("plr", &signal, &[]);
+    bench.export("plr", &signal, "--cpu m0");
     assert!(added_by(&["plr_stream_start", "plr_stream_push"], &bench, &signal, &in_rust) <= 512);
 }

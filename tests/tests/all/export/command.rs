@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use plr_tests::c_program::{Bench, Chip, tool};
-use plr_tests::command::{fails, json, plr_train, succeeds};
+use plr_tests::c_program::tool;
+use plr_tests::command::{fails, json, plr_train, stand_in, succeeds};
 use plr_train::device::Core;
 use serde_json::json;
 
@@ -21,9 +21,16 @@ fn export(dir: &Path, flags: &str) -> Command {
 }
 
 #[test]
-fn a_c_library_is_five_files_which_a_second_export_replaces() {
+fn a_c_library_is_six_files_which_a_second_export_replaces() {
     let dir = tempfile::tempdir().unwrap();
-    let files = ["parts_2.h", "libparts_2.a", "CMakeLists.txt", "zephyr/module.yml", "example.c"];
+    let files = [
+        "parts_2.h",
+        "libparts_2.a",
+        "CMakeLists.txt",
+        "zephyr/module.yml",
+        "library.json",
+        "example.c",
+    ];
     let report = json(&mut export(dir.path(), "--cpu m0 -o a/b"));
     assert_eq!(report["files"], json!(files.map(|file| format!("a/b/{file}"))));
 
@@ -134,30 +141,21 @@ fn impossible_names_and_floats_are_refused() {
         fails(export(dir.path(), "--cpu m0 -o out --name").arg(name), "choose another with --name");
     }
     fails(&mut export(dir.path(), "--cpu m3 -o out --float-abi hard"), "leave --float-abi out");
+    fails(&mut export(dir.path(), "-o out --float-abi soft"), "leave --float-abi out");
+    fails(&mut export(dir.path(), "-o out --for rust"), "name it with --cpu");
     assert!(!dir.path().join("out").exists());
 }
 
 #[test]
-fn an_arduino_library_has_the_specified_layout_and_its_sketch_runs_on_a_stand_in() {
-    let bench = Bench::new(Chip::M0);
-    let dir = bench.dir();
-    let earlier = dir.join("parts/src/cortex-m4/libparts.a");
-    fs::create_dir_all(earlier.parent().unwrap()).unwrap();
-    fs::write(&earlier, "!<arch>\nparts_0.o/ of another model").unwrap();
-    succeeds(&mut export(dir, "--cpu m0 -o parts --name parts --for arduino"));
-    assert!(!earlier.exists());
-    let properties = fs::read_to_string(dir.join("parts/library.properties")).unwrap();
-    let required = "name=parts version= author= maintainer= sentence= paragraph= category= url= \
-                    architectures= precompiled=true";
-    for start in required.split(' ') {
-        assert!(properties.lines().any(|line| line.starts_with(start)), "{start}");
-    }
-
-    let mut gcc = bench.compiler("arm-none-eabi-gcc");
-    gcc.args(bench.link_flags()).args(["-fno-exceptions", "-Iparts/src", "-o", "sketch.elf"]);
-    gcc.args(["startup.c", "arduino.cpp"].map(plr_tests::c_program::source));
-    succeeds(gcc.args(["-Iparts/examples/Classify", "-Lparts/src/cortex-m0plus", "-lparts"]));
-    assert!(bench.run(&dir.join("sketch.elf")).ends_with(", but not to be trusted\n"));
+fn missing_targets_are_named_all_at_once_and_leave_the_earlier_export() {
+    let dir = tempfile::tempdir().unwrap();
+    succeeds(&mut export(dir.path(), "--cpu m0 -o out"));
+    let before = contents(dir.path());
+    let mut command = export(dir.path(), "-o out");
+    let script = "case $* in *thumbv7m*|*riscv*) echo /nowhere ;; *) echo / ;; esac";
+    let _rustc = stand_in(command.env_remove("RUSTC"), "rustc", script);
+    fails(&mut command, "rustup target add thumbv7m-none-eabi riscv32imc-unknown-none-elf`");
+    assert_eq!(contents(dir.path()), before);
 }
 
 #[test]

@@ -4,14 +4,16 @@ use std::fs;
 
 use plr_infer::link::wire::FORMATS;
 use plr_infer::{Frame, Learner, LoadedModel, PixelFormat};
-use plr_tests::c_program::{Bench, Chip, WARNINGS, shown, source, tool};
+use plr_tests::c_program::{Bench, Chip, shown, source, tool};
 use plr_tests::command::succeeds;
 use plr_tests::device::noise;
+use plr_tests::extent::cases;
 use plr_tests::random_model::{RandomModel, sensor};
 use plr_tests::shapes;
 use plr_train::device::Core;
 
-const DIGITS: &[u8] = include_bytes!("../../../../plr-infer/examples/adaptable.plr");
+use super::{DIGITS, for_every_core};
+
 const SMALL_FRAME: Frame = Frame::new(PixelFormat::Rgb565, 20, 12);
 
 /// Labels that would end a comment, a string or a line, or would be taken for a template's key.
@@ -32,14 +34,13 @@ fn sensor_model() -> Vec<u8> {
     out
 }
 
-/// A bench for `samples.c`, and what that must print.
-fn samples(chip: Chip) -> (Bench, String) {
+/// Readies a bench that has `digits` for `samples.c`, and returns what that must print. The sensor's
+/// archive is for the M0, so that every Cortex-M runs it.
+pub fn samples(bench: &mut Bench) -> String {
     let sensor = sensor_model();
     let pixels = noise(12 * 61, 1);
     let values = Vec::from_iter(noise(13, 2).iter().map(|&byte| f32::from(byte) * 0.75 - 40.0));
-    let mut bench = Bench::new(chip);
-    bench.export("digits", DIGITS, &[]);
-    bench.export("sensor", &sensor, &[]);
+    bench.export("sensor", &sensor, "--cpu m0");
     bench.input("uint8_t PIXELS", &pixels);
     bench.input("float VALUES", &values);
 
@@ -51,51 +52,41 @@ fn samples(chip: Chip) -> (Bench, String) {
         expected += &shown(&digits.classify_frame(&frame, &pixels, work).unwrap());
     }
     let sensor = LoadedModel::load(&sensor).unwrap();
-    expected += &shown(&sensor.classify_row(&values, work).unwrap());
+    expected += &shown(&sensor.classify_row(&values, work).unwrap()).repeat(2);
     expected.extend(sensor.info().labels().map(|label| format!("{label}\n")));
-    (bench, expected)
+    expected
 }
 
 #[test]
 fn pictures_frames_and_rows_of_two_models_get_the_hosts_answers_or_an_error_code() {
-    let (bench, expected) = samples(Chip::M0);
-    assert_eq!(bench.run(&bench.build(&source("samples.c"))), expected);
+    let mut bench = for_every_core(Chip::M0);
+    let expected = samples(&mut bench);
+    let m3 = Chip { core: Core::M3, flags: "-mcpu=cortex-m3" };
+    let soft = Chip { core: Core::M4, flags: "-mcpu=cortex-m4 -mfloat-abi=soft" };
+    for chip in [Chip::M0, m3, soft, Chip::SOFTFP, Chip::HARD] {
+        bench.set_chip(chip);
+        assert_eq!(bench.run(&bench.build(&source("samples.c"))), expected, "{chip:?}");
+    }
+
+    // Zephyr's main thread has 1,024 bytes, and an interrupt takes up to 104 of them.
+    for (name, chip) in ["digits", "sensor", "listener"]
+        .into_iter()
+        .flat_map(|name| [(name, Chip::M0), (name, Chip::HARD)])
+    {
+        bench.set_chip(chip);
+        let example = bench.dir().join(name).join("example.c");
+        fs::copy(&example, bench.dir().join("example.c")).unwrap();
+        let stack: usize = bench.run(&bench.build(&source("stack.c"))).parse().unwrap();
+        println!("{name} on {}: {stack} bytes of stack", chip.core);
+        assert!(stack <= 880);
+        let mut cpp = bench.compiler("arm-none-eabi-g++");
+        succeeds(cpp.args(["-std=c++11", "-fsyntax-only", "-xc++"]).arg(&example));
+    }
 
     let header = fs::read_to_string(bench.dir().join("sensor/sensor.h")).unwrap();
     for line in ["#define SENSOR_CLASS_TWO_LINES 65 /* \"two\\012lines\" */", "/* 69 is \"猫\" */"]
     {
         assert!(header.contains(line), "{line}");
-    }
-}
-
-#[test]
-fn cmake_builds_that_program_with_hard_floats_and_the_headers_and_examples_are_clean() {
-    let (bench, expected) = samples(Chip::HARD);
-    let mut cmake = tool("cmake");
-    cmake.current_dir(bench.dir()).arg("-S").arg(source("")).args(["-B", "build"]).args([
-        "-DCMAKE_SYSTEM_NAME=Generic".to_owned(),
-        "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY".to_owned(),
-        "-DCMAKE_C_COMPILER=arm-none-eabi-gcc".to_owned(),
-        format!("-DCMAKE_C_FLAGS={} {}", Chip::HARD.flags, WARNINGS.join(" ")),
-        format!("-DCMAKE_EXE_LINKER_FLAGS={} -Wl,--gc-sections", bench.link_flags().join(" ")),
-        format!("-DEXPORTS={}", bench.dir().display()),
-    ]);
-    succeeds(&mut cmake);
-    succeeds(tool("cmake").current_dir(bench.dir()).args(["--build", "build"]));
-    assert_eq!(bench.run(&bench.dir().join("build/firmware")), expected);
-
-    for name in ["digits", "sensor"] {
-        let example = bench.dir().join(name).join("example.c");
-        assert!(bench.run(&bench.build(&example)).contains("% sure"));
-        let mut cpp = bench.compiler("arm-none-eabi-g++");
-        succeeds(cpp.args(["-std=c++11", "-fsyntax-only", "-xc++"]).arg(&example));
-    }
-    for (flags, advice) in
-        [("-mcpu=cortex-m3", "--cpu"), ("-mcpu=cortex-m4 -mfloat-abi=soft", "--float-abi")]
-    {
-        let mut gcc = tool("arm-none-eabi-gcc");
-        gcc.current_dir(bench.dir()).args(flags.split(' ')).args(["-E", "digits/digits.h"]);
-        plr_tests::command::fails(&mut gcc, advice);
     }
 }
 
@@ -112,10 +103,13 @@ fn a_learner_in_c_learns_saves_and_restores_as_the_hosts_does() {
     expected += &format!("{}\n", learner.save(&mut [0; 8192]).unwrap().len());
     expected += &shown(&learner.model().classify_frame(&SMALL_FRAME, &pixels, work).unwrap());
 
-    let mut bench = Bench::new(Chip::SOFTFP);
-    bench.export("digits", DIGITS, &[]);
+    let mut bench = for_every_core(Chip::M0);
     bench.input("uint8_t PIXELS", &pixels);
-    assert_eq!(bench.run(&bench.build(&source("learning.c"))), expected);
+    // The M0's own machine has too little RAM.
+    for chip in [Chip { core: Core::M3, ..Chip::M0 }, Chip::SOFTFP, Chip::HARD] {
+        bench.set_chip(chip);
+        assert_eq!(bench.run(&bench.build(&source("learning.c"))), expected, "{chip:?}");
+    }
 }
 
 #[test]
@@ -127,7 +121,7 @@ fn strict_align_makes_no_unaligned_load() {
         bench.input("uint8_t PIXELS", &pixels);
         bench
     };
-    for bits in [8, 4, 2] {
+    for bits in cases(&[8, 2], &[4]) {
         let mut fields = shapes::plain();
         // One group of each size.
         fields.hidden = 15;
@@ -140,10 +134,10 @@ fn strict_align_makes_no_unaligned_load() {
                 expected += &shown(&model.classify_frame(&frame, pixels, work).unwrap());
             }
         }
-        let strict = bench(&file, &["--strict-align"]);
+        let strict = bench(&file, "--cpu m4 --strict-align");
         assert_eq!(strict.run(&strict.build(&source("unaligned.c"))), expected, "{bits} bits");
         if bits == 8 {
-            let usual = bench(&file, &[]);
+            let usual = bench(&file, "--cpu m4");
             let status =
                 Core::M4.qemu(&usual.build(&source("unaligned.c"))).output().unwrap().status;
             assert_eq!(status.code(), Some(99), "the trap must catch the usual kernel");
@@ -153,8 +147,8 @@ fn strict_align_makes_no_unaligned_load() {
 
 #[test]
 fn an_archive_for_risc_v_gives_the_hosts_answer() {
-    let mut bench = Bench::new(Chip { core: Core::Rv32, floats: "soft", flags: "" });
-    bench.export("digits", DIGITS, &[]);
+    let mut bench = Bench::new(Chip { core: Core::Rv32, flags: "" });
+    bench.export("digits", DIGITS, "--cpu rv32");
     let (dir, pixels) = (bench.dir(), noise(64, 1));
     fs::write(dir.join("pixels"), &pixels).unwrap();
     fs::copy(source("riscv.rs"), dir.join("riscv.rs")).unwrap();

@@ -13,6 +13,7 @@ use plr_train::data::Dataset;
 use plr_train::unstable::Cut;
 use plr_train::{Settings, Trainer};
 
+use super::{GESTURES, for_every_core};
 use crate::recordings::sounds::wav;
 
 /// Runs `streams.c` and the example. For a signal, `scaled` has the values in quarters.
@@ -72,12 +73,10 @@ fn in_quarters(values: &[f32]) -> (Vec<f32>, Vec<i16>) {
 
 #[test]
 fn motion_gets_the_hosts_answers_and_events_in_blocks_of_any_size() {
-    let file = include_bytes!("../../../../plr-infer/examples/gestures.plr");
     let names = ["idle", "shake", "idle", "circle"].repeat(24).into_iter().zip(0..);
     let recording = Vec::from_iter(names.flat_map(|(name, seed)| movement(name, 100, seed)));
     let (values, counts) = in_quarters(&recording);
-    let mut bench = Bench::new(Chip::M0);
-    bench.export("listener", file, &[]);
+    let mut bench = for_every_core(Chip::M0);
     bench.input("float VALUES", &values);
     check_listening(&bench, "moves.csv", csv(&values).as_bytes());
 
@@ -89,7 +88,7 @@ fn motion_gets_the_hosts_answers_and_events_in_blocks_of_any_size() {
     ] {
         assert!(header.contains(line), "{line}");
     }
-    check(&mut bench, &LoadedModel::load(file).unwrap(), &values, Some(&counts));
+    check(&mut bench, &LoadedModel::load(GESTURES).unwrap(), &values, Some(&counts));
 }
 
 #[test]
@@ -108,7 +107,7 @@ fn sound_gets_the_hosts_answers_and_events_in_blocks_of_any_size() {
     let trained = Trainer::new(&data, &settings).run().unwrap().model;
     let values = [1.1, 0.2, 1.1].map(|pitch| tone(pitch, 8000)).concat();
     let mut bench = Bench::new(Chip::HARD);
-    bench.export("listener", trained.bytes(), &[]);
+    bench.export("listener", trained.bytes(), "--cpu m4");
     bench.input("int16_t VALUES", &values);
     let samples = Vec::from_iter(values.iter().map(|&value| f64::from(value) / 32768.0));
     check_listening(&bench, "tones.wav", &wav(8000, 1, 16, &samples));
@@ -130,6 +129,8 @@ fn a_learner_in_c_learns_from_windows_and_streams_as_the_hosts_does() {
     let data = Dataset::from_signals(cut, recordings, &["a", "b"].repeat(4)).unwrap();
     let mut settings = quickly();
     settings.adaptable = true;
+    // These classes are alike, and what is unsure never fires.
+    settings.unsure_below = 0;
     let trained = Trainer::new(&data, &settings).run().unwrap().model;
 
     let (values, _) = in_quarters(&signal.recording(4, 9));
@@ -146,7 +147,7 @@ fn a_learner_in_c_learns_from_windows_and_streams_as_the_hosts_does() {
     let expected = first.repeat(2) + &events(&model, &values);
 
     let mut bench = Bench::new(Chip::HARD);
-    bench.export("listener", trained.bytes(), &[]);
+    bench.export("listener", trained.bytes(), "--cpu m4");
     bench.input("float VALUES", &values);
     assert_eq!(bench.run(&bench.build(&source("learned_stream.c"))), expected);
 }

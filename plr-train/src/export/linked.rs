@@ -21,6 +21,20 @@ pub(super) struct Section<'a> {
     pub relocations: Vec<Relocation>,
 }
 
+impl Section<'_> {
+    pub fn is_code(&self) -> bool {
+        self.header.sh_flags(LE) & elf::SHF_EXECINSTR != 0
+    }
+
+    pub fn is_writable(&self) -> bool {
+        self.header.sh_flags(LE) & elf::SHF_WRITE != 0
+    }
+
+    pub fn alignment(&self) -> u32 {
+        self.header.sh_addralign(LE).max(1)
+    }
+}
+
 pub(super) struct Symbol<'a> {
     pub name: &'a str,
     pub entry: &'a elf::Sym32<LE>,
@@ -29,10 +43,10 @@ pub(super) struct Symbol<'a> {
 }
 
 /// The file's sections and symbols, under their own indices.
-pub(in crate::export) struct Linked<'a> {
-    pub(super) header: &'a FileHeader32<LE>,
-    pub(super) sections: Vec<Section<'a>>,
-    pub(super) symbols: Vec<Symbol<'a>>,
+pub(super) struct Linked<'a> {
+    pub header: &'a FileHeader32<LE>,
+    pub sections: Vec<Section<'a>>,
+    pub symbols: Vec<Symbol<'a>>,
 }
 
 impl<'a> Linked<'a> {
