@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use plr_infer::Timing;
-use plr_infer::format::Fields;
 use plr_infer::format::filters::{self, LayerFields, Pooling};
 use plr_infer::format::signal::{Channel, SignalFields};
+use plr_infer::format::sound::{Analysis, SoundFields};
+use plr_infer::format::{Fields, FrontEnd};
 use plr_train::unstable::{Sample, Values};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -65,6 +66,20 @@ impl RandomSignal {
         signal.sizes.lags = 6;
         signal.sizes.pairs = true;
         signal
+    }
+
+    /// The spectrum of one channel, as for a machine's vibration.
+    pub fn vibration() -> Self {
+        let mut signal = Self::new(1, 1024, 512).with_spectrum(128, 64);
+        signal.stretch = [128, 16].repeat(64);
+        signal
+    }
+
+    /// Adds a spectrum with these frames and bands.
+    #[must_use]
+    pub fn with_spectrum(mut self, frame: u32, bands: u32) -> Self {
+        (self.sizes.spectrum_frame, self.sizes.spectrum_bands) = (frame, bands);
+        self
     }
 
     /// Any mixture of features, in any sizes.
@@ -131,13 +146,7 @@ impl RandomSignal {
 
     /// The fields of a model with this front end, 32 hidden units of 2 bits and 6 classes.
     pub fn fields(&self) -> Fields<'static> {
-        let layers = self.layers.iter().map(|layer| LayerFields {
-            words: &layer.words,
-            codes: &layer.codes,
-            ..layer.sizes
-        });
-        let mut filters = Vec::new();
-        filters::write(&layers.collect::<Vec<_>>(), self.pooling, &mut filters);
+        let filters = self.filter_bytes();
         let channels: Vec<_> =
             self.channels.iter().map(|(channel, _)| channel.to_bytes()).collect();
         let mut section = Vec::new();
@@ -155,6 +164,31 @@ impl RandomSignal {
         fields.classes = 6;
         fields.bits = 2;
         fields
+    }
+
+    /// The same for sound, whose 20 bands take the place of the channels. Its window has `frames`.
+    pub fn sound_fields(&self, halvings: u8, frames: usize) -> Fields<'static> {
+        let edges =
+            &[2, 4, 6, 8, 10, 13, 16, 19, 23, 27, 31, 36, 41, 47, 54, 61, 69, 78, 88, 99, 105, 112];
+        let analysis = Analysis { halvings, hop: 256, edges };
+        let window = analysis.span() + (frames - 1) * analysis.stride();
+        let timing = Timing::new(16_000.0, window as u32, 4 * analysis.stride() as u32);
+        let mut section = Vec::new();
+        SoundFields { timing, analysis, filters: &self.filter_bytes() }.write(&mut section);
+        let mut fields = self.fields();
+        (fields.section, fields.fences) = (section.leak(), &[]);
+        fields
+    }
+
+    fn filter_bytes(&self) -> Vec<u8> {
+        let layers = self.layers.iter().map(|layer| LayerFields {
+            words: &layer.words,
+            codes: &layer.codes,
+            ..layer.sizes
+        });
+        let mut filters = Vec::new();
+        filters::write(&layers.collect::<Vec<_>>(), self.pooling, &mut filters);
+        filters
     }
 
     /// The model file.
@@ -198,4 +232,32 @@ impl RandomSignal {
         };
         (0..window + steps * step).map(value).collect()
     }
+}
+
+/// Shapes of signals and of sound, as the trainer makes them. Each `round` has six, of all kinds.
+pub fn stream_shapes(rounds: std::ops::Range<u64>) -> Vec<Fields<'static>> {
+    let mut shapes = Vec::new();
+    for round in rounds {
+        let mut rng = ChaCha8Rng::seed_from_u64(round);
+        let mut signals =
+            Vec::from_iter((0..4).map(|at| RandomSignal::varied(7 * (4 * round + at))));
+        let bands = 128 >> (round % 6);
+        let frame = (2 * bands).max(128);
+        let channels = 1 + round as usize % 2;
+        signals.push(
+            RandomSignal::new(channels, rng.random_range(256..600), 128)
+                .with_spectrum(frame, bands),
+        );
+        for signal in &mut signals {
+            let features = FrontEnd::check(&signal.fields()).expect("a valid signal").features();
+            signal.stretch = [128, 16].repeat(features);
+            shapes.push(signal.fields());
+        }
+        let units = 8 * rng.random_range(1..=4);
+        let mut sound = RandomSignal::new(20, 1, 1).with_layer([units, 3, 1, 4]);
+        sound = sound.with_layer([2 * units, 3, 2, 2]);
+        sound.pooling = Pooling::Max;
+        shapes.push(sound.sound_fields(u8::from(round % 3 == 1), rng.random_range(6..14)));
+    }
+    shapes
 }

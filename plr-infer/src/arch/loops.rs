@@ -6,9 +6,9 @@ use crate::arch::operands::dense::Dense;
 use crate::arch::operands::edges::{Axis, Columns, EdgeRow};
 use crate::arch::operands::order::Order;
 use crate::arch::operands::packing::Packing;
-use crate::arch::operands::scaler::{Reading, Scaler};
+use crate::arch::operands::scaler::{Run, Scaler};
 use crate::arch::portable;
-use crate::arch::portable::fft::{Quarters, Twiddles};
+use crate::arch::portable::fft::Quarters;
 
 /// Every default is portable code, and every override must give exactly the same result.
 pub(crate) trait Loops {
@@ -54,16 +54,16 @@ pub(crate) trait Loops {
         portable::column::column(dense, features, Self::total(features), column);
     }
 
-    /// Writes the level and the byte of each value, and says whether any is out of range.
+    /// Writes the level of each value, and gives their count up to the last one that is out of range.
     #[inline(always)]
-    fn scale_floats(reading: Reading<'_, f32>) -> bool {
-        portable::signal::scale(reading, Scaler::of_float)
+    fn scale_floats(run: Run<'_, f32>) -> usize {
+        portable::signal::scale(run, Scaler::of_float)
     }
 
-    /// The same for integers, which all scalers must take.
+    /// The same for integers, which the scaler must take.
     #[inline(always)]
-    fn scale_integers(reading: Reading<'_, i16>) -> bool {
-        portable::signal::scale(reading, Scaler::of_integer)
+    fn scale_integers(run: Run<'_, i16>) -> usize {
+        portable::signal::scale(run, Scaler::of_integer)
     }
 
     /// Writes four times each level, at least one, and gives their sum, the lowest and the highest.
@@ -96,19 +96,74 @@ pub(crate) trait Loops {
         portable::signal::shift_each(words, by);
     }
 
+    /// Copies all of `from` to the start of `to`.
+    #[inline(always)]
+    fn copy_words(from: &[u32], to: &mut [u32]) {
+        portable::signal::copy_each(from, to);
+    }
+
+    /// Sets all `words` to 0.
+    #[inline(always)]
+    fn clear_words(words: &mut [u32]) {
+        portable::signal::clear(words);
+    }
+
+    /// Raises each byte of `highest` to that of `bytes`, which is no shorter.
+    #[inline(always)]
+    fn keep_highest(highest: &mut [u32], bytes: &[u32]) {
+        portable::signal::keep_highest(highest, bytes);
+    }
+
+    /// Turns features in sixteenths into bytes, each by its centre and gain.
+    #[inline(always)]
+    fn stretch(sixteenths: &[i32], stretch: &[[u8; 2]], bytes: &mut [u8]) {
+        portable::signal::stretch(sixteenths, stretch, bytes);
+    }
+
     /// How far two runs of such bytes agree.
     #[inline(always)]
     fn agreement(first: &[u32], second: &[u32]) -> i32 {
         portable::signal::agreement(first, second)
     }
 
-    /// Joins each four transforms of an FFT into one.
+    /// Takes the mean off a frame of 128 or 256 values, applies the window, and leaves the FFT's
+    /// first 16 transforms in `work`. It returns the right shift that brought them into range.
     #[inline(always)]
-    fn fft_join<const LENGTH: usize>(
-        groups: &mut [Quarters<LENGTH>],
-        twiddles: &[Twiddles; LENGTH],
-    ) {
-        portable::fft::join(groups, twiddles);
+    fn fft_start<const N: usize>(frame: &[i16; N], work: &mut [u32; N]) -> u32 {
+        portable::spectrum::start(frame, work)
+    }
+
+    /// Joins each four transforms of an FFT into one. They have 4, 8, 16 or 32 values, and there
+    /// are four groups of the two shorter kinds, or one of the longer.
+    #[inline(always)]
+    fn fft_join<const LENGTH: usize>(groups: &mut [Quarters<LENGTH>]) {
+        portable::fft::join(groups);
+    }
+
+    /// Turns the finished FFT into the frame's powers, which it leaves in the middle half of `work`.
+    #[inline(always)]
+    fn fft_powers<const N: usize>(work: &mut [u32; N]) {
+        portable::spectrum::powers(work);
+    }
+
+    /// Adds the power in each of some equal bands, times 2^`shift`, to its two words of `sums`.
+    #[inline(always)]
+    fn add_powers(powers: &[u32], shift: i32, sums: &mut [u32]) {
+        portable::bands::add_powers(powers, shift, sums);
+    }
+
+    /// Writes half of how far the logarithm of each band's sum, over all `slots` and with `floor`
+    /// added, lies above that of `floor`.
+    #[inline(always)]
+    fn band_levels(slots: &[u32], floor: u32, levels: &mut [i32]) {
+        portable::bands::levels(slots, floor, levels);
+    }
+
+    /// Writes a byte for the logarithm of the power in each triangle between rising `edges`. There
+    /// are 128 powers, each times 2^`exponent`.
+    #[inline(always)]
+    fn triangles(powers: &[u32], edges: &[u8], exponent: i32, bytes: &mut [u8]) {
+        portable::bands::triangles(powers, edges, exponent, bytes);
     }
 
     /// Adds a source row's pixels, from `left` on, to the sums of a resized row, which has one for

@@ -1,8 +1,8 @@
 //! Arithmetic and memory that the front ends share.
 
 pub(crate) mod divide;
-mod fft;
-pub(crate) mod log;
 pub(crate) mod shift;
 pub(crate) mod spectrum;
 pub(crate) mod workspace;
+
+pub(crate) use crate::arch::portable::log;

@@ -1,9 +1,9 @@
-//! Drops the oldest part of a buffer.
+//! Moves values into a buffer, and drops its oldest part.
 
 use crate::arch::Native;
 use crate::arch::hints::IS_MICROCONTROLLER;
 use crate::arch::loops::Loops;
-use crate::arch::portable::signal::shift_each;
+use crate::arch::portable::signal::{copy_each, shift_each};
 
 /// Moves all but the first `by` bytes to the start. Firmware is spared `memmove`, which is large.
 #[inline(always)]
@@ -18,4 +18,17 @@ pub(crate) fn shift_down(bytes: &mut [u8], by: usize) {
         Ok(words) if by.is_multiple_of(4) => Native::shift_words(words, by / 4),
         _ => shift_each(bytes, by),
     }
+}
+
+/// Copies all of `from` to the start of `to`, in words if both start at one.
+#[inline(always)]
+pub(crate) fn copy_samples(mut from: &[i16], mut to: &mut [i16]) {
+    let even = from.len().min(to.len()) & !1;
+    if let (Ok(words), Ok(places)) =
+        (bytemuck::try_cast_slice(&from[..even]), bytemuck::try_cast_slice_mut(&mut to[..even]))
+    {
+        Native::copy_words(words, places);
+        (from, to) = (&from[even..], &mut to[even..]);
+    }
+    copy_each(from, to);
 }

@@ -203,6 +203,16 @@ impl<'a> FrontEnd<'a> {
         }
     }
 
+    /// The words of its workspace in which a stream holds values back.
+    #[inline(always)]
+    pub(crate) const fn backlog_words(&self) -> usize {
+        match self {
+            Self::Signal(signal) => signal.backlog_words as usize,
+            Self::Sound(_) => Sound::BACKLOG_WORDS,
+            _ => 0,
+        }
+    }
+
     /// Prepares for a stream, and gives the room for its features. With `single`, no window
     /// follows the first.
     #[inline(always)]
@@ -211,7 +221,7 @@ impl<'a> FrontEnd<'a> {
         work: &'w mut [u32],
         single: bool,
     ) -> Result<(Run<'w>, &'w mut [u8]), InputError> {
-        let mut work = Workspace::new(work, self.workspace_words())?;
+        let mut work = Workspace::new(work, self.workspace_words() - self.backlog_words())?;
         let features = work.bytes(self.features());
         let run = match self {
             Self::Signal(signal) if PARTS & parts::SIGNAL != 0 => {

@@ -18,7 +18,7 @@ impl Value for i16 {}
 pub(crate) mod sealed {
     use crate::front_end::readings::Readings;
 
-    pub trait Sealed: Copy {
+    pub trait Sealed: bytemuck::Pod {
         fn readings(values: &[Self]) -> Readings<'_>;
         fn is_number(self) -> bool;
     }

@@ -1,6 +1,7 @@
 //! Classifies readings as they arrive.
 
 use crate::arch::bugs::OrBug;
+use crate::arch::operands::backlog::Backlog;
 use crate::error::InputError;
 use crate::front_end::readings::{Readings, Value};
 use crate::front_end::run::Run;
@@ -37,12 +38,14 @@ pub struct Stream<'w> {
     take: Take,
     finish: Finish,
     run: Run<'w>,
+    /// The last values, which the front end has not seen. They complete no window.
+    backlog: Backlog<'w>,
     features: &'w mut [u8],
     scores: &'w mut [i32],
     /// The values in a window, and in a step.
     window: usize,
     step: usize,
-    /// The values until the next window ends.
+    /// The values until the next window ends, those in the backlog included.
     missing: usize,
     /// The values until the last one that was out of range has left the window.
     until_clean: usize,
@@ -63,6 +66,7 @@ impl<'w> Stream<'w> {
         let front_end = &info.front_end;
         let steps = model.stream_steps.ok_or(front_end.wrong_kind())?;
         let (scores, work) = split(info, work)?;
+        let (backlog, work) = work.split_at_mut_checked(front_end.backlog_words()).or_bug();
         let (run, features) = (steps.start)(front_end, work, single)?;
         let window = front_end.inputs();
         let step =
@@ -73,6 +77,7 @@ impl<'w> Stream<'w> {
             take: steps.take,
             finish: steps.finish,
             run,
+            backlog: Backlog::new(backlog),
             features,
             scores,
             window,
@@ -90,12 +95,30 @@ impl<'w> Stream<'w> {
     /// [`set_scale`](Self::set_scale) says otherwise. Sound is 16-bit samples, or floats from −1
     /// to 1. A window that holds NaN, infinity or a value far outside the training range gets the
     /// verdict [`Unknown`](crate::Verdict::Unknown).
+    #[inline(always)]
     pub fn push<T: Value>(
+        &mut self,
+        values: &[T],
+        on_prediction: impl FnMut(Prediction<'_, &[i32]>),
+    ) {
+        if !self.backlog.hold(values) {
+            self.push_block(values, on_prediction);
+        }
+    }
+
+    /// Apart from `push`, so that values that are only held back save no registers.
+    #[inline(never)]
+    fn push_block<T: Value>(
         &mut self,
         mut values: &[T],
         mut on_prediction: impl FnMut(Prediction<'_, &[i32]>),
     ) {
-        while !values.is_empty() {
+        self.catch_up();
+        loop {
+            self.backlog.open::<T>(self.missing - 1);
+            if self.backlog.hold(values) {
+                return;
+            }
             if self.take(&mut values) {
                 on_prediction(self.predict());
             }
@@ -117,9 +140,33 @@ impl<'w> Stream<'w> {
         });
     }
 
+    /// Gives the front end the backlog, which is then closed.
+    #[inline(never)]
+    fn catch_up(&mut self) {
+        let values = match self.backlog.values() {
+            [] => Readings::Integers(self.backlog.values()),
+            floats => Readings::Floats(floats),
+        };
+        if values.len() > 0 {
+            let outlier = (self.take)(&mut self.run, values);
+            self.count(values.len(), outlier);
+        }
+        self.backlog.close();
+    }
+
+    /// Counts values that the front end has taken, of which the one at `outlier` was out of range.
+    #[inline(always)]
+    fn count(&mut self, values: usize, outlier: Option<usize>) {
+        if let Some(outlier) = outlier {
+            self.until_clean = outlier + 1 + self.window;
+        }
+        self.until_clean = self.until_clean.saturating_sub(values);
+        self.missing -= values;
+    }
+
     /// The number of values that complete the next window. Pushing fewer makes no prediction.
     pub fn missing(&self) -> usize {
-        self.missing
+        self.missing - self.backlog.values::<f32>().len() - self.backlog.values::<i16>().len()
     }
 
     /// The prediction for the last whole window, or `None` until there is one.
@@ -130,6 +177,7 @@ impl<'w> Stream<'w> {
     /// Forgets every value, as is right after a gap in the readings. The scale stays.
     pub fn reset(&mut self) {
         self.run.reset();
+        self.backlog.close();
         self.missing = self.window;
         self.until_clean = 0;
         self.out_of_range = None;
@@ -141,6 +189,7 @@ impl<'w> Stream<'w> {
     /// For a model that was trained in m/s² and a sensor with 16,384 counts to the g, that is
     /// `9.81 / 16384.0`. It is rounded to 15 bits, and adds no time to a push.
     pub fn set_scale(&mut self, scales: &[f32]) -> Result<(), InputError> {
+        self.catch_up();
         self.run.set_scale(scales)
     }
 
@@ -148,7 +197,7 @@ impl<'w> Stream<'w> {
     #[cfg(feature = "learn")]
     pub(crate) fn window(&self) -> Result<(&[u8], bool), InputError> {
         let expected = self.window;
-        let found = expected.wrapping_sub(self.missing);
+        let found = expected.wrapping_sub(self.missing());
         let out_of_range = self.out_of_range.ok_or(InputError::WrongLength { expected, found })?;
         Ok((self.features, out_of_range))
     }
@@ -193,12 +242,8 @@ impl<'w> Stream<'w> {
     /// Both types of value share this code.
     #[inline(never)]
     fn take_all(&mut self, values: Readings<'_>) -> bool {
-        let count = values.len();
-        if let Some(outlier) = (self.take)(&mut self.run, values) {
-            self.until_clean = outlier + 1 + self.window;
-        }
-        self.until_clean = self.until_clean.saturating_sub(count);
-        self.missing -= count;
+        let outlier = (self.take)(&mut self.run, values);
+        self.count(values.len(), outlier);
         if self.missing > 0 {
             return false;
         }

@@ -161,7 +161,7 @@ fn at_any_rate_a_stream_gives_the_scores_of_its_windows_on_every_core() {
 fn listening_to_keywords_meets_its_budget() {
     let sound = clip("rising", RATE, &mut ChaCha8Rng::seed_from_u64(6)).repeat(2);
     assert_eq!(check_stream(MODEL.bytes(), &sound), STEP);
-    for (core, most) in [(Core::M0, 4_000_000), (Core::M4, 1_800_000)] {
+    for (core, most) in [(Core::M0, 3_000_000), (Core::M4, 1_300_000), (Core::M55, 450_000)] {
         let harness = embedding(core, MODEL.bytes(), Entry::Stream);
         let outcomes = run_and_compare(&harness, MODEL.bytes(), &on_device(&sound, RATE, STEP));
         let (window, step) = (&outcomes[0], &outcomes[2]);

@@ -4,6 +4,7 @@
 //! states what it guarantees about its sizes.
 
 pub(crate) mod across;
+pub(crate) mod backlog;
 pub(crate) mod classifier;
 pub(crate) mod dense;
 pub(crate) mod edges;

@@ -113,29 +113,26 @@ fn limited(value: i32, low: i32, high: i32) -> i32 {
     if value < low { low } else { high }
 }
 
-/// The values of one reading, or of a part of one, and where they go. Every slice has room for all
-/// the values, and `levels` has theirs `stride` apart.
-pub(crate) struct Reading<'a, T> {
+/// Some values of one channel, `stride` apart, and the place for their levels. There is at least one
+/// level, and a value for each.
+pub(crate) struct Run<'a, T> {
     pub(in crate::arch) values: &'a [T],
-    pub(in crate::arch) scalers: &'a [Packed],
-    pub(in crate::arch) levels: &'a mut [i16],
     pub(in crate::arch) stride: usize,
-    pub(in crate::arch) bytes: &'a mut [u8],
+    pub(in crate::arch) scaler: &'a Packed,
+    pub(in crate::arch) levels: &'a mut [i16],
 }
 
-impl<'a, T> Reading<'a, T> {
-    /// `None` unless there is a value, and room for all.
+impl<'a, T> Run<'a, T> {
+    /// `None` unless there is a level, and a value for each.
     #[inline(always)]
     pub fn new(
         values: &'a [T],
-        scalers: &'a [Packed],
+        stride: u8,
+        scaler: &'a Packed,
         levels: &'a mut [i16],
-        stride: u16,
-        bytes: &'a mut [u8],
     ) -> Option<Self> {
-        let last = u8::try_from(values.len().wrapping_sub(1)).ok().map(usize::from)?;
+        let last = u16::try_from(levels.len().wrapping_sub(1)).ok().map(usize::from)?;
         let stride = usize::from(stride);
-        let has_room = last < scalers.len() && last * stride < levels.len() && last < bytes.len();
-        has_room.then_some(Self { values, scalers, levels, stride, bytes })
+        (last * stride < values.len()).then_some(Self { values, stride, scaler, levels })
     }
 }

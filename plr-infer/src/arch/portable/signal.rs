@@ -2,29 +2,25 @@
 
 use core::cell::Cell;
 
-use crate::arch::bugs::{OrBug, holds};
-use crate::arch::hints::keep_rolled;
-use crate::arch::operands::scaler::{Reading, Scaler};
+use crate::arch::bugs::OrBug;
+use crate::arch::hints::{IS_MICROCONTROLLER, keep_rolled, opaque, opaque_slice};
+use crate::arch::operands::scaler::{Run, Scaler};
 
-/// Writes each value's level and byte, and says whether any is out of range.
+/// Writes each value's level, and gives their count up to the last one that is out of range.
 #[inline(always)]
-pub(crate) fn scale<T: Copy>(reading: Reading<'_, T>, level_of: fn(&Scaler, T) -> i32) -> bool {
-    let Reading { values, scalers, levels, stride, bytes } = reading;
-    let mut out_of_range = false;
-    let mut place = 0;
-    for ((&value, packed), byte) in values.iter().zip(scalers).zip(bytes) {
-        let scaler = Scaler::unpack(packed);
-        let level = level_of(&scaler, value);
-        out_of_range |= scaler.is_out_of_range(level);
-        let level = Scaler::saturated(level);
-        if holds(place < levels.len()) {
-            levels[place] = level;
+pub(crate) fn scale<T: Copy + Default>(run: Run<'_, T>, level_of: fn(&Scaler, T) -> i32) -> usize {
+    let scaler = Scaler::unpack(run.scaler);
+    let mut outliers_end = 0;
+    for (at, place) in run.levels.iter_mut().enumerate() {
+        let level = level_of(&scaler, run.values.get(at * run.stride).copied().or_bug());
+        if scaler.is_out_of_range(level) {
+            core::hint::cold_path();
+            outliers_end = at + 1;
         }
-        *byte = scaler.byte(level);
-        place += stride;
+        *place = Scaler::saturated(level);
         keep_rolled();
     }
-    out_of_range
+    outliers_end
 }
 
 /// Writes four times each level, and returns their sum, the lowest and the highest.
@@ -98,6 +94,52 @@ pub(crate) fn shift_each<T: Copy>(items: &mut [T], by: usize) {
     let items = Cell::from_mut(items).as_slice_of_cells();
     for (to, from) in items.iter().zip(items.get(by..).unwrap_or_default()) {
         to.set(from.get());
+        keep_rolled();
+    }
+}
+
+/// Copies all of `from` to the start of `to`. Firmware is spared `memcpy`, which is large.
+#[inline(always)]
+pub(crate) fn copy_each<T: Copy>(from: &[T], to: &mut [T]) {
+    for (to, &from) in to.iter_mut().zip(from) {
+        *to = from;
+        keep_rolled();
+    }
+}
+
+#[inline(always)]
+pub(crate) fn clear(words: &mut [u32]) {
+    if !IS_MICROCONTROLLER {
+        return words.fill(0);
+    }
+    for word in opaque_slice(words) {
+        *word = opaque(0) as u32;
+        keep_rolled();
+    }
+}
+
+#[inline(always)]
+pub(crate) fn keep_highest(highest: &mut [u32], bytes: &[u32]) {
+    let highest: &mut [u8] = bytemuck::cast_slice_mut(highest);
+    for (highest, &byte) in highest.iter_mut().zip(bytemuck::cast_slice::<_, u8>(bytes)) {
+        *highest = byte.max(*highest);
+        keep_rolled();
+    }
+}
+
+/// The byte of a feature in sixteenths.
+#[inline(always)]
+pub(crate) fn stretched(sixteenths: i32, [centre, gain]: [u8; 2]) -> u8 {
+    let stretched = (sixteenths - 16 * i32::from(centre)) * i32::from(gain);
+    (128 + ((stretched + 128) >> 8)).clamp(0, 255) as u8
+}
+
+#[inline(always)]
+pub(crate) fn stretch(sixteenths: &[i32], stretch: &[[u8; 2]], bytes: &mut [u8]) {
+    for ((byte, &sixteenths), &stretch) in
+        opaque_slice(bytes).iter_mut().zip(sixteenths).zip(stretch)
+    {
+        *byte = stretched(sixteenths, stretch);
         keep_rolled();
     }
 }

@@ -3,9 +3,9 @@
 
 mod dense;
 mod edges;
-mod fft;
 mod resize;
 mod signal;
+mod spectrum;
 
 use crate::arch::loops::Loops;
 use crate::arch::operands::across::Across;
@@ -16,8 +16,8 @@ use crate::arch::operands::edges::EdgeRow;
 use crate::arch::operands::edges::{Axis, Columns};
 use crate::arch::operands::order::Order;
 use crate::arch::operands::packing::Packing;
-use crate::arch::operands::scaler::Reading;
-use crate::arch::portable::fft::{Quarters, Twiddles};
+use crate::arch::operands::scaler::Run;
+use crate::arch::portable::fft::Quarters;
 
 /// Sets `.Lstrict`, under which the assembly makes no unaligned load.
 #[cfg(strict_align)]
@@ -42,7 +42,6 @@ macro_rules! assemble {
             include_str!("common.s"),
             $(include_str!($file),)*
             include_str!("edges/roots.s"),
-            include_str!("fft.s"),
             include_str!("resize/channel.s"),
             include_str!("resize/colour.s"),
             include_str!("resize/colour_words.s"),
@@ -51,25 +50,46 @@ macro_rules! assemble {
             include_str!("dense/relu.s"),
             include_str!("scale.s"),
             include_str!("signal.s"),
+            include_str!("words.s"),
             options(raw)
         );
     };
 }
 
 #[cfg(thumb = "m0")]
-assemble!(".set .Lm0, 1; .set .Ldsp, 0", "dense/m0.s", "divide.s", "edges/row.s");
+assemble!(".set .Lm0, 1; .set .Ldsp, 0", "dense/m0.s", "divide.s", "edges/row.s", "spectrum/m0.s");
 #[cfg(thumb = "m3")]
-assemble!(".set .Lm0, 0; .set .Ldsp, 0", "dense/m3.s", "edges/row.s");
+assemble!(
+    ".set .Lm0, 0; .set .Ldsp, 0",
+    "dense/m3.s",
+    "edges/row.s",
+    "spectrum/m3.s",
+    "spectrum/triangles.s"
+);
 #[cfg(all(thumb = "dsp", not(mainline)))]
-assemble!(".set .Lm0, 0; .set .Ldsp, 1", "dense/dsp.s", "edges/row.s");
+assemble!(
+    ".set .Lm0, 0; .set .Ldsp, 1",
+    "dense/dsp.s",
+    "edges/row.s",
+    "spectrum/m3.s",
+    "spectrum/triangles.s"
+);
 // The assembler accepts an extension only after the name of a processor that has it.
 #[cfg(all(thumb = "dsp", mainline))]
-assemble!(".set .Lm0, 0; .set .Ldsp, 1; .cpu cortex-m33", "dense/dsp.s", "edges/row.s");
+assemble!(
+    ".set .Lm0, 0; .set .Ldsp, 1; .cpu cortex-m33",
+    "dense/dsp.s",
+    "edges/row.s",
+    "spectrum/m3.s",
+    "spectrum/triangles.s"
+);
 #[cfg(thumb = "mve")]
 assemble!(
     ".set .Lm0, 0; .set .Ldsp, 1; .set .Lhelium, 1; .cpu cortex-m55",
     "dense/helium.s",
-    "edges/helium.s"
+    "edges/helium.s",
+    "spectrum/helium.s",
+    "spectrum/triangles.s"
 );
 
 /// The Cortex-M that is being built for.
@@ -108,13 +128,13 @@ impl Loops for Thumb {
     }
 
     #[inline(always)]
-    fn scale_floats(reading: Reading<'_, f32>) -> bool {
-        signal::scale_floats(reading)
+    fn scale_floats(run: Run<'_, f32>) -> usize {
+        signal::scale_floats(run)
     }
 
     #[inline(always)]
-    fn scale_integers(reading: Reading<'_, i16>) -> bool {
-        signal::scale_integers(reading)
+    fn scale_integers(run: Run<'_, i16>) -> usize {
+        signal::scale_integers(run)
     }
 
     #[inline(always)]
@@ -143,6 +163,28 @@ impl Loops for Thumb {
     }
 
     #[inline(always)]
+    fn copy_words(from: &[u32], to: &mut [u32]) {
+        signal::copy_words(from, to);
+    }
+
+    #[inline(always)]
+    fn clear_words(words: &mut [u32]) {
+        signal::clear_words(words);
+    }
+
+    #[cfg(any(thumb = "dsp", thumb = "mve"))]
+    #[inline(always)]
+    fn keep_highest(highest: &mut [u32], bytes: &[u32]) {
+        signal::keep_highest(highest, bytes);
+    }
+
+    #[cfg(thumb = "mve")]
+    #[inline(always)]
+    fn stretch(sixteenths: &[i32], stretch: &[[u8; 2]], bytes: &mut [u8]) {
+        signal::stretch(sixteenths, stretch, bytes);
+    }
+
+    #[inline(always)]
     fn agreement(first: &[u32], second: &[u32]) -> i32 {
         signal::agreement(first, second)
     }
@@ -153,11 +195,35 @@ impl Loops for Thumb {
     }
 
     #[inline(always)]
-    fn fft_join<const LENGTH: usize>(
-        groups: &mut [Quarters<LENGTH>],
-        twiddles: &[Twiddles; LENGTH],
-    ) {
-        fft::join(groups, twiddles);
+    fn fft_start<const N: usize>(frame: &[i16; N], work: &mut [u32; N]) -> u32 {
+        spectrum::driver::start(frame, work)
+    }
+
+    #[inline(always)]
+    fn fft_join<const LENGTH: usize>(groups: &mut [Quarters<LENGTH>]) {
+        spectrum::join(groups);
+    }
+
+    #[inline(always)]
+    fn fft_powers<const N: usize>(work: &mut [u32; N]) {
+        spectrum::powers(work);
+    }
+
+    #[inline(always)]
+    fn add_powers(powers: &[u32], shift: i32, sums: &mut [u32]) {
+        spectrum::add_powers(powers, shift, sums);
+    }
+
+    #[cfg(thumb = "mve")]
+    #[inline(always)]
+    fn band_levels(slots: &[u32], floor: u32, levels: &mut [i32]) {
+        spectrum::driver::band_levels(slots, floor, levels);
+    }
+
+    #[cfg(not(thumb = "m0"))]
+    #[inline(always)]
+    fn triangles(powers: &[u32], edges: &[u8], exponent: i32, bytes: &mut [u8]) {
+        spectrum::triangles(powers, edges, exponent, bytes);
     }
 
     #[inline(always)]

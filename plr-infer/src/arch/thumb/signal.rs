@@ -1,10 +1,11 @@
 //! Drives the assembly of the front end `signal`.
 
 use crate::arch::bugs::holds;
-use crate::arch::operands::scaler::{Packed, Reading};
+use crate::arch::operands::scaler::{Packed, Run};
 
 unsafe extern "C" {
     fn plr_infer_move_words(to: *mut u32, from: *const u32, count: usize);
+    fn plr_infer_clear_words(words: *mut u32, count: usize);
     fn plr_infer_spread_out(
         levels: *const i16,
         quarters: *mut i32,
@@ -23,53 +24,46 @@ unsafe extern "C" {
     fn plr_infer_agreement(first: *const u32, second: *const u32, words: usize) -> i32;
 }
 
-/// Scales values until the bytes reach their `end`, at least one, and says whether any is out of range.
+/// Scales values until the levels reach their `end`, at least one. It returns the place after the
+/// last level that is out of range, or else `levels`.
 type Scale<T> = unsafe extern "C" fn(
     values: *const T,
-    scalers: *const Packed,
+    scaler: &Packed,
     levels: *mut i16,
-    bytes: *mut u8,
+    end: *mut i16,
     stride_bytes: usize,
-    end: *mut u8,
-) -> bool;
+) -> *mut i16;
 
-unsafe extern "C" {
-    fn plr_infer_scale_floats(
-        _: *const f32,
-        _: *const Packed,
-        _: *mut i16,
-        _: *mut u8,
-        _: usize,
-        _: *mut u8,
-    ) -> bool;
-    fn plr_infer_scale_integers(
-        _: *const i16,
-        _: *const Packed,
-        _: *mut i16,
-        _: *mut u8,
-        _: usize,
-        _: *mut u8,
-    ) -> bool;
+/// Names the assembly's [`Scale`] for values of a type.
+macro_rules! scale {
+    ($name:literal, $value:ty) => {{
+        unsafe extern "C" {
+            #[cfg_attr(not(thumb = "mve"), link_name = concat!("plr_infer_scale_", $name))]
+            #[cfg_attr(thumb = "mve", link_name = concat!("plr_infer_scale_vectors_of_", $name))]
+            fn scale(_: *const $value, _: &Packed, _: *mut i16, _: *mut i16, _: usize) -> *mut i16;
+        }
+        scale
+    }};
 }
 
 #[inline(always)]
-pub(super) fn scale_floats(reading: Reading<'_, f32>) -> bool {
-    scale(reading, plr_infer_scale_floats)
+pub(super) fn scale_floats(run: Run<'_, f32>) -> usize {
+    scale(run, scale!("floats", f32))
 }
 
 #[inline(always)]
-pub(super) fn scale_integers(reading: Reading<'_, i16>) -> bool {
-    scale(reading, plr_infer_scale_integers)
+pub(super) fn scale_integers(run: Run<'_, i16>) -> usize {
+    scale(run, scale!("integers", i16))
 }
 
 #[inline(always)]
-fn scale<T>(reading: Reading<'_, T>, scale: Scale<T>) -> bool {
-    let Reading { values, scalers, levels, stride, bytes } = reading;
-    let bytes = bytes.as_mut_ptr();
-    // SAFETY: a reading has at least one value, and a scaler, a level and a byte for each.
+fn scale<T>(run: Run<'_, T>, scale: Scale<T>) -> usize {
+    let levels = run.levels.as_mut_ptr_range();
+    let stride_bytes = run.stride * size_of::<T>();
+    // SAFETY: a run has at least one level, and a value for each. The result lies among the levels.
     unsafe {
-        let end = bytes.add(values.len());
-        scale(values.as_ptr(), scalers.as_ptr(), levels.as_mut_ptr(), bytes, 2 * stride, end)
+        scale(run.values.as_ptr(), run.scaler, levels.start, levels.end, stride_bytes)
+            .offset_from_unsigned(levels.start)
     }
 }
 
@@ -134,5 +128,46 @@ pub(super) fn shift_words(words: &mut [u32], by: usize) {
         let words = words.as_mut_ptr();
         // SAFETY: at least one word moves, and each is read before its place is written.
         unsafe { plr_infer_move_words(words, words.add(by), count) };
+    }
+}
+
+#[inline(always)]
+pub(super) fn copy_words(from: &[u32], to: &mut [u32]) {
+    if !from.is_empty() && holds(from.len() <= to.len()) {
+        // SAFETY: at least one word moves, and each has a place.
+        unsafe { plr_infer_move_words(to.as_mut_ptr(), from.as_ptr(), from.len()) };
+    }
+}
+
+#[inline(always)]
+pub(super) fn clear_words(words: &mut [u32]) {
+    // SAFETY: it writes just these words, if there are any.
+    unsafe { plr_infer_clear_words(words.as_mut_ptr(), words.len()) };
+}
+
+#[cfg(any(thumb = "dsp", thumb = "mve"))]
+#[inline(always)]
+pub(super) fn keep_highest(highest: &mut [u32], bytes: &[u32]) {
+    unsafe extern "C" {
+        fn plr_infer_keep_highest(highest: *mut u32, bytes: *const u32, words: usize);
+    }
+    if holds(!highest.is_empty() && highest.len() <= bytes.len()) {
+        // SAFETY: both have these words, at least one.
+        unsafe { plr_infer_keep_highest(highest.as_mut_ptr(), bytes.as_ptr(), highest.len()) };
+    }
+}
+
+#[cfg(thumb = "mve")]
+#[inline(always)]
+pub(super) fn stretch(sixteenths: &[i32], stretch: &[[u8; 2]], bytes: &mut [u8]) {
+    unsafe extern "C" {
+        fn plr_infer_stretch(from: *const i32, stretch: *const [u8; 2], to: *mut u8, count: usize);
+    }
+    let count = bytes.len();
+    if holds(count > 0 && count <= sixteenths.len() && count <= stretch.len()) {
+        // SAFETY: each byte has its value and its stretch, and there is at least one.
+        unsafe {
+            plr_infer_stretch(sixteenths.as_ptr(), stretch.as_ptr(), bytes.as_mut_ptr(), count)
+        };
     }
 }

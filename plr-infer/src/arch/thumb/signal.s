@@ -247,17 +247,27 @@ plr_function agreement
     pop {r4-r6, pc}
 plr_end agreement
 
-@ r0 where the words go, r1 where they come from, r2 their count, r12 the end of their new place.
-plr_function move_words
-    lsls r3, r2, #2
-    add r3, r0
-    mov r12, r3
-    plr_enter r2, r3, 16
-1:  .rept 16
-        ldm r1!, {r3}
-        stm r0!, {r3}
-    .endr
-2:  cmp r0, r12
-    bne 1b
-    bx lr
-plr_end move_words
+.ifdef .Lhelium
+@ r0 features in sixteenths, r1 a centre and a gain for each, r2 bytes, r3 their count.
+plr_function stretch
+    push {lr}
+    mvn r12, #15
+    dlstp.32 lr, r3
+    movs r3, #128
+1:  vldrw.32 q0, [r0], #16
+    @ Each feature's centre and gain lie side by side, at any address.
+    vldrb.u16 q1, [r1], #8
+    vmovlb.u16 q2, q1
+    vmla.s32 q0, q2, r12
+    vmovlt.u16 q1, q1
+    vmul.i32 q0, q0, q1
+    vrshr.s32 q0, q0, #8
+    @ The low byte of each lane saturates, and then moves from signed to unsigned.
+    vqshl.s32 q0, q0, #24
+    vshr.u32 q0, q0, #24
+    vadd.i32 q0, q0, r3
+    vstrb.32 q0, [r2], #4
+    letp lr, 1b
+    pop {pc}
+plr_end stretch
+.endif

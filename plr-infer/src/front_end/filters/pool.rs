@@ -2,7 +2,7 @@
 
 use crate::arch::Native;
 use crate::arch::bugs::OrBug;
-use crate::arch::hints::{keep_rolled, opaque, opaque_slice};
+use crate::arch::hints::{keep_rolled, opaque_slice};
 use crate::arch::loops::Loops;
 use crate::arch::operands::order::GROUP_UNITS;
 use crate::dsp::workspace::Workspace;
@@ -55,20 +55,14 @@ impl<'w> Pool<'w> {
         if self.until_start == 0 {
             self.until_start = self.step_columns;
             self.started = self.started.max(self.starting + words);
-            for word in opaque_slice(next_slot(self.slots, &mut self.starting, words)) {
-                *word = opaque(0) as u32;
-                keep_rolled();
-            }
+            Native::clear_words(next_slot(self.slots, &mut self.starting, words));
         }
         self.until_start -= 1;
         let mut slots = self.slots.get_mut(..self.started).or_bug();
         while let Some(slot) = slots.split_off_mut(..words.max(1)) {
             let slot = opaque_slice(slot);
             if is_max::<PARTS>(filters) {
-                for (highest, &value) in bytes_of(slot).iter_mut().zip(column) {
-                    *highest = value.max(*highest);
-                    keep_rolled();
-                }
+                Native::keep_highest(slot, bytemuck::try_cast_slice(column).or_bug());
                 continue;
             }
             for (sums, values) in slot

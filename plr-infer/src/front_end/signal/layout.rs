@@ -1,5 +1,6 @@
 //! The checked sizes of the front end `signal`.
 
+use crate::arch::operands::backlog;
 use crate::arch::operands::scaler::{MAX_EXPONENT, Packed};
 use crate::dsp::workspace::words_for;
 use crate::error::{LoadError, attempt, require};
@@ -9,7 +10,11 @@ use crate::format::timing::Timing;
 use crate::front_end::filters::layout::Filters;
 use crate::front_end::parts::{self, Parts, when};
 use crate::front_end::signal::fields::{MAX_CHANNELS, MAX_LAGS, MAX_WINDOW, SignalFields};
-use crate::front_end::signal::{pairs, spectrum, summaries};
+use crate::front_end::signal::spectrum::Bands;
+use crate::front_end::signal::{pairs, summaries};
+
+/// The readings that are scaled at once where no window keeps their levels.
+pub(super) const BATCH: usize = 16;
 
 /// How a window of readings becomes features.
 #[derive(Clone, Copy, Debug)]
@@ -20,12 +25,12 @@ pub struct Signal<'a> {
     pub(super) fences: &'a [u8],
     pub(super) stretch: &'a [[u8; 2]],
     pub(super) filters: Filters<'a>,
-    /// These three are found once, so that firmware that loads no signals links no code for them.
+    /// These four are found once, so that firmware that loads no signals links no code for them.
     features: u16,
     pub(super) scratch_words: u16,
+    pub(crate) backlog_words: u8,
     words: u32,
-    pub(super) spectrum_frame: u16,
-    pub(super) spectrum_bands: u16,
+    pub(super) spectrum: Bands,
     pub(super) shape_points: u16,
     pub(super) lags: u8,
     pub(super) pairs: bool,
@@ -50,14 +55,15 @@ impl<'a> Signal<'a> {
         require!(window <= MAX_WINDOW, "window");
         require!(lags <= MAX_LAGS && window >= 1 << lags, "lags");
         require!(!own.pairs || channels > 1 && window > pairs::LONGEST_LAG, "pairs");
-        require!(frame <= window && spectrum::suits(frame, bands), "spectrum_frame");
-        require!(points <= window, "shape_points");
         let step = own.timing.step as usize;
+        let Some(spectrum) = Bands::new(frame, bands, window, step) else {
+            return Err(LoadError::Invalid { field: "spectrum_frame" });
+        };
+        require!(points <= window, "shape_points");
         let filters = attempt!(Filters::check(own.filters, fields.order, channels, window, step));
 
         let mut features = channels * (summaries::features(lags) + bands + points);
-        // The levels and the bytes of a reading go there if nothing needs them.
-        let mut scratch = larger(1 + words_for(channels), spectrum::words(frame, bands));
+        let mut scratch = larger(words_for(2 * BATCH * channels), spectrum.scratch_words());
         if lags > 0 {
             scratch = larger(scratch, summaries::words(window));
         }
@@ -70,6 +76,12 @@ impl<'a> Signal<'a> {
         let (stretch, odd) = own.stretch.as_chunks();
         require!(stretch.len() <= features && odd.is_empty(), "stretch");
 
+        // Whole readings: an eighth of a window, which adds a quarter to the memory of its levels.
+        let mut backlog = 0;
+        while backlog + channels <= backlog::MOST_WORDS && 8 * backlog < window * channels {
+            backlog += channels;
+        }
+
         let mut signal = Self {
             timing: own.timing,
             channels: own.channels,
@@ -79,8 +91,8 @@ impl<'a> Signal<'a> {
             features: features as u16,
             scratch_words: scratch as u16,
             words: 0,
-            spectrum_frame: frame as u16,
-            spectrum_bands: bands as u16,
+            backlog_words: backlog as u8,
+            spectrum,
             shape_points: points as u16,
             lags: lags as u8,
             pairs: own.pairs,
@@ -88,7 +100,9 @@ impl<'a> Signal<'a> {
         signal.words = (words_for(features)
             + signal.scaler_words()
             + signal.level_words()
+            + signal.spectrum_words()
             + scratch
+            + backlog
             + filters.words()) as u32;
         Ok(signal)
     }
@@ -120,7 +134,7 @@ impl<'a> Signal<'a> {
         parts::SIGNAL
             | when(self.lags > 0, parts::SUMMARIES)
             | when(self.pairs, parts::PAIRS)
-            | when(self.spectrum_bands > 0, spectrum::parts(self.spectrum_frame as usize))
+            | self.spectrum.parts()
             | when(self.shape_points > 0, parts::SHAPE)
             | self.filters.parts()
     }
@@ -146,6 +160,10 @@ impl<'a> Signal<'a> {
 
     pub(super) const fn scaler_words(&self) -> usize {
         self.channels() * words_for(size_of::<Packed>())
+    }
+
+    pub(super) const fn spectrum_words(&self) -> usize {
+        self.channels() * self.spectrum.kept_words()
     }
 
     /// Filters alone need no window of levels.

@@ -1,10 +1,10 @@
 //! Takes readings as they arrive, and makes a window's features.
 
 use crate::arch::Native;
-use crate::arch::bugs::OrBug;
+use crate::arch::bugs::{OrBug, holds};
 use crate::arch::hints::{keep_rolled, opaque};
 use crate::arch::loops::Loops;
-use crate::arch::operands::scaler::{Packed, Reading};
+use crate::arch::operands::scaler::{Packed, Run, Scaler};
 use crate::dsp::shift::shift_down;
 use crate::dsp::workspace::Workspace;
 use crate::error::InputError;
@@ -12,9 +12,10 @@ use crate::front_end::filters::run::FilterRun;
 use crate::front_end::parts::{self, Parts};
 use crate::front_end::readings::Readings;
 use crate::front_end::signal::channel::Channel;
-use crate::front_end::signal::layout::Signal;
-use crate::front_end::signal::{pairs, shape, spectrum, summaries};
-use crate::front_end::stretch::stretching;
+use crate::front_end::signal::layout::{BATCH, Signal};
+use crate::front_end::signal::spectrum::Progress;
+use crate::front_end::signal::{pairs, shape, summaries};
+use crate::front_end::stretch::{Sink, Stretcher};
 
 const WEIGHTLESS: Parts = parts::SUMMARIES | parts::PAIRS | parts::SPECTRUM | parts::SHAPE;
 
@@ -26,6 +27,9 @@ pub(crate) struct SignalRun<'w> {
     scalers: &'w mut [Packed],
     /// One channel's window after another, or nothing if only filters look at them.
     levels: &'w mut [i16],
+    /// Each channel's sums of powers, if the next window shares frames with this one.
+    powers: &'w mut [u32],
+    progress: Progress,
     scratch: &'w mut [u32],
     /// The next value's channel, and its reading's place in the window. Between two windows, that
     /// place is negative.
@@ -47,6 +51,8 @@ impl<'w> SignalRun<'w> {
             takes_integers: fill_scalers(signal, signal.fences, &[], scalers).or_bug(),
             scalers,
             levels: bytemuck::try_cast_slice_mut(work.words(signal.level_words())).or_bug(),
+            powers: work.words(signal.spectrum_words()),
+            progress: Progress::default(),
             scratch: work.words(signal.scratch_words.into()),
             channel: 0,
             reading: 0,
@@ -65,6 +71,7 @@ impl<'w> SignalRun<'w> {
     pub fn reset(&mut self) {
         self.channel = 0;
         self.reading = 0;
+        self.progress = Progress::default();
         self.filters.reset();
     }
 
@@ -81,97 +88,106 @@ impl<'w> SignalRun<'w> {
 
     #[inline(always)]
     pub fn take<const PARTS: Parts>(&mut self, values: Readings<'_>) -> Option<usize> {
-        let has_filters = PARTS & parts::FILTERS != 0 && self.signal.filters.features() > 0;
-        let window = self.signal.window();
-        let total = values.len();
         let mut last_out_of_range = None;
         let mut start = 0;
-        while start < total {
-            // One turn takes no more than the rest of a reading.
-            let scalers = self.scalers.get(self.channel..).or_bug();
-            let mut count = scalers.len().min(total - start).max(1);
-            let (spare_bytes, spare_level) = spare(self.scratch);
-            let bytes = if has_filters { self.filters.room() } else { spare_bytes };
-            let kept =
-                self.levels.get_mut((self.channel * window).wrapping_add_signed(self.reading)..);
-            let (levels, stride) = match kept {
-                Some(levels @ [_, ..]) if self.reading >= 0 => (levels, window as u16),
-                // No level is kept between two windows, or for filters alone.
-                _ => (spare_level, 0),
+        while start < values.len() {
+            let Some((taken, outliers_end)) = self.take_some::<PARTS>(values, start) else {
+                holds(false);
+                break;
             };
-            let float;
-            let values = match values {
-                Readings::Integers(values) if !self.takes_integers => {
-                    count = 1;
-                    float = [to_float(values.get(start).copied().or_bug())];
-                    Readings::Floats(&float)
-                }
-                Readings::Integers(values) => {
-                    Readings::Integers(values.get(start..start + count).or_bug())
-                }
-                Readings::Floats(values) => {
-                    Readings::Floats(values.get(start..start + count).or_bug())
-                }
-            };
-            let out_of_range = match values {
-                Readings::Floats(values) => {
-                    Reading::new(values, scalers, levels, stride, bytes).map(Native::scale_floats)
-                }
-                Readings::Integers(values) => {
-                    Reading::new(values, scalers, levels, stride, bytes).map(Native::scale_integers)
-                }
-            };
-            // Windows hold whole readings, so any value of this one stands for the one out of range.
-            if out_of_range.or_bug() {
-                last_out_of_range = Some(start);
+            // Windows hold whole readings, so any value of a reading stands for its outlier.
+            if outliers_end > 0 {
+                last_out_of_range = Some(start + (outliers_end - 1) * self.signal.channels());
             }
-            start += count;
-            self.channel += count;
-            if self.channel == self.scalers.len() {
-                self.channel = 0;
-                self.reading += 1;
-            }
-            if has_filters {
-                self.filters.advance::<PARTS>(count);
-            }
+            start += taken;
         }
         last_out_of_range
+    }
+
+    /// Takes whole readings from `start` on, or no more than the rest of one. It gives the values
+    /// that it took, and the readings up to the last one that is out of range. `None` is a bug.
+    #[inline(always)]
+    fn take_some<const PARTS: Parts>(
+        &mut self,
+        values: Readings<'_>,
+        start: usize,
+    ) -> Option<(usize, usize)> {
+        let (window, channels) = (self.signal.window(), self.signal.channels());
+        let as_float = matches!(values, Readings::Integers(_)) && !self.takes_integers;
+        let left = values.len() - start;
+        // A model of one channel then needs no code for parts of readings.
+        let (channel, width) = match channels {
+            1 => (0, 1),
+            _ if as_float => (self.channel, 1),
+            _ => (self.channel, (channels - self.channel).min(left)),
+        };
+        let mut count = match width {
+            _ if width < channels || as_float => 1,
+            1 => left,
+            _ => Native::quotient(left as u32, channels as u32) as usize,
+        };
+        let (levels, pitch) = if self.signal.level_words() > 0 && self.reading >= 0 {
+            (self.levels.get_mut(channel * window + self.reading as usize..)?, window)
+        } else {
+            // No level is kept between two windows, or for filters alone.
+            let gap = if self.reading < 0 { self.reading.unsigned_abs() } else { BATCH };
+            count = count.min(gap).min(BATCH);
+            (bytemuck::try_cast_slice_mut(self.scratch).ok()?, BATCH)
+        };
+        let scalers = self.scalers.get(channel..)?.get(..width)?;
+        let mut outliers_end = 0;
+        for (at, scaler) in scalers.iter().enumerate() {
+            let levels = levels.get_mut(at * pitch..)?.get_mut(..count)?;
+            let own = Column { values, start: start + at, stride: channels as u8 };
+            outliers_end = outliers_end.max(own.scale(scaler, as_float, levels)?);
+            keep_rolled();
+        }
+        if PARTS & parts::FILTERS != 0 && self.signal.filters.features() > 0 {
+            feed::<PARTS>(&mut self.filters, scalers, levels, pitch, count)?;
+        }
+        self.channel = channel + width;
+        if self.channel == channels {
+            self.channel = 0;
+            self.reading += count as isize;
+        }
+        Some((count * width, outliers_end))
     }
 
     /// Writes the features of the window that has just ended, and moves on by a step.
     #[inline(always)]
     pub fn finish<const PARTS: Parts>(&mut self, features: &mut [u8]) {
-        self.give::<PARTS>(&mut stretching(features, self.signal.stretch));
+        self.give::<PARTS>(&mut Stretcher { features, stretch: self.signal.stretch });
     }
 
     /// The same, but gives each feature in sixteenths, before it is stretched.
     #[inline(always)]
-    pub fn give<const PARTS: Parts>(&mut self, give: &mut dyn FnMut(i32)) {
+    pub fn give<const PARTS: Parts>(&mut self, sink: &mut (impl Sink + ?Sized)) {
         let signal = self.signal;
         let window = signal.window();
-        let scratch = &mut *self.scratch;
         if PARTS & parts::SUMMARIES != 0 && signal.lags > 0 {
             for_each_channel(signal, self.levels, |levels, gain| {
-                summaries::give(levels, gain, signal.lags, scratch, give);
+                summaries::give(levels, gain, signal.lags, self.scratch, &mut one_by_one(sink));
             });
         }
         if PARTS & parts::PAIRS != 0 && signal.pairs {
-            pairs::give(self.levels, signal.channels(), window, scratch, give);
+            pairs::give(
+                self.levels,
+                signal.channels(),
+                window,
+                self.scratch,
+                &mut one_by_one(sink),
+            );
         }
-        if PARTS & parts::SPECTRUM != 0 && signal.spectrum_bands > 0 {
-            let frame = signal.spectrum_frame.into();
-            let bands = signal.spectrum_bands.into();
-            for_each_channel(signal, self.levels, |levels, _| {
-                spectrum::give::<PARTS>(levels, frame, bands, scratch, give);
-            });
+        if PARTS & parts::SPECTRUM != 0 && signal.spectrum.features() > 0 {
+            holds(self.give_spectrum::<PARTS>(sink).is_some());
         }
         if PARTS & parts::SHAPE != 0 && signal.shape_points > 0 {
             for_each_channel(signal, self.levels, |levels, gain| {
-                shape::give(levels, gain, signal.shape_points.into(), give);
+                shape::give(levels, gain, signal.shape_points.into(), &mut one_by_one(sink));
             });
         }
         if PARTS & parts::FILTERS != 0 && signal.filters.features() > 0 {
-            self.filters.pool::<PARTS>(give);
+            self.filters.pool::<PARTS>(&mut one_by_one(sink));
         }
         let step = signal.timing.step as usize;
         self.reading -= step as isize;
@@ -183,6 +199,76 @@ impl<'w> SignalRun<'w> {
             }
         }
     }
+
+    /// `None` is a bug.
+    #[inline(always)]
+    fn give_spectrum<const PARTS: Parts>(&mut self, sink: &mut (impl Sink + ?Sized)) -> Option<()> {
+        let (signal, bands) = (self.signal, &self.signal.spectrum);
+        let (mut levels, mut powers) = (&*self.levels, &mut *self.powers);
+        while let Some(levels) = levels.split_off(..signal.window()) {
+            let kept = powers.split_off_mut(..bands.kept_words())?;
+            sink.give_all(bands.of::<PARTS>(levels, self.progress, kept, self.scratch)?);
+            keep_rolled();
+        }
+        self.progress = bands.after(self.progress);
+        Some(())
+    }
+}
+
+/// One channel of some readings.
+struct Column<'a> {
+    values: Readings<'a>,
+    start: usize,
+    stride: u8,
+}
+
+impl Column<'_> {
+    /// Fills `levels`, and gives their count up to the last one that is out of range. With `as_float`, there
+    /// is one level, for an integer that the scaler takes only as a float.
+    #[inline(always)]
+    fn scale(self, scaler: &Packed, as_float: bool, levels: &mut [i16]) -> Option<usize> {
+        let float;
+        let floats = match self.values {
+            Readings::Floats(values) => values.get(self.start..)?,
+            Readings::Integers(values) if as_float => {
+                float = [to_float(*values.get(self.start)?)];
+                &float
+            }
+            Readings::Integers(values) => {
+                let run = Run::new(values.get(self.start..)?, self.stride, scaler, levels);
+                return run.map(Native::scale_integers);
+            }
+        };
+        Run::new(floats, self.stride, scaler, levels).map(Native::scale_floats)
+    }
+}
+
+/// Gives the filters the bytes of `count` readings, or of a part of one. Each scaler's levels lie
+/// `pitch` after those of the one before.
+#[inline(always)]
+fn feed<const PARTS: Parts>(
+    filters: &mut FilterRun<'_>,
+    scalers: &[Packed],
+    levels: &[i16],
+    pitch: usize,
+    count: usize,
+) -> Option<()> {
+    for reading in 0..count {
+        let mut place = reading;
+        for (byte, scaler) in filters.room().iter_mut().zip(scalers) {
+            *byte = Scaler::unpack(scaler).byte(*levels.get(place)?);
+            place += pitch;
+            keep_rolled();
+        }
+        filters.advance::<PARTS>(scalers.len());
+        keep_rolled();
+    }
+    Some(())
+}
+
+#[inline(always)]
+fn one_by_one(sink: &mut (impl Sink + ?Sized)) -> impl FnMut(i32) {
+    |feature| sink.give(feature)
 }
 
 #[inline(always)]
@@ -216,13 +302,6 @@ fn fill_scalers(
         keep_rolled();
     }
     Some(takes_integers)
-}
-
-/// Room for a reading's bytes, and for one level.
-#[inline(always)]
-fn spare(scratch: &mut [u32]) -> (&mut [u8], &mut [i16]) {
-    let (level, bytes) = scratch.split_at_mut_checked(1).or_bug();
-    (bytemuck::try_cast_slice_mut(bytes).or_bug(), bytemuck::try_cast_slice_mut(level).or_bug())
 }
 
 /// `f32::from`, which would link floating-point code.

@@ -1,16 +1,12 @@
 //! From a frame of samples to the logarithm of the power in each band.
 
 use crate::arch::Native;
-use crate::arch::hints::keep_rolled;
 use crate::arch::loops::Loops;
-use crate::dsp::log::log2_wide;
+pub use crate::arch::portable::bands::STEPS_TO_DOUBLE;
 use crate::dsp::spectrum::spectrum;
 
 /// The samples in a frame.
 pub const FRAME: usize = 256;
-/// The steps of a band's byte in which its power doubles. A step is very nearly half a decibel.
-pub const STEPS_TO_DOUBLE: i32 = 6;
-const WEIGHT_BITS: i32 = 10;
 
 /// Writes a byte for each band: 6·log₂ of half its power, which spans all that 16 bits can hold.
 ///
@@ -19,31 +15,7 @@ const WEIGHT_BITS: i32 = 10;
 #[inline(never)]
 pub fn bands(frame: &[i16; FRAME], edges: &[u8], work: &mut [u32; FRAME], out: &mut [u8]) {
     let spectrum = spectrum(frame, work);
-    let scale = 256 * (spectrum.exponent - WEIGHT_BITS - 1);
-    let mut out = out.iter_mut();
-    let mut risen = None;
-    for pair in edges.windows(2) {
-        let (from, to) = (usize::from(pair[0]), usize::from(pair[1]));
-        // A sum of the running sums weighs the bins by a falling line, with no multiplication.
-        let mut sum = 0;
-        let mut falling = 0;
-        for power in spectrum.powers_in(from..to) {
-            sum += u64::from(power);
-            falling += sum;
-            keep_rolled();
-        }
-        let width = to.wrapping_sub(from) as u32;
-        let slope = Native::quotient(1 << WEIGHT_BITS, width);
-        let falling = falling * u64::from(slope);
-        if let Some(risen) = risen
-            && let Some(out) = out.next()
-        {
-            let level = (log2_wide(risen + falling) as i32 + scale) * STEPS_TO_DOUBLE;
-            *out = ((level + 128) >> 8).clamp(0, 255) as u8;
-        }
-        risen = Some(sum * u64::from(slope * width) - falling);
-        keep_rolled();
-    }
+    Native::triangles(spectrum.powers, edges, spectrum.exponent, out);
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use crate::arch::bugs::{OrBug, holds};
 use crate::arch::hints::{keep_rolled, opaque};
-use crate::dsp::shift::shift_down;
+use crate::dsp::shift::{copy_samples, shift_down};
 use crate::dsp::workspace::{Workspace, words_for};
 use crate::error::InputError;
 use crate::front_end::sound::bands::{FRAME, bands};
@@ -39,13 +39,10 @@ impl<'w> Framer<'w> {
 
     /// Takes values up to the end of the frame, and says whether they reached it.
     #[inline(always)]
-    pub fn take<T: Copy>(&mut self, values: &mut &[T], sample_of: impl Fn(T) -> i16) -> bool {
+    pub fn take<T: Copy>(&mut self, values: &mut &[T], convert: impl Fn(&[T], &mut [i16])) -> bool {
         let room = self.samples.get_mut(self.filled..self.full).or_bug();
         let taken = values.split_off(..room.len().min(values.len())).or_bug();
-        for (sample, &value) in room.iter_mut().zip(taken) {
-            *sample = sample_of(value);
-            keep_rolled();
-        }
+        convert(taken, room);
         self.filled += taken.len();
         self.filled == self.full
     }
@@ -96,7 +93,7 @@ impl Analysis<'_> {
         mut out: &mut [u8],
     ) -> Result<(), InputError> {
         let mut framer = Framer::start(self, &mut Workspace::new(work, self.words())?);
-        while framer.take(&mut samples, |sample| sample)
+        while framer.take(&mut samples, copy_samples)
             && let Some(bands) = out.split_off_mut(..self.bands().max(1))
         {
             framer.finish(bands);

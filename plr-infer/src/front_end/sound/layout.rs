@@ -20,6 +20,9 @@ pub struct Sound<'a> {
 }
 
 impl<'a> Sound<'a> {
+    /// Enough that samples may be pushed one at a time.
+    pub(crate) const BACKLOG_WORDS: usize = 16;
+
     pub(crate) const fn check(fields: &Fields<'a>) -> Result<Self, LoadError> {
         let SoundFields { timing, analysis, filters } = attempt!(SoundFields::read(fields.section));
         require!(fields.channels == 0, "channels");
@@ -36,7 +39,7 @@ impl<'a> Sound<'a> {
         let filters =
             attempt!(Filters::check(filters, fields.order, analysis.bands(), window, step));
         let features = filters.features();
-        let words = words_for(features) + analysis.words() + filters.words();
+        let words = words_for(features) + analysis.words() + filters.words() + Self::BACKLOG_WORDS;
         Ok(Self { timing, analysis, filters, features: features as u8, words: words as u32 })
     }
 

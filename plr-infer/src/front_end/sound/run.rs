@@ -2,6 +2,7 @@
 
 use crate::arch::bugs::OrBug;
 use crate::arch::hints::keep_rolled;
+use crate::dsp::shift::copy_samples;
 use crate::dsp::workspace::Workspace;
 use crate::error::InputError;
 use crate::front_end::filters::run::FilterRun;
@@ -10,7 +11,7 @@ use crate::front_end::readings::Readings;
 use crate::front_end::readings::sealed::Sealed;
 use crate::front_end::sound::framer::Framer;
 use crate::front_end::sound::layout::Sound;
-use crate::front_end::stretch::stretching;
+use crate::front_end::stretch::{Sink, Stretcher};
 
 /// The frame under way, and the state of the filters.
 pub(crate) struct SoundRun<'w> {
@@ -41,11 +42,16 @@ impl<'w> SoundRun<'w> {
     pub fn take<const PARTS: Parts>(&mut self, values: Readings<'_>) -> Option<usize> {
         match values {
             Readings::Integers(samples) => {
-                self.take_as::<PARTS, _>(samples, |sample| sample);
+                self.take_as::<PARTS, _>(samples, copy_samples);
                 None
             }
             Readings::Floats(values) => {
-                self.take_as::<PARTS, _>(values, sample_of);
+                self.take_as::<PARTS, _>(values, |values, samples| {
+                    for (sample, &value) in samples.iter_mut().zip(values) {
+                        *sample = sample_of(value);
+                        keep_rolled();
+                    }
+                });
                 values.iter().rposition(|value| {
                     keep_rolled();
                     !value.is_number()
@@ -58,9 +64,9 @@ impl<'w> SoundRun<'w> {
     fn take_as<const PARTS: Parts, T: Copy>(
         &mut self,
         mut values: &[T],
-        sample_of: impl Fn(T) -> i16,
+        convert: impl Fn(&[T], &mut [i16]),
     ) {
-        while self.framer.take(&mut values, &sample_of) {
+        while self.framer.take(&mut values, &convert) {
             self.framer.finish(self.filters.room().get_mut(..self.bands).or_bug());
             self.filters.advance::<PARTS>(self.bands);
         }
@@ -69,7 +75,8 @@ impl<'w> SoundRun<'w> {
     /// Writes the features of the window that has just ended.
     #[inline(always)]
     pub fn finish<const PARTS: Parts>(&mut self, features: &mut [u8]) {
-        self.filters.pool::<PARTS>(&mut stretching(features, &[]));
+        let mut sink = Stretcher { features, stretch: &[] };
+        self.filters.pool::<PARTS>(&mut |feature| sink.give(feature));
     }
 }
 
@@ -90,7 +97,8 @@ impl Sound<'_> {
         for frame in bands.chunks(self.analysis.bands().max(1)) {
             filters.push::<{ parts::ALL }>(frame);
         }
-        filters.pool::<{ parts::ALL }>(&mut stretching(features, &[]));
+        let mut sink = Stretcher { features, stretch: &[] };
+        filters.pool::<{ parts::ALL }>(&mut |feature| sink.give(feature));
         Ok(())
     }
 }

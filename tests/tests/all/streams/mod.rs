@@ -5,6 +5,7 @@ mod detector;
 mod features;
 mod format;
 mod reference;
+mod spectrum;
 mod stream;
 mod trained;
 

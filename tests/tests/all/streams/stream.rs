@@ -118,6 +118,21 @@ fn a_scale_turns_a_sensors_counts_into_the_units_of_training_and_back() {
 }
 
 #[test]
+fn a_new_scale_applies_only_to_later_values() {
+    let mut signal = RandomSignal::new(2, 200, 200);
+    signal.sizes.shape_points = 200;
+    let file = signal.file();
+    let model = LoadedModel::load(&file).unwrap();
+    let values = signal.recording(0, 1);
+    let mut work = workspace(&model);
+    let mut stream = model.stream(&mut work).unwrap();
+    assert!(pushed(&mut stream, &values[..7]).is_empty() && stream.missing() == 393);
+    stream.set_scale(&[4.0]).unwrap();
+    let quarters = Vec::from_iter(values[7..].iter().map(|value| value / 4.0));
+    assert_eq!(pushed(&mut stream, &quarters), [alone(&model, &values)]);
+}
+
+#[test]
 fn an_integer_counts_as_its_float_at_any_scale() {
     let mut signal = RandomSignal::new(1, 64, 64);
     signal.sizes.shape_points = 64;

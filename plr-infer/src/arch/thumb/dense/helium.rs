@@ -4,7 +4,7 @@ use core::mem::MaybeUninit;
 
 use crate::arch::hints::{keep_rolled, opaque_slice};
 use crate::arch::operands::dense::Dense;
-use crate::arch::operands::order::GROUP_UNITS;
+use crate::arch::operands::order::{BLOCK_UNITS, GROUP_UNITS};
 use crate::arch::thumb::dense::progress::{Progress, project, total};
 
 /// The last argument of `plr_infer_activate`.
@@ -96,16 +96,25 @@ pub(super) unsafe fn column<const BITS: usize>(
     let total = total(features);
     let mut tiles = dense.weights.as_ptr();
     let mut words = dense.words.as_ptr().cast::<i32>();
-    let mut sums = MaybeUninit::<[i32; GROUP_UNITS]>::uninit();
+    let mut sums = MaybeUninit::<[i32; BLOCK_UNITS]>::uninit();
     let sums = sums.as_mut_ptr().cast::<i32>();
-    for values in opaque_slice(column) {
+    // Units are activated a block at a time, which spares most of the calls.
+    for block in opaque_slice(column).chunks_mut(BLOCK_UNITS / GROUP_UNITS) {
+        let units = GROUP_UNITS * block.len();
         // SAFETY: the groups are taken in the order that they are stored in, and each has its words.
         unsafe {
-            tiles = project!(BITS, 8)(tiles, features.as_ptr(), features.len(), sums, total);
-            activate(dense, dense.code_offset(total), words, sums, GROUP_UNITS);
-            *values = *sums.cast();
-            words = words.add(GROUP_UNITS);
+            let mut next = sums;
+            while next != sums.add(units) {
+                tiles = project!(BITS, 8)(tiles, features.as_ptr(), features.len(), next, total);
+                next = next.add(GROUP_UNITS);
+                keep_rolled();
+            }
+            activate(dense, dense.code_offset(total), words, sums, units);
+            words = words.add(units);
+            for (at, values) in block.iter_mut().enumerate() {
+                *values = *sums.cast::<[u8; GROUP_UNITS]>().add(at);
+                keep_rolled();
+            }
         }
-        keep_rolled();
     }
 }
