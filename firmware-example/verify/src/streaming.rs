@@ -2,7 +2,7 @@
 
 use core::mem::take;
 
-use plr_infer::{LoadedModel, Stream};
+use plr_infer::{LoadedModel, Prediction, Stream};
 
 /// The next values.
 #[derive(Clone, Copy)]
@@ -37,9 +37,38 @@ pub extern "C" fn plr_push(block: &Block<'_>, listener: &mut Listener<'_>) {
     }
     let Listener { stream: Some(stream), predictions, .. } = listener else { return };
     match *block {
-        Block::Floats(values) => stream.push(values, |_| *predictions += 1),
-        Block::Integers(values) => stream.push(values, |_| *predictions += 1),
+        Block::Floats(values) => stream.push(values, counting(predictions)),
+        Block::Integers(values) => stream.push(values, counting(predictions)),
     }
+}
+
+/// The values in a reading.
+#[cfg(entry = "stream")]
+pub const CHANNELS: usize = match crate::MODEL.info().input().stream() {
+    Some((_, channels, _)) => channels,
+    None => 1,
+};
+
+/// A stream that has started, with its next reading.
+#[cfg(entry = "stream")]
+pub struct Running<'w, T> {
+    /// The stream.
+    pub stream: Stream<'w>,
+    /// The reading.
+    pub reading: [T; CHANNELS],
+    /// The predictions so far.
+    pub predictions: usize,
+}
+
+/// Pushes one reading, as a firmware does that knows its sensor's type and channels.
+#[cfg(entry = "stream")]
+#[inline(never)]
+pub extern "C" fn plr_push_reading<T: plr_infer::Value>(_: &(), running: &mut Running<'_, T>) {
+    running.stream.push(&running.reading, counting(&mut running.predictions));
+}
+
+fn counting(predictions: &mut usize) -> impl FnMut(Prediction<'_, &[i32]>) {
+    |_| *predictions += 1
 }
 
 /// Not inlined, so that a second stream does not lie on the stack during a push.
