@@ -1,7 +1,7 @@
 //! Measures many embedded models with one build of the firmware in `tests/batch`.
 
 use plr_infer::LoadedModel;
-use plr_infer::format::Fields;
+use plr_infer::format::{Fields, parts};
 use plr_train::device::Core;
 use plr_train::unstable::OptLevel;
 
@@ -9,8 +9,8 @@ use crate::device::{or_fail, project};
 use crate::random_model::RandomModel;
 use crate::trace::{Trace, trace_calls};
 
-/// The models' share of the smallest machine's flash, with 6 kB of code counted for each.
-const ROOM: usize = 210_000;
+/// The models' share of the smallest machine's flash, with their code.
+const ROOM: usize = 200_000;
 
 /// Traces a random model of each of these shapes, embedded with `include_model!`, on noise.
 pub fn measure(core: Core, level: OptLevel, shapes: &[Fields<'static>]) -> Vec<Trace> {
@@ -20,7 +20,7 @@ pub fn measure(core: Core, level: OptLevel, shapes: &[Fields<'static>]) -> Vec<T
         model.activation = fields.activation.to_vec();
         // In the core's own order, the compiler has less to do.
         let file = model.file_in(core.order());
-        let needed = file.len() + 6000;
+        let needed = file.len() + if is_stream(&file) { 12_000 } else { 6000 };
         if used + needed > ROOM {
             traces.extend(run(core, level, &std::mem::take(&mut files)));
             used = 0;
@@ -32,6 +32,10 @@ pub fn measure(core: Core, level: OptLevel, shapes: &[Fields<'static>]) -> Vec<T
     traces
 }
 
+fn is_stream(file: &[u8]) -> bool {
+    or_fail(LoadedModel::load(file)).info().timing().is_some()
+}
+
 fn run(core: Core, level: OptLevel, files: &[Vec<u8>]) -> Vec<Trace> {
     let project = project();
     let (mut build, mut entries) = (project.build("plr-batch", core, level), String::new());
@@ -39,6 +43,8 @@ fn run(core: Core, level: OptLevel, files: &[Vec<u8>]) -> Vec<Trace> {
         let info = *or_fail(LoadedModel::load(file)).info();
         let entry = match info.picture_size() {
             Some(_) => "classify, BYTES: u8",
+            None if info.input().parts() & parts::SOUND != 0 => "window, SAMPLES: i16",
+            None if is_stream(file) => "window, VALUES: f32",
             None => "classify_row, VALUES: f32",
         };
         entries += &format!("{entry}, {}, {};", info.inputs(), info.classes());

@@ -53,3 +53,8 @@ pub fn cmsis_nn(core: Core) -> Recorded {
     };
     Recorded { instructions, cycles, four_bits }
 }
+
+/// The recorded instructions of CMSIS-DSP in q15, for 1,024 readings to 64 bands.
+pub fn cmsis_dsp_spectrum(core: Core) -> Option<u64> {
+    [(Core::M4, 92_256), (Core::M55, 25_115)].into_iter().find(|it| it.0 == core).map(|it| it.1)
+}

@@ -21,7 +21,7 @@ mod firmware {
         bytes
     };
 
-    static VALUES: [f32; 1024] = {
+    static VALUES: [f32; 3072] = {
         let (mut values, mut at) = ([0.0; _], 0);
         while at < values.len() {
             values[at] = BYTES[at] as f32 * 1.1;
@@ -30,17 +30,38 @@ mod firmware {
         values
     };
 
+    // SAFETY: any two bytes are a sample.
+    static SAMPLES: [i16; 8192] = unsafe { core::mem::transmute(BYTES) };
+
+    macro_rules! call {
+        ($model:ident.window($sample:ident, $work:ident)) => {
+            black_box(&$model.classify_window($sample, $work));
+        };
+        ($model:ident.$method:ident($sample:ident, $work:ident)) => {
+            black_box(&$model.$method($sample));
+        };
+    }
+
     macro_rules! run {
         ($at:literal, $method:ident, $noise:ident: $value:ty, $inputs:literal, $classes:literal) => {{
             static MODEL: plr_infer::Model<$inputs, $classes> =
                 plr_infer::include_model!(env!(concat!("PLR_BATCH_MODEL_", $at)));
+            const WORDS: usize =
+                if MODEL.info().input().stream().is_some() { MODEL.workspace_words() } else { 0 };
 
             #[unsafe(export_name = concat!("plr_classify_", $at))]
             #[inline(never)]
-            extern "C" fn classify(sample: &[$value; $inputs]) {
-                black_box(&MODEL.$method(sample));
+            extern "C" fn classify(sample: &[$value; $inputs], work: &mut [u32; WORDS]) {
+                call!(MODEL.$method(sample, work));
             }
-            classify(black_box($noise.first_chunk().expect("enough noise")));
+
+            /// Not inlined, so that only one workspace at a time lies on the stack.
+            #[inline(never)]
+            fn run() {
+                let sample = $noise.first_chunk().expect("enough noise");
+                classify(black_box(sample), black_box(&mut [0; WORDS]));
+            }
+            run();
         }};
     }
 

@@ -59,7 +59,11 @@ impl Design {
                 _ => order.tiled_features(stage.inputs(), stage.shape.bits.into(), 8) as u64,
             };
             let untiled = inputs.saturating_sub(tiled);
+            // Frames move down by words only if they fill whole ones.
+            let stride = (stage.shape.stride * stage.channels) as u64;
+            let shifted = if (inputs | stride) % 4 == 0 { 0 } else { inputs - stride };
             terms.extend([
+                ("shifted byte", columns * shifted),
                 (weight, values * tiled),
                 ("untiled weight", values * untiled),
                 ("untiled unit", values * untiled.min(1)),
@@ -69,7 +73,8 @@ impl Design {
             ]);
         }
         let columns = self.stages().last().map_or(0, |last| last.columns());
-        terms.push(("pooled value", (columns * self.features()) as u64));
+        let pooled = if self.pooling == Pooling::Max { "highest value" } else { "pooled value" };
+        terms.push((pooled, (columns * self.features()) as u64));
         terms
     }
 }

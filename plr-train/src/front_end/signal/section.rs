@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use super::copies::Copies;
 use super::layout::SignalLayout;
 use super::{drawing, scale};
-use crate::base::cores::Core;
+use crate::base::cores::{Architecture, Core};
 use crate::base::html::count;
 use crate::base::signal_features::SignalFeatures;
 use crate::base::text::printable;
@@ -117,16 +117,26 @@ impl Section for SignalSection {
         let changes: u64 = (0..fields.lags).map(|power| window + 1 - (2 << power)).sum();
         let frame = u64::from(fields.spectrum_frame);
         let frames = (2 * window).checked_div(frame).map_or(0, |halves| halves - 1);
+        let (frames, bands) = (channels * frames, u64::from(fields.spectrum_bands));
+        // The assembly for Arm sums bands of up to four bins.
+        let is_narrow = 8 * bands >= frame && core.spec().architecture == Architecture::Arm;
+        let has_filters = !design.layers.is_empty();
         let mut terms = vec![
-            ("signal reading", window),
+            ("stream", 1),
+            ("signal channel", channels),
             ("signal value", values),
-            ("signal feature", self.features() as u64),
+            ("signal feature", self.features() as u64 - channels * bands),
+            ("filtered reading", when(has_filters, window)),
+            ("filtered value", when(has_filters, values)),
             ("summarized value", when(fields.lags > 0, values)),
             ("summarized change", channels * changes),
             ("paired value", when(fields.pairs, values)),
             ("paired change", when(fields.pairs, values * (channels - 1))),
-            ("spectrum value", channels * frames * frame),
-            ("spectrum band", channels * frames * u64::from(fields.spectrum_bands)),
+            (if frame == 256 { "long spectrum frame" } else { "spectrum frame" }, frames),
+            (if is_narrow { "narrow band" } else { "wide band" }, frames * bands),
+            ("wide bin", when(!is_narrow, frames * frame / 2)),
+            ("spectrum feature", channels * bands),
+            ("shape point", channels * u64::from(fields.shape_points)),
             ("shape value", when(fields.shape_points > 0, values)),
         ];
         terms.extend(design.cost_terms(core));

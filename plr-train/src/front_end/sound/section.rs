@@ -81,7 +81,8 @@ impl Section for SoundSection {
         let design = self.design();
         let samples = u64::from(timing.window);
         let mut terms = vec![
-            ("sound sample", samples),
+            ("stream", 1),
+            ("signal feature", design.features() as u64),
             ("halved sample", samples - (samples >> analysis.halvings)),
             ("sound frame", design.frames as u64),
         ];

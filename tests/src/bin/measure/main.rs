@@ -17,9 +17,10 @@ use serde_json::{Value, json};
 const USAGE: &str = "\
 Usage: scripts/measure WHAT
 
-  refit [rv32]    Fits the cost model again, for Cortex-M or for RISC-V
+  refit [rv32|streams]
+                  Fits the cost model again: for Cortex-M, for RISC-V, or for signals and sound
   profile CORE    Prints each function's instructions for one window of a signal
-  kernels, footprint, frames, streams, cost, cmsis-nn
+  kernels, footprint, frames, streams, spectrum, cost, cmsis-nn
                   Prints these figures as JSON, for scripts/benchmark";
 
 fn main() -> ExitCode {
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
     let costs = checkout().join("plr-train/src/model/cost");
     match Vec::from_iter(arguments.iter().map(String::as_str))[..] {
         ["refit", "rv32"] => or_fail(fs::write(costs.join("rv32.csv"), refit::risc_v())),
+        ["refit", "streams"] => or_fail(fs::write(costs.join("streams.csv"), refit::streams())),
         ["refit"] => {
             let before = or_fail(fs::read_to_string(costs.join("weights.csv")));
             or_fail(fs::write(costs.join("weights.csv"), refit::cortex_m(&before)));
@@ -49,6 +51,7 @@ fn figures(what: &str) -> Option<Value> {
         "footprint" => json!(tables::footprints()),
         "frames" => json!(tables::frames()),
         "streams" => json!(streams::costs()),
+        "spectrum" => json!(streams::against_cmsis_dsp()),
         "cost" => json!(tables::cost_errors()),
         "cmsis-nn" => {
             let cortex_m = Core::ALL.iter().filter(|&&core| core != Core::Rv32);

@@ -3,17 +3,16 @@
 use std::collections::BTreeMap;
 
 use plr_infer::format::Fields;
-use plr_tests::device::{loading, run_and_compare};
-use plr_tests::random_signal::RandomSignal;
+use plr_tests::random_signal::stream_shapes;
 use plr_tests::{batch, varied};
 use plr_train::device::Core;
 use plr_train::unstable::OptLevel;
-use plr_train::unstable::cost::{FITTED, terms};
+use plr_train::unstable::cost::{FITTED, is_for_streams, terms, weight};
 
 const SHAPES: usize = 12 * varied::KINDS;
 const EXTENDED: usize = 42;
 const TINY: usize = 60;
-const SIGNALS: u64 = 62;
+const STREAM_ROUNDS: u64 = 8;
 const SWEEPS: usize = 20_000;
 
 type Weights = BTreeMap<&'static str, f64>;
@@ -24,14 +23,7 @@ pub fn cortex_m(before: &str) -> String {
         let fits = FITTED.map(|core| scope.spawn(move || fit_shapes(core, 0)));
         fits.map(|fit| fit.join().expect("a fit"))
     });
-    let mut names: Vec<&str> = fits.iter().flat_map(|fit| fit.keys().copied()).collect();
-    names.sort_unstable();
-    names.dedup();
-    let mut table = format!("term,{}\n", FITTED.map(Core::name).join(","));
-    for name in &names {
-        let weights = fits.each_ref().map(|fit| format!("{:.3}", fit.get(name).unwrap_or(&0.0)));
-        table += &format!("{name},{}\n", weights.join(","));
-    }
+    let (names, mut table) = tabulate(&FITTED, &fits);
     let is_fitted = |row: &str| names.contains(&row.split(',').next().unwrap_or_default());
     table.extend(before.lines().skip(1).filter(|row| !is_fitted(row)).flat_map(|row| [row, "\n"]));
     table
@@ -39,11 +31,35 @@ pub fn cortex_m(before: &str) -> String {
 
 /// The text of `rv32.csv`.
 pub fn risc_v() -> String {
-    let core = Core::Rv32;
-    let mut weights = fit_shapes(core, TINY);
-    extend(&mut weights, core, &Vec::from_iter((0..SIGNALS).map(|seed| count_signal(core, seed))));
-    let rows = weights.iter().map(|(name, weight)| format!("{name},{weight:.3}\n"));
-    format!("term,{core}\n{}", String::from_iter(rows))
+    tabulate(&[Core::Rv32], &[fit_shapes(Core::Rv32, TINY)]).1
+}
+
+/// The text of `streams.csv`. The layers keep the weights that they have.
+pub fn streams() -> String {
+    let (cores, shapes) = ([&FITTED[..], &[Core::Rv32]].concat(), stream_shapes(0..STREAM_ROUNDS));
+    let fit = |&core: &Core| {
+        let names = shapes.iter().flat_map(|fields| terms(core, fields)).map(|(name, _)| name);
+        let known = names.filter(|name| !is_for_streams(name));
+        let mut weights = Weights::from_iter(known.map(|name| (name, weight(core, name))));
+        extend(&mut weights, core, &shapes);
+        weights.retain(|name, _| is_for_streams(name));
+        weights
+    };
+    tabulate(&cores, &Vec::from_iter(cores.iter().map(fit))).1
+}
+
+/// The terms that any fit has, and a table with a row for each.
+fn tabulate(cores: &[Core], fits: &[Weights]) -> (Vec<&'static str>, String) {
+    let mut names: Vec<&str> = fits.iter().flat_map(|fit| fit.keys().copied()).collect();
+    names.sort_unstable();
+    names.dedup();
+    let heads = Vec::from_iter(cores.iter().map(|core| core.name()));
+    let mut table = format!("term,{}\n", heads.join(","));
+    for name in &names {
+        let weights = fits.iter().map(|fit| format!("{:.3}", fit.get(name).unwrap_or(&0.0)));
+        table += &format!("{name},{}\n", Vec::from_iter(weights).join(","));
+    }
+    (names, table)
 }
 
 /// The weights for pictures and rows. RISC-V's classifier has more terms, which need `tiny` shapes.
@@ -51,27 +67,16 @@ fn fit_shapes(core: Core, tiny: usize) -> Weights {
     let shapes =
         [varied::shapes(SHAPES, 0), varied::extensions(EXTENDED, 0), varied::tiny(tiny, 0)]
             .concat();
-    let traces = batch::measure(core, OptLevel::Speed, &shapes);
-    let counts = traces.iter().map(|trace| trace.instructions);
     let mut weights = Weights::new();
-    extend(&mut weights, core, &Vec::from_iter(shapes.into_iter().zip(counts)));
+    extend(&mut weights, core, &shapes);
     weights
-}
-
-/// One firmware loads all of them, since embedding each would take a build.
-fn count_signal(core: Core, seed: u64) -> (Fields<'static>, u64) {
-    let signal = RandomSignal::varied(seed);
-    let file = signal.file();
-    let mut arranged = vec![0; file.len()];
-    plr_infer::format::reorder(&file, core.order(), &mut arranged).expect("a valid model");
-    let values = signal.recording(0, seed);
-    let pieces = signal.pieces(&values, values.len());
-    (signal.fields(), run_and_compare(&loading(core, &arranged), &file, &pieces)[0].instructions)
 }
 
 /// Fits the terms that `weights` lacks: least squares on the relative errors with no weight below
 /// zero, by coordinate descent.
-fn extend(weights: &mut Weights, core: Core, counted: &[(Fields<'static>, u64)]) {
+fn extend(weights: &mut Weights, core: Core, shapes: &[Fields<'static>]) {
+    let traces = batch::measure(core, OptLevel::Speed, shapes);
+    let counted = Vec::from_iter(shapes.iter().zip(traces.iter().map(|trace| trace.instructions)));
     let mut errors = vec![1.0; counted.len()];
     let mut columns = BTreeMap::<&str, Vec<f64>>::new();
     for (at, (fields, instructions)) in counted.iter().enumerate() {

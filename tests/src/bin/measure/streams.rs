@@ -1,6 +1,8 @@
 //! What models of signals take. They are random ones, and listen to tones in noise.
 
 use plr_tests::device::{embedding, run_and_compare};
+use plr_tests::peers::cmsis_dsp_spectrum;
+use plr_tests::random_model::RandomModel;
 use plr_tests::random_signal::RandomSignal;
 use plr_tests::trace::trace;
 use plr_train::device::Core;
@@ -53,6 +55,31 @@ pub fn costs() -> String {
     table(
         "Model | Core | Window, `f32` | Window, `i16` | Step | Longest push | Code | RAM | Cost model",
         rows,
+    )
+}
+
+/// A spectrum on every core, beside the peer's.
+pub fn against_cmsis_dsp() -> String {
+    let signal = RandomSignal::vibration();
+    let mut fields = signal.fields();
+    fields.hidden = 16;
+    let (file, values) = (RandomModel::new(fields, 1).file(), signal.recording(1, 1));
+    let counts = Vec::from_iter(values.iter().map(|&value| value as i16));
+    let pieces =
+        [signal.pieces(&values, 1024), signal.pieces(&counts, 1024), signal.pieces(&values, 1)];
+    let row = |&core: &Core| {
+        let harness = embedding(core, &file, Entry::Stream);
+        let outcomes = run_and_compare(&harness, &file, &pieces.concat());
+        let [floats, integers, step] = [0, 2, 5].map(|at| outcomes[at].instructions);
+        let peer = cmsis_dsp_spectrum(core);
+        let speed_up = peer.map(|peer| format!("{:.2}×", peer as f64 / integers as f64));
+        let beside = [peer.map(number), speed_up].map(Option::unwrap_or_default);
+        let own = [step, floats, integers].map(number);
+        [core.name().to_uppercase()].into_iter().chain(own).chain(beside).collect()
+    };
+    table(
+        "Core | Step | Window, `f32` | Window, `i16` | CMSIS-DSP | Speed-up",
+        Core::ALL.iter().map(row),
     )
 }
 
