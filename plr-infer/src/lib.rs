@@ -18,13 +18,16 @@
 //! [`LoadedModel`] runs a model that arrives at run time. Both take camera [`Frame`]s of any size.
 //! A model of motion, vibration or sound listens to a [`Stream`], and a [`Detector`] finds its events.
 //!
+//! Each prediction has a [`novelty`](Prediction::novelty), which tells inputs of no trained class from
+//! familiar ones. A model that was trained on normal data alone answers `normal` or `anomaly`.
+//!
 //! # Features
 //!
 //! All are off by default.
 //!
 //! | Feature | What it adds |
 //! |---|---|
-//! | `learn` | `Learner`, which refits the classifier on the device |
+//! | `learn` | `Learner`, which refits the classifier on the device, and `NormalLearner`, which adds a new normal |
 //! | `link` | The serial link to `plr-train`, and flash slots for pushed models |
 //! | `signal` | Models of signals in [`LoadedModel::load`]. [`include_model!`] does not need it |
 //! | `sound` | The same for models of sound |
@@ -81,6 +84,16 @@ pub mod format {
         pub use crate::front_end::filters::layout::Filters;
     }
 
+    /// The field `novelty`.
+    pub mod novelty {
+        pub use crate::novelty::distance::{MOST_CLASS_RESIDUAL, Mode};
+        pub use crate::novelty::head::Head;
+        pub use crate::novelty::layout::{
+            DIRECTION_BITS, DIRECTIONS, Form, MAX_NOVELTY_FEATURES, Novelty, set_bytes,
+        };
+        pub use crate::novelty::score::{MARGIN_STEPS, squash};
+    }
+
     /// The section of the front end `signal`.
     pub mod signal {
         pub use crate::front_end::signal::channel::Channel;
@@ -101,6 +114,8 @@ mod layers;
 
 mod dsp;
 
+mod novelty;
+
 mod front_end;
 
 mod model;
@@ -120,7 +135,9 @@ pub use front_end::picture::pixel_format::PixelFormat;
 pub use front_end::picture::resizer::resize;
 pub use front_end::readings::Value;
 #[cfg(feature = "learn")]
-pub use learn::{error::LearnError, learner::Learner, sums::MAX_LEARNED_SAMPLES};
+pub use learn::{
+    error::LearnError, learner::Learner, normal::NormalLearner, sums::MAX_LEARNED_SAMPLES,
+};
 pub use model::detector::{Detector, Event};
 pub use model::embedded::Model;
 pub use model::frame_rows::FrameRows;
@@ -128,3 +145,4 @@ pub use model::info::ModelInfo;
 pub use model::loaded::LoadedModel;
 pub use model::prediction::{Prediction, Ranked, Verdict};
 pub use model::stream::Stream;
+pub use novelty::score::UNKNOWN_FROM;

@@ -4,8 +4,9 @@ use crate::arch::operands::across::Across;
 use crate::arch::operands::classifier::Classifier;
 use crate::arch::operands::dense::Dense;
 use crate::arch::operands::edges::{Axis, Columns, EdgeRow};
-use crate::arch::operands::order::Order;
+use crate::arch::operands::order::{GROUP_UNITS, Order};
 use crate::arch::operands::packing::Packing;
+use crate::arch::operands::residuals::Residuals;
 use crate::arch::operands::scaler::{Run, Scaler};
 use crate::arch::portable;
 use crate::arch::portable::fft::Quarters;
@@ -52,6 +53,23 @@ pub(crate) trait Loops {
     #[inline(always)]
     fn column<const BITS: usize>(dense: &Dense<'_>, features: &[u8], column: &mut [u8]) {
         portable::column::column(dense, features, Self::total(features), column);
+    }
+
+    /// Σ code·x for each of eight units, from `features` whose sum is `total`. An override need take
+    /// only codes of `BITS` in its own order, aligned tables, and a multiple of four features.
+    #[inline(always)]
+    fn group_sums<const BITS: usize>(
+        dense: &Dense<'_>,
+        features: &[u8],
+        _total: u32,
+    ) -> [i32; GROUP_UNITS] {
+        portable::dense::group_sums(dense, features)
+    }
+
+    /// Writes the byte of each residual, and gives the sum of their squares.
+    #[inline(always)]
+    fn residuals(residuals: Residuals<'_>) -> u32 {
+        portable::residuals::residuals(residuals)
     }
 
     /// Writes the level of each value, and gives their count up to the last one that is out of range.

@@ -7,10 +7,10 @@ use crate::error::{LoadError, attempt};
 use crate::format::crc::crc32;
 use crate::format::fields::Fields;
 
-/// The version of the model files that have no section.
+/// The first version of the format. A file has [the lowest that can hold it](Fields::version).
 pub const VERSION: u8 = 1;
-/// The version of those that have one.
-pub const NEWEST_VERSION: u8 = 2;
+/// The last version that this release reads.
+pub const NEWEST_VERSION: u8 = 3;
 /// The length of the magic, the version and the length.
 pub const HEADER_BYTES: usize = 9;
 const MAGIC: [u8; 4] = *b"PLRM";
@@ -50,7 +50,7 @@ pub(crate) const fn open(file: &[u8]) -> Result<Fields<'_>, LoadError> {
         return Err(LoadError::Damaged { stored, computed });
     }
     match covered.split_first_chunk::<HEADER_BYTES>() {
-        Some(([_, _, _, _, version, ..], body)) => Fields::read(body, *version > VERSION),
+        Some(([_, _, _, _, version, ..], body)) => Fields::read(body, *version),
         None => Err(LoadError::NotAModel),
     }
 }
@@ -81,8 +81,7 @@ pub fn encoded_len(fields: &Fields<'_>) -> usize {
 pub fn write<'o>(fields: &Fields<'_>, out: &'o mut [u8]) -> postcard::Result<&'o mut [u8]> {
     let (mut fields, length) = padded(fields);
     let file = out.get_mut(..length).ok_or(postcard::Error::SerializeBufferFull)?;
-    let version = if fields.section.is_empty() { VERSION } else { NEWEST_VERSION };
-    postcard::to_slice(&(MAGIC, version, (length as u32).to_le_bytes()), file)?;
+    postcard::to_slice(&(MAGIC, fields.version(), (length as u32).to_le_bytes()), file)?;
     fields.write(Slice::new(&mut file[HEADER_BYTES..]))?;
     fields.id = crc32(&file[..length - CRC_BYTES]).to_le_bytes();
     fields.write(Slice::new(&mut file[HEADER_BYTES..]))?;

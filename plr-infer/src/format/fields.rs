@@ -3,10 +3,10 @@
 use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{LoadError, require};
+use crate::error::LoadError;
 use crate::format::reader::Reader;
 
-/// A field that is marked `if pictures` is left out of version 2 unless the model takes pictures.
+/// A field that is marked `if pictures` is left out if the model has a section and takes no pictures.
 /// `tables` comes last: reordering finds W and D from the file's end, and the tuned kernels' margin
 /// after D is the CRC.
 macro_rules! fields {
@@ -16,57 +16,96 @@ macro_rules! fields {
         #[non_exhaustive]
         pub struct Fields<'a> {
             $($(#[$doc])* pub $name: $type,)*
-            /// The front end's tag and its bytes, which end at a multiple of four. The file has
-            /// version 2 exactly if there are any.
+            /// The front end's tag and its bytes, which end at a multiple of four. May be empty.
             #[serde(skip)]
             pub section: &'a [u8],
+            /// How novelty is found, in whole words. May be empty.
+            #[serde(skip)]
+            pub novelty: &'a [u8],
             /// The units' words, the intercepts, W and D.
             pub tables: &'a [u8],
         }
 
         impl<'a> Fields<'a> {
-            pub(super) const fn read(body: &'a [u8], has_section: bool) -> Result<Self, LoadError> {
+            pub(super) const fn read(body: &'a [u8], version: u8) -> Result<Self, LoadError> {
                 let mut reader = Reader::new(body);
-                let mut fields = Self { $($name: absent::$read(),)* section: &[], tables: &[] };
+                let mut fields =
+                    Self { $($name: absent::$read(),)* section: &[], novelty: &[], tables: &[] };
+                let (mut has_section, mut novelty_words) = (version == 2, 0);
                 $(if true $(&& fields.$when(has_section))? {
                     let Some(value) = reader.$read() else {
                         return Err(LoadError::Invalid { field: stringify!($name) });
                     };
                     fields.$name = value;
-                })*
-                match reader.bytes() {
-                    Some(section @ [_, ..]) if has_section => {
-                        fields.section = section;
-                        fields.tables = reader.rest();
-                    }
-                    Some(tables) if !has_section => fields.tables = tables,
-                    _ if has_section => return Err(LoadError::Invalid { field: "section" }),
-                    _ => return Err(LoadError::Invalid { field: "tables" }),
                 }
-                require!(reader.is_empty(), "tables");
+                if const { is_before_contents(stringify!($name)) } && version >= 3 {
+                    let Some(contents) = reader.number() else {
+                        return Err(LoadError::Invalid { field: "contents" });
+                    };
+                    (has_section, novelty_words) = (contents & 1 == 1, contents as usize >> 1);
+                })*
+                if has_section {
+                    let Some(section @ [_, ..]) = reader.bytes() else {
+                        return Err(LoadError::Invalid { field: "section" });
+                    };
+                    fields.section = section;
+                }
+                let Some(novelty) = reader.take(novelty_words.saturating_mul(4)) else {
+                    return Err(LoadError::Invalid { field: "novelty" });
+                };
+                fields.novelty = novelty;
+                let tables = if version == 1 { reader.bytes() } else { Some(reader.rest()) };
+                let (Some(tables), true) = (tables, reader.is_empty()) else {
+                    return Err(LoadError::Invalid { field: "tables" });
+                };
+                fields.tables = tables;
                 Ok(fields)
             }
 
             pub(super) fn write<F: Flavor>(&self, output: F) -> postcard::Result<F::Output> {
-                let has_section = !self.section.is_empty();
+                let (version, has_section) = (self.version(), !self.section.is_empty());
                 let mut out = postcard::Serializer { output };
                 $(if true $(&& self.$when(has_section))? {
                     self.$name.serialize(&mut out)?;
+                }
+                if const { is_before_contents(stringify!($name)) } && version >= 3 {
+                    (self.novelty.len() / 4 * 2 + usize::from(has_section)).serialize(&mut out)?;
                 })*
                 if has_section {
                     self.section.serialize(&mut out)?;
-                } else {
+                }
+                if version == 1 {
                     self.tables.len().serialize(&mut out)?;
                 }
+                out.output.try_extend(self.novelty)?;
                 out.output.try_extend(self.tables)?;
                 out.output.finalize()
             }
-
-            const fn pictures(&self, has_section: bool) -> bool {
-                !has_section || self.channels != 0
-            }
         }
     };
+}
+
+/// Version 3 has the number `contents` after this field: twice the words of `novelty`, plus 1 if
+/// there is a section.
+const fn is_before_contents(name: &str) -> bool {
+    matches!(name.as_bytes(), b"order")
+}
+
+impl Fields<'_> {
+    /// The lowest version that can hold these fields, so that older firmware reads what it can.
+    pub const fn version(&self) -> u8 {
+        if !self.novelty.is_empty() {
+            3
+        } else if !self.section.is_empty() {
+            2
+        } else {
+            1
+        }
+    }
+
+    const fn pictures(&self, has_section: bool) -> bool {
+        !has_section || self.channels != 0
+    }
 }
 
 /// The value of each type of field where a file leaves it out.

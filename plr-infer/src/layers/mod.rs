@@ -58,6 +58,11 @@ impl<'a> Layers<'a> {
         }
     }
 
+    /// Those of a model of normal data, which has none.
+    pub(crate) const fn none(order: Order) -> Self {
+        Self { projection: Dense::none(order), classifier: Classifier::none(order) }
+    }
+
     /// The number of hidden units, r.
     pub const fn hidden(&self) -> usize {
         self.projection.shape().units

@@ -24,13 +24,15 @@ struct SmallTables<const CLASSES: usize> {
 pub(super) struct FittedClassifier<const HIDDEN: usize, const CLASSES: usize> {
     tables: Entries<SmallTables<CLASSES>, HIDDEN, CLASSES>,
     margin_shift: u8,
+    /// The integer score where the unrounded one is 1.
+    scale: f32,
 }
 
 impl<const HIDDEN: usize, const CLASSES: usize> FittedClassifier<HIDDEN, CLASSES> {
     #[inline(always)]
     pub const fn new() -> Self {
         let small = SmallTables { intercepts: [[0; 2]; CLASSES], curve: [0; CURVE_POINTS] };
-        Self { tables: Entries::new(small), margin_shift: 0 }
+        Self { tables: Entries::new(small), margin_shift: 0, scale: 0.0 }
     }
 
     /// Each output is solved twice: the first round finds the scale, and any failure, before the
@@ -63,6 +65,7 @@ impl<const HIDDEN: usize, const CLASSES: usize> FittedClassifier<HIDDEN, CLASSES
             }
         }
         self.scale_curve(record, scale);
+        self.scale = scale;
         Ok(())
     }
 
@@ -93,6 +96,8 @@ impl<const HIDDEN: usize, const CLASSES: usize> FittedClassifier<HIDDEN, CLASSES
         layers.classifier = fitted.unwrap_or(layers.classifier);
         info.calibration.curve = curve;
         info.calibration.margin_shift = self.margin_shift;
+        let head = &mut info.novelty.head;
+        head.margin_step = (head.learning * self.scale) as u32;
     }
 }
 

@@ -4,7 +4,8 @@ use core::fmt;
 
 use crate::error::InputError;
 
-/// Why a [`Learner`](crate::Learner) refused a model, a sample, a refit or a saved state.
+/// Why a [`Learner`](crate::Learner) or a [`NormalLearner`](crate::NormalLearner) refused a model, a
+/// sample, a refit or a saved state.
 ///
 /// ```
 /// use plr_infer::{LearnError, Learner, LoadedModel};
@@ -65,6 +66,22 @@ pub enum LearnError {
         /// The identity of the other.
         found: u32,
     },
+    /// A classifier was given to a `NormalLearner`, or a model of normal data to a `Learner`.
+    OtherLearner,
+    /// The `NormalLearner`'s type has no room for the model's features, or for another normal.
+    NoRoomForNormal {
+        /// The `FEATURES` needed.
+        features: usize,
+        /// The `NORMALS` needed.
+        normals: usize,
+    },
+    /// Too few samples were shown to tell how a new normal varies.
+    TooFewSamples {
+        /// The samples needed.
+        expected: usize,
+        /// The samples shown.
+        found: usize,
+    },
 }
 
 impl LearnError {
@@ -84,6 +101,9 @@ impl LearnError {
             Self::UnknownVersion { .. } => "the state's format is unknown; update PLR",
             Self::DamagedState => "the state is damaged; restore another copy",
             Self::OtherModel { .. } => "this belongs to another model; learn again for this one",
+            Self::OtherLearner => "use NormalLearner for a model of normal data, and else Learner",
+            Self::NoRoomForNormal { .. } => "no room for a normal; raise the learner's capacity",
+            Self::TooFewSamples { .. } => "too few samples for a new normal; show more",
         }
     }
 }
@@ -105,6 +125,12 @@ impl fmt::Display for LearnError {
             Self::UnknownVersion { found } => write!(f, " (version {found})"),
             Self::OtherModel { expected, found } => {
                 write!(f, " (id {found:08x}, expected {expected:08x})")
+            }
+            Self::NoRoomForNormal { features, normals } => {
+                write!(f, " ({features} features, {normals} normals)")
+            }
+            Self::TooFewSamples { expected, found } => {
+                write!(f, " ({found} samples, expected {expected})")
             }
             _ => Ok(()),
         }

@@ -50,6 +50,8 @@ pub struct Learner<'m, const HIDDEN: usize, const CLASSES: usize, const LABEL_BY
     pub(super) classes: usize,
     /// How many times the sensor fences must double to take in the rows that were shown.
     pub(super) widening: u8,
+    /// A byte for each class, which is 1 if it had been shown samples at the last refit.
+    taught: [u8; CLASSES],
     refitted: Option<Refitted>,
 }
 
@@ -83,11 +85,13 @@ impl<'m, const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
             labels: heapless::String::new(),
             classes,
             widening: 0,
+            taught: [0; CLASSES],
             refitted: None,
         })
     }
 
     /// The model to classify with: the factory's, with the D and the labels of the last refit.
+    /// A class that was shown samples is never called a stranger, as its centre knows nothing of them.
     /// It runs on the same kernel. Its workspace is a word longer for each class that was added.
     pub fn model(&self) -> LoadedModel<'_> {
         let mut info = *self.factory.info();
@@ -98,6 +102,7 @@ impl<'m, const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
                 info.labels = self.labels.get(..label_bytes).or_bug();
             }
             info.front_end.widen_fences(widening);
+            info.novelty.taught = self.taught.get(..classes).or_bug();
             self.classifier.install(outputs, &mut info);
         }
         self.factory.with_info(info)
@@ -120,6 +125,10 @@ impl<'m, const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
         let mut regression =
             Regression::new(&record, layers.hidden(), classes, &mut self.sums, &mut self.scratch)?;
         self.classifier.fit(&mut regression, &layers.projection, &record)?;
+        let earlier = self.factory.info().novelty();
+        for (class, (taught, sums)) in self.taught.iter_mut().zip(&self.sums.classes).enumerate() {
+            *taught = u8::from(sums.0 > 0 || earlier.is_taught(class));
+        }
         self.refitted =
             Some(Refitted { classes, label_bytes: self.labels.len(), widening: self.widening });
         Ok(())

@@ -3,10 +3,13 @@
 
 mod cholesky;
 mod classifier;
+mod envelope;
 pub(crate) mod error;
 pub(crate) mod learner;
+pub(crate) mod normal;
 pub(crate) mod record;
 mod regression;
 mod samples;
+mod shown;
 mod state;
 pub(crate) mod sums;

@@ -39,6 +39,9 @@ pub struct Record<'a> {
 impl<'a> Record<'a> {
     /// Reads and checks a model's record.
     pub const fn of(info: &ModelInfo<'a>) -> Result<Self, LearnError> {
+        if info.finds_anomalies() {
+            return Err(LearnError::OtherLearner);
+        }
         let Some(bytes) = info.extra(extra::LEARNING) else {
             return Err(LearnError::NotAdaptable);
         };

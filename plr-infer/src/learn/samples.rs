@@ -1,18 +1,14 @@
 //! The ways to show the learner a sample. They mirror the ways to classify one.
 
 use crate::arch::bugs::OrBug;
-use crate::error::InputError;
 use crate::front_end::picture::frame::Frame;
 use crate::front_end::readings::Value;
-use crate::front_end::{FrontEnd, parts};
 use crate::learn::error::LearnError;
 use crate::learn::learner::Learner;
+use crate::learn::shown::Shown;
 use crate::learn::sums::MAX_LEARNED_SAMPLES;
 use crate::model::frame_rows::FrameRows;
 use crate::model::stream::Stream;
-
-/// After this many doublings no fence is left.
-pub(super) const MOST_WIDENING: u8 = 8;
 
 impl<const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
     Learner<'_, HIDDEN, CLASSES, LABEL_BYTES>
@@ -27,11 +23,7 @@ impl<const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
         sample: &[u8],
         work: &mut [u32],
     ) -> Result<(), LearnError> {
-        let widening = self
-            .widening_for(|front_end| Ok(front_end.of_bytes::<{ parts::ALL }>(sample, work)?.1))?;
-        let (features, _) =
-            self.factory.info().front_end.of_bytes::<{ parts::ALL }>(sample, work)?;
-        self.add(label, features, widening)
+        self.add(label, Shown::of_bytes(self.factory.info(), sample, work)?)
     }
 
     /// Takes in a sensor row, in the units of the training file. If it lies so far out that its
@@ -42,10 +34,7 @@ impl<const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
         row: &[f32],
         work: &mut [u32],
     ) -> Result<(), LearnError> {
-        let widening =
-            self.widening_for(|front_end| Ok(front_end.of_values::<{ parts::ALL }>(row, work)?.1))?;
-        let (features, _) = self.factory.info().front_end.of_values::<{ parts::ALL }>(row, work)?;
-        self.add(label, features, widening)
+        self.add(label, Shown::of_row(self.factory.info(), row, work)?)
     }
 
     /// Takes in a whole camera frame of any size.
@@ -56,15 +45,12 @@ impl<const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
         bytes: &[u8],
         work: &mut [u32],
     ) -> Result<(), LearnError> {
-        let mut rows = self.factory.start_frame(frame, work)?;
-        frame.rows(bytes)?.try_for_each(|row| rows.push(row))?;
-        self.learn_rows(label, rows)
+        self.add(label, Shown::of_frame(self.factory, frame, bytes, work)?)
     }
 
     /// Takes in a frame that has arrived row by row. Start it on the factory's model.
-    pub fn learn_rows(&mut self, label: &str, mut rows: FrameRows<'_>) -> Result<(), LearnError> {
-        self.check_id(rows.model.info().id())?;
-        self.add(label, rows.features()?, 0)
+    pub fn learn_rows(&mut self, label: &str, rows: FrameRows<'_>) -> Result<(), LearnError> {
+        self.add(label, Shown::of_rows(self.factory.info(), rows)?)
     }
 
     /// Takes in one whole window of a signal or of sound. If it lies so far out that its verdict
@@ -84,34 +70,14 @@ impl<const HIDDEN: usize, const CLASSES: usize, const LABEL_BYTES: usize>
     /// Takes in the window of a stream's [`latest`](Stream::latest) prediction, in the same way.
     /// Start the stream on the factory's model.
     pub fn learn_stream(&mut self, label: &str, stream: &Stream<'_>) -> Result<(), LearnError> {
-        self.check_id(stream.info.id())?;
-        let (features, out_of_range) = stream.window()?;
-        self.add(label, features, if out_of_range { MOST_WIDENING } else { 0 })
+        self.add(label, Shown::of_stream(self.factory.info(), stream)?)
     }
 
-    pub(super) fn check_id(&self, found: u32) -> Result<(), LearnError> {
-        let expected = self.factory.info().id();
-        if found == expected { Ok(()) } else { Err(LearnError::OtherModel { expected, found }) }
-    }
-
-    /// The doublings of the fences after which a sample lies within half of them, or 0 if it
-    /// was never out of range.
-    fn widening_for(
-        &self,
-        mut out_of_range: impl FnMut(&FrontEnd<'_>) -> Result<bool, InputError>,
-    ) -> Result<u8, InputError> {
-        let mut front_end = self.factory.info().front_end;
-        let mut widening = 0;
-        while front_end.widen_fences(widening)
-            && widening + 1 < MOST_WIDENING
-            && out_of_range(&front_end)?
-        {
-            widening += 1;
-        }
-        Ok(widening + u8::from(widening > 0))
-    }
-
-    fn add(&mut self, label: &str, features: &[u8], widening: u8) -> Result<(), LearnError> {
+    fn add(
+        &mut self,
+        label: &str,
+        Shown { features, widening }: Shown<'_>,
+    ) -> Result<(), LearnError> {
         let layers = &self.factory.info().layers;
         let earlier = self.record.learned_samples(layers.hidden()) as usize;
         if self.samples().saturating_add(earlier) >= MAX_LEARNED_SAMPLES {

@@ -264,6 +264,7 @@ fn answer(
         classes: prediction.scores().len() as u32,
         class: prediction.class() as u32,
         confidence: prediction.confidence(),
+        novelty: prediction.novelty(),
         verdict: messages::code(&messages::VERDICTS, &prediction.verdict()),
         micros,
     };

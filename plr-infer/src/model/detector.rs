@@ -30,6 +30,8 @@ pub struct Event<'a> {
 /// another class, or is `unknown`, counts as 0. A class fires when its score reaches a threshold
 /// and the verdict is `class`, unless it is background. Nothing then fires until that score has
 /// fallen and a window's time has passed. The model holds the settings.
+///
+/// A model of normal data fires its class `anomaly`, once however long that lasts.
 #[derive(Clone, Debug, Default)]
 pub struct Detector {
     /// The class and the confidence of the last predictions, newest first.
@@ -81,6 +83,8 @@ impl Detector {
         verdict: Verdict,
     ) -> Option<u8> {
         let settings = settings(info);
+        // An anomaly is what such a model is there to report.
+        let verdict = if info.finds_anomalies() { Verdict::Class } else { verdict };
         let fire_at = or(self.fire_at, settings.fire_at);
         let mut carried = (class as u16, if verdict == Verdict::Unknown { 0 } else { confidence });
         for entry in &mut self.recent {

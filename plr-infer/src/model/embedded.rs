@@ -8,12 +8,12 @@ use crate::front_end::FrontEnd;
 use crate::front_end::parts::{self, Parts};
 use crate::front_end::picture::frame::Frame;
 use crate::front_end::readings::Value;
-use crate::layers::kernel;
 use crate::model::frame_rows::FrameRows;
 use crate::model::info::{Embedded, ModelInfo};
-use crate::model::loaded::{LoadedModel, Started, StreamSteps, scores_with_sizes_of};
+use crate::model::loaded::{LoadedModel, Started, StreamSteps};
 use crate::model::prediction::Prediction;
 use crate::model::reorder::reorder;
+use crate::model::scorer;
 use crate::model::stream::Stream;
 
 /// Embeds a model file as a [`Model`]. The path is read as [`include_bytes!`] reads it.
@@ -54,7 +54,7 @@ macro_rules! include_model {
                 { PLR_INFO.input().parts() },
                 { PLR_INFO.input().frame_parts() },
                 { PLR_INFO.input().sample_words() },
-                { PLR_INFO.layers().outputs() },
+                { PLR_INFO.score_words() },
             >()
         }
     }};
@@ -114,14 +114,14 @@ impl<const INPUTS: usize, const CLASSES: usize> Model<INPUTS, CLASSES> {
         const PARTS: Parts,
         const FRAME_PARTS: Parts,
         const WORDS: usize,
-        const OUTPUTS: usize,
+        const SCORE_WORDS: usize,
     >() -> Self {
         Self {
             classify: |sample| {
                 let mut work = Uncleared::<WORDS>::new();
                 match E::INFO.front_end.of_bytes::<PARTS>(sample, work.words()) {
                     Ok((features, out_of_range)) => {
-                        Self::predict::<E, OUTPUTS>(features, out_of_range)
+                        Self::predict::<E, SCORE_WORDS>(features, out_of_range)
                     }
                     // This way in has no error to return, and there are no features to score.
                     Err(_) => Prediction::unknown(E::INFO, [0; CLASSES]),
@@ -131,16 +131,13 @@ impl<const INPUTS: usize, const CLASSES: usize> Model<INPUTS, CLASSES> {
                 let mut work = Uncleared::<WORDS>::new();
                 let (features, out_of_range) =
                     E::INFO.front_end.of_values::<PARTS>(row, work.words())?;
-                Ok(Self::predict::<E, OUTPUTS>(features, out_of_range))
+                Ok(Self::predict::<E, SCORE_WORDS>(features, out_of_range))
             },
             info: E::INFO,
             loaded: const {
                 &LoadedModel::new::<FRAME_PARTS>(
                     *E::INFO,
-                    match PARTS & parts::STREAMS {
-                        parts::NONE => kernel::select(&E::INFO.layers.projection, true),
-                        _ => scores_with_sizes_of::<E>,
-                    },
+                    scorer::embedded::<E>,
                     match PARTS & parts::STREAMS {
                         parts::NONE => None,
                         _ => Some(&StreamSteps {
@@ -162,17 +159,17 @@ impl<const INPUTS: usize, const CLASSES: usize> Model<INPUTS, CLASSES> {
     }
 
     #[inline(always)]
-    fn predict<E: Embedded, const OUTPUTS: usize>(
+    fn predict<E: Embedded, const SCORE_WORDS: usize>(
         features: &[u8],
         out_of_range: bool,
     ) -> Answer<CLASSES> {
-        let kernel = const { kernel::select(&E::INFO.layers.projection, true) };
-        let mut scores = Uncleared::<OUTPUTS>::new();
+        let mut scores = Uncleared::<SCORE_WORDS>::new();
         let scores: &mut [i32] = bytemuck::try_cast_slice_mut(scores.words()).or_bug();
-        kernel(&E::INFO.layers.projection, &E::INFO.layers.classifier, features, scores);
-        const { assert!(OUTPUTS >= CLASSES, "every class has a score") };
+        let novelty = scorer::embedded::<E>(E::INFO, features, out_of_range, scores);
+        const { assert!(SCORE_WORDS >= CLASSES, "every class has a score") };
         let real = scores.first_chunk().copied().unwrap_or([0; CLASSES]);
-        Prediction::new(E::INFO, real, scores.get(CLASSES).copied(), out_of_range)
+        let junk = scores.get(CLASSES).copied().filter(|_| E::INFO.outputs() > CLASSES);
+        Prediction::new(E::INFO, real, junk, novelty)
     }
 
     /// Classifies a picture of the model's own size, or a sensor row whose values are bytes.

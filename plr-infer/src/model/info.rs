@@ -12,6 +12,7 @@ use crate::front_end::FrontEnd;
 use crate::front_end::parts::{self, Parts};
 use crate::layers::Layers;
 use crate::model::calibration::Calibration;
+use crate::novelty::layout::{Form, Novelty};
 
 /// What a model takes and what it answers.
 ///
@@ -28,6 +29,7 @@ pub struct ModelInfo<'a> {
     pub(crate) layers: Layers<'a>,
     pub(crate) front_end: FrontEnd<'a>,
     pub(crate) calibration: Calibration<'a>,
+    pub(crate) novelty: Novelty<'a>,
     pub(crate) classes: usize,
     pub(crate) labels: &'a str,
     extras: &'a [u8],
@@ -57,13 +59,21 @@ impl<'a> ModelInfo<'a> {
             return Err(LoadError::Invalid { field: "labels" });
         };
         require!(count_zeros(fields.labels) + 1 == classes, "labels");
-        let layers = attempt!(Layers::check(&fields, front_end.features()));
-        // D ends the last field, so the other fields and the CRC are its margins.
-        let Some(classifier) = layers.classifier.within(file, CRC_BYTES) else {
-            return Err(LoadError::Invalid { field: "tables" });
+        let novelty = attempt!(Novelty::check(&fields, front_end.features()));
+        let layers = if matches!(novelty.form, Form::Normal) {
+            require!(classes == 2 && fields.hidden == 0 && fields.tables.is_empty(), "hidden");
+            Layers::none(novelty.order)
+        } else {
+            let layers = attempt!(Layers::check(&fields, front_end.features()));
+            // D ends the last field, so the other fields and the CRC are its margins.
+            let Some(classifier) = layers.classifier.within(file, CRC_BYTES) else {
+                return Err(LoadError::Invalid { field: "tables" });
+            };
+            Layers { classifier, ..layers }
         };
         Ok(Self {
-            layers: Layers { classifier, ..layers },
+            layers,
+            novelty,
             front_end,
             calibration: attempt!(Calibration::check(&fields)),
             classes,
@@ -126,6 +136,30 @@ impl<'a> ModelInfo<'a> {
         self.classes
     }
 
+    /// Whether the model was trained on normal data alone. Its two classes are then `anomaly` and
+    /// `normal`, and an anomaly has the verdict [`Unknown`](crate::Verdict::Unknown).
+    pub const fn finds_anomalies(&self) -> bool {
+        matches!(self.novelty.form, Form::Normal)
+    }
+
+    /// The number of features, which sizes a `NormalLearner`.
+    pub const fn features(&self) -> usize {
+        self.front_end.features()
+    }
+
+    /// The scores that a model writes: those of the real classes, and of junk if there is that.
+    #[inline(always)]
+    pub(crate) const fn outputs(&self) -> usize {
+        if self.finds_anomalies() { self.classes } else { self.layers.outputs() }
+    }
+
+    /// The words that scoring takes: the scores, and novelty's residuals.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn score_words(&self) -> usize {
+        self.outputs() + self.novelty.residual_words()
+    }
+
     /// The number of hidden units, r.
     pub const fn hidden(&self) -> usize {
         self.layers.hidden()
@@ -167,6 +201,11 @@ impl<'a> ModelInfo<'a> {
     #[doc(hidden)]
     pub const fn layers(&self) -> &Layers<'a> {
         &self.layers
+    }
+
+    #[doc(hidden)]
+    pub const fn novelty(&self) -> &Novelty<'a> {
+        &self.novelty
     }
 
     #[doc(hidden)]

@@ -1,8 +1,6 @@
 //! A model whose sizes are known only at run time.
 
 use crate::arch::bugs::OrBug;
-use crate::arch::operands::classifier::Classifier;
-use crate::arch::operands::dense::Dense;
 use crate::error::{InputError, LoadError};
 use crate::front_end::FrontEnd;
 use crate::front_end::parts::{self, Parts};
@@ -10,9 +8,10 @@ use crate::front_end::picture::frame::Frame;
 use crate::front_end::picture::pipeline::Pipeline;
 use crate::front_end::readings::Readings;
 use crate::front_end::run::Run;
-use crate::layers::kernel::{self, Kernel};
+use crate::layers::kernel;
 use crate::model::info::{Embedded, ModelInfo};
 use crate::model::prediction::Prediction;
+use crate::model::scorer::{self, Scorer};
 
 /// A model read from bytes at run time. It links every kernel, and the front ends for pictures
 /// and rows. The cargo features `signal` and `sound` add theirs.
@@ -30,7 +29,7 @@ use crate::model::prediction::Prediction;
 #[derive(Clone, Copy, Debug)]
 pub struct LoadedModel<'a> {
     info: ModelInfo<'a>,
-    pub(super) kernel: Kernel,
+    pub(super) scorer: Scorer,
     pub(super) steps: FrameSteps,
     pub(super) stream_steps: Option<&'static StreamSteps>,
 }
@@ -76,21 +75,24 @@ impl<'a> LoadedModel<'a> {
     /// Checks a whole model file and borrows it. It may lie at any address.
     pub fn load(file: &'a [u8]) -> Result<Self, LoadError> {
         let info = ModelInfo::parse_among::<{ parts::LOADED }>(file)?;
-        let kernel = kernel::select(&info.layers.projection, info.layers.is_aligned());
-        Ok(Self::new::<{ parts::ALL }>(info, kernel, StreamSteps::LOADED))
+        Ok(Self::new::<{ parts::ALL }>(info, scorer::any, StreamSteps::LOADED))
     }
 
     /// Whether the model runs on this core's tuned kernel. If not, it gives the same scores
     /// several times more slowly: its weights are in another core's order, the file does not lie
     /// at a multiple of four, or the processor is no Cortex-M.
     pub fn is_tuned(&self) -> bool {
-        kernel::is_tuned(&self.info.layers.projection, self.info.layers.is_aligned())
+        let ModelInfo { layers, novelty, .. } = &self.info;
+        match novelty.set(0).filter(|_| self.info.finds_anomalies()) {
+            Some(set) => kernel::is_tuned(&set, set.is_aligned()),
+            None => kernel::is_tuned(&layers.projection, layers.is_aligned()),
+        }
     }
 
     /// It links `FRAME_PARTS` for camera frames.
     pub(super) const fn new<const FRAME_PARTS: Parts>(
         info: ModelInfo<'a>,
-        kernel: Kernel,
+        scorer: Scorer,
         stream_steps: Option<&'static StreamSteps>,
     ) -> Self {
         let mut steps = FrameSteps {
@@ -104,10 +106,10 @@ impl<'a> LoadedModel<'a> {
             steps.push = |_, _, _| {};
             steps.finish = |_, _| &[];
         }
-        Self { info, kernel, steps, stream_steps }
+        Self { info, scorer, steps, stream_steps }
     }
 
-    /// Compiles the code for frames with the sizes of the front end and of W known, which about
+    /// Compiles the code for frames with the sizes of the front end known, which about
     /// halves it. `E` must be this model.
     pub(crate) const fn with_sizes_of<E: Embedded, const FRAME_PARTS: Parts>(mut self) -> Self {
         if FRAME_PARTS == parts::NONE {
@@ -120,7 +122,6 @@ impl<'a> LoadedModel<'a> {
             push: |_, pipeline, row| E::INFO.front_end.push_row::<FRAME_PARTS>(pipeline, row),
             finish: |_, pipeline| E::INFO.front_end.finish_frame::<FRAME_PARTS>(pipeline),
         };
-        self.kernel = scores_with_sizes_of::<E>;
         self
     }
 
@@ -129,7 +130,7 @@ impl<'a> LoadedModel<'a> {
     pub(crate) const fn with_info<'b>(&self, info: ModelInfo<'b>) -> LoadedModel<'b> {
         LoadedModel {
             info,
-            kernel: self.kernel,
+            scorer: self.scorer,
             steps: self.steps,
             stream_steps: self.stream_steps,
         }
@@ -142,7 +143,7 @@ impl<'a> LoadedModel<'a> {
 
     /// The length of a workspace that suffices for every method.
     pub const fn workspace_words(&self) -> usize {
-        self.info.layers.outputs() + self.info.front_end.workspace_words()
+        self.info.score_words() + self.info.front_end.workspace_words()
     }
 
     /// Classifies a picture of the model's own size, or a sensor row whose values are bytes.
@@ -207,21 +208,9 @@ impl<'a> LoadedModel<'a> {
         out_of_range: bool,
         scores: &'w mut [i32],
     ) -> Prediction<'w, &'w [i32]> {
-        let layers = &self.info.layers;
-        (self.kernel)(&layers.projection, &layers.classifier, features, scores);
-        Prediction::of_outputs(&self.info, scores, out_of_range)
+        let novelty = (self.scorer)(&self.info, features, out_of_range, scores);
+        Prediction::of_outputs(&self.info, scores, novelty)
     }
-}
-
-/// The kernel with the projection's sizes known. A learner replaces only the classifier.
-pub(super) fn scores_with_sizes_of<E: Embedded>(
-    _: &Dense<'_>,
-    classifier: &Classifier<'_>,
-    features: &[u8],
-    scores: &mut [i32],
-) {
-    let kernel = const { kernel::select(&E::INFO.layers.projection, true) };
-    kernel(&E::INFO.layers.projection, classifier, features, scores);
 }
 
 /// The scores' part of the workspace, and the rest.
@@ -230,9 +219,9 @@ pub(super) fn split<'w>(
     info: &ModelInfo<'_>,
     work: &'w mut [u32],
 ) -> Result<(&'w mut [i32], &'w mut [u32]), InputError> {
-    let expected = info.layers.outputs() + info.front_end.workspace_words();
+    let expected = info.score_words() + info.front_end.workspace_words();
     let found = work.len();
-    match work.split_at_mut_checked(info.layers.outputs()) {
+    match work.split_at_mut_checked(info.score_words()) {
         Some((scores, rest)) if found >= expected => {
             Ok((bytemuck::try_cast_slice_mut(scores).or_bug(), rest))
         }

@@ -8,4 +8,5 @@ pub(crate) mod info;
 pub(crate) mod loaded;
 pub(crate) mod prediction;
 pub(crate) mod reorder;
+pub(crate) mod scorer;
 pub(crate) mod stream;

@@ -5,6 +5,7 @@ use crate::arch::bugs::OrBug;
 use crate::arch::hints::{keep_rolled, opaque, opaque_view};
 use crate::arch::loops::Loops;
 use crate::model::info::ModelInfo;
+use crate::novelty::score::UNKNOWN_FROM;
 
 /// Whether to trust a prediction's label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +16,8 @@ pub enum Verdict {
     Class,
     /// The confidence is below the threshold.
     Unsure,
-    /// The sample looks like junk, or a sensor's value lies far outside the training range.
+    /// The [novelty](Prediction::novelty) is 128 or more: the sample is of no trained class, or is an
+    /// anomaly.
     Unknown,
 }
 
@@ -60,19 +62,14 @@ pub struct Prediction<'a, S> {
     info: &'a ModelInfo<'a>,
     scores: S,
     class: usize,
-    unknown: bool,
+    novelty: u8,
 }
 
 impl<'a, S: AsRef<[i32]>> Prediction<'a, S> {
-    /// `junk` is the junk class's score, and `out_of_range` says that a sensor value left its range.
+    /// `junk` is the junk class's score.
     #[inline(always)]
-    pub(crate) fn new(
-        info: &'a ModelInfo<'a>,
-        scores: S,
-        junk: Option<i32>,
-        out_of_range: bool,
-    ) -> Self {
-        Self::ranked(info, scores, junk, out_of_range, false)
+    pub(crate) fn new(info: &'a ModelInfo<'a>, scores: S, junk: Option<i32>, novelty: u8) -> Self {
+        Self::ranked(info, scores, junk, novelty, false)
     }
 
     /// A loop whose length is known only at run time `is_rolled`, or it would take much flash.
@@ -81,18 +78,18 @@ impl<'a, S: AsRef<[i32]>> Prediction<'a, S> {
         info: &'a ModelInfo<'a>,
         scores: S,
         junk: Option<i32>,
-        out_of_range: bool,
+        novelty: u8,
         is_rolled: bool,
     ) -> Self {
         let (class, best) = argmax(scores.as_ref(), is_rolled);
-        let unknown = out_of_range || junk.is_some_and(|junk| junk > best);
-        Self { info, scores, class, unknown }
+        let novelty = if junk.is_some_and(|junk| junk > best) { u8::MAX } else { novelty };
+        Self { info, scores, class, novelty }
     }
 
     /// The answer for a sample that gave no features. `zeros` are its scores.
     #[inline(always)]
     pub(crate) fn unknown(info: &'a ModelInfo<'a>, zeros: S) -> Self {
-        Self { info, scores: zeros, class: 0, unknown: true }
+        Self { info, scores: zeros, class: 0, novelty: u8::MAX }
     }
 
     pub(crate) fn info(&self) -> &'a ModelInfo<'a> {
@@ -138,6 +135,13 @@ impl<'a, S: AsRef<[i32]>> Prediction<'a, S> {
         self.info.calibration.confidence(self.margin())
     }
 
+    /// How unlike the training data the sample is, from 0 to 255. From [`UNKNOWN_FROM`] on, the
+    /// verdict is [`Verdict::Unknown`]. Junk, and a sensor's value that lies far outside the training
+    /// range, give 255. A model that was trained without novelty gives 0 for all else.
+    pub fn novelty(&self) -> u8 {
+        self.novelty
+    }
+
     /// The verdict, with the threshold that the model stores.
     pub fn verdict(&self) -> Verdict {
         self.verdict_at(self.info.unsure_below())
@@ -160,7 +164,7 @@ impl<'a, S: AsRef<[i32]>> Prediction<'a, S> {
 
     #[inline(always)]
     fn verdict_for(&self, confidence: u8, unsure_below: u8) -> Verdict {
-        if self.unknown {
+        if self.novelty >= UNKNOWN_FROM {
             Verdict::Unknown
         } else if confidence < unsure_below {
             Verdict::Unsure
@@ -171,15 +175,12 @@ impl<'a, S: AsRef<[i32]>> Prediction<'a, S> {
 }
 
 impl<'a> Prediction<'a, &'a [i32]> {
-    /// The answer for the scores of all outputs, of which junk may be the last.
+    /// The answer for what a scorer wrote, which starts with the scores of all outputs.
     #[inline(always)]
-    pub(crate) fn of_outputs(
-        info: &'a ModelInfo<'a>,
-        scores: &'a [i32],
-        out_of_range: bool,
-    ) -> Self {
-        let (real, junk) = scores.split_at_checked(info.classes()).or_bug();
-        Self::ranked(info, real, junk.first().copied(), out_of_range, true)
+    pub(crate) fn of_outputs(info: &'a ModelInfo<'a>, scores: &'a [i32], novelty: u8) -> Self {
+        let (real, rest) = scores.split_at_checked(info.classes()).or_bug();
+        let junk = rest.first().copied().filter(|_| info.layers.outputs() > info.classes());
+        Self::ranked(info, real, junk, novelty, true)
     }
 }
 

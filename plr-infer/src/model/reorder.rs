@@ -7,8 +7,10 @@ use crate::format::envelope::{CRC_BYTES, ORDER_OFFSET, seal};
 use crate::front_end::filters::layout::Filters;
 use crate::layers::Layers;
 use crate::model::info::ModelInfo;
+use crate::novelty::head::Head;
+use crate::novelty::layout::{DIRECTIONS, Novelty, set_bytes};
 
-/// Copies the model `file` to `out`, which is as long, with W, D and the filters in `order`.
+/// Copies the model `file` to `out`, which is as long, with W, D, the filters and the directions in `order`.
 pub const fn reorder(file: &[u8], order: Order, out: &mut [u8]) -> Result<(), LoadError> {
     let info = attempt!(ModelInfo::parse(file));
     let Layers { projection, classifier } = info.layers;
@@ -34,14 +36,30 @@ pub const fn reorder(file: &[u8], order: Order, out: &mut [u8]) -> Result<(), Lo
         }
         unit += 1;
     }
+    // The filters end the section, which novelty and then the words and the intercepts follow.
+    let words_at = entries_at - projection.weights().len() - 4 * (units + outputs);
+    let section_end = words_at - info.novelty.bytes;
     if let Some((_, _, filters)) = info.front_end.stream() {
-        // The filters end the section, which the words and the intercepts follow.
-        let section_end = entries_at - projection.weights().len() - 4 * (units + outputs);
         move_filters(filters, order, out.split_at_mut(section_end - filters.table_bytes()).1);
     }
+    move_directions(&info.novelty, order, out.split_at_mut(section_end).1);
     out[ORDER_OFFSET] = order as u8;
     seal(out);
     Ok(())
+}
+
+/// `out` starts with a copy of the field `novelty`.
+const fn move_directions(novelty: &Novelty<'_>, order: Order, out: &mut [u8]) {
+    let mut number = 0;
+    while let Some(set) = novelty.set(number) {
+        let codes_at = Head::BYTES + number * set_bytes(novelty.features) + 4 * DIRECTIONS;
+        let mut unit = 0;
+        while unit < DIRECTIONS {
+            move_codes(&set, order, unit, out.split_at_mut(codes_at).1);
+            unit += 1;
+        }
+        number += 1;
+    }
 }
 
 /// `out` starts with a copy of the filters' tables.

@@ -5,11 +5,11 @@ use crate::arch::operands::backlog::Backlog;
 use crate::error::InputError;
 use crate::front_end::readings::{Readings, Value};
 use crate::front_end::run::Run;
-use crate::layers::kernel::Kernel;
 use crate::model::detector::{Detector, Event};
 use crate::model::info::ModelInfo;
 use crate::model::loaded::{Finish, LoadedModel, Take, split};
 use crate::model::prediction::Prediction;
+use crate::model::scorer::Scorer;
 
 /// A model that listens to a signal or to sound. It takes values in blocks of any size, and gives a
 /// prediction once it has a window and then at every step. Each has exactly the scores that
@@ -34,7 +34,7 @@ use crate::model::prediction::Prediction;
 pub struct Stream<'w> {
     // Not the model itself, through which firmware would link the code for frames as well.
     pub(crate) info: &'w ModelInfo<'w>,
-    kernel: Kernel,
+    scorer: Scorer,
     take: Take,
     finish: Finish,
     run: Run<'w>,
@@ -51,6 +51,8 @@ pub struct Stream<'w> {
     until_clean: usize,
     /// Whether the last whole window was out of range, once there is one.
     out_of_range: Option<bool>,
+    /// The novelty of the window that was scored last.
+    novelty: u8,
 }
 
 impl<'w> Stream<'w> {
@@ -73,7 +75,7 @@ impl<'w> Stream<'w> {
             front_end.stream().map_or(1, |(timing, channels, _)| timing.step as usize * channels);
         Ok(Self {
             info,
-            kernel: model.kernel,
+            scorer: model.scorer,
             take: steps.take,
             finish: steps.finish,
             run,
@@ -85,6 +87,7 @@ impl<'w> Stream<'w> {
             missing: window,
             until_clean: 0,
             out_of_range: None,
+            novelty: 0,
         })
     }
 
@@ -229,7 +232,7 @@ impl<'w> Stream<'w> {
     #[inline(always)]
     pub(super) fn into_prediction(mut self) -> Prediction<'w, &'w [i32]> {
         self.score();
-        Prediction::of_outputs(self.info, self.scores, self.out_of_range == Some(true))
+        Prediction::of_outputs(self.info, self.scores, self.novelty)
     }
 
     /// Takes values up to the end of the window, and says whether they reached it.
@@ -255,8 +258,8 @@ impl<'w> Stream<'w> {
 
     #[inline(always)]
     fn score(&mut self) {
-        let layers = &self.info.layers;
-        (self.kernel)(&layers.projection, &layers.classifier, self.features, self.scores);
+        let out_of_range = self.out_of_range == Some(true);
+        self.novelty = (self.scorer)(self.info, self.features, out_of_range, self.scores);
     }
 
     #[inline(never)]
@@ -266,7 +269,7 @@ impl<'w> Stream<'w> {
     }
 
     fn prediction(&self) -> Prediction<'_, &[i32]> {
-        Prediction::of_outputs(self.info, self.scores, self.out_of_range == Some(true))
+        Prediction::of_outputs(self.info, self.scores, self.novelty)
     }
 }
 

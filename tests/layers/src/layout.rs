@@ -28,7 +28,7 @@ pub const INFER: Layout = Layout {
         &["format"],
         &["layers"],
         &["dsp"],
-        &["front_end"],
+        &["novelty", "front_end"],
         &["model"],
         &["learn", "link"],
     ],

@@ -10,7 +10,8 @@ const MARGIN_AFTER: usize = 3;
 
 /// D and its intercepts: in wrapping i32, score = intercept + Σ D·hidden.
 ///
-/// It has at least one unit and one output, and its tables have just the lengths for those.
+/// Unless it is [`none`](Self::none), it has at least one unit and one output. Its tables have just
+/// the lengths for those.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Classifier<'a> {
     pub(in crate::arch) units: usize,
@@ -39,6 +40,12 @@ impl<'a> Classifier<'a> {
             return None;
         }
         Some(Self { units, outputs, order, intercepts, entries, has_margins: false })
+    }
+
+    /// That of a model with no classifier, whose scores come from elsewhere. No tuned kernel takes
+    /// it, as it has no margins.
+    pub const fn none(order: Order) -> Self {
+        Self { units: 0, outputs: 0, order, intercepts: &[], entries: &[], has_margins: false }
     }
 
     /// Takes the entries anew from `buffer`, where they end `after` bytes before its end, and so

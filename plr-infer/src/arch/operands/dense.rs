@@ -24,7 +24,8 @@ pub(crate) struct Activation<'a> {
 /// value = table[clamp(level, 0, 255)]
 /// ```
 ///
-/// It has at least one feature and one unit, and its tables have just the lengths of its shape.
+/// It has at least one feature and, unless it is [`none`](Self::none), one unit. Its tables have just
+/// the lengths of its shape.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Dense<'a> {
     pub(in crate::arch) shape: Shape,
@@ -39,6 +40,13 @@ pub(crate) struct Dense<'a> {
 impl<'a> Dense<'a> {
     /// The most codes in W: with more, their places in bits would not fit a 32-bit core.
     const MAX_CODES: usize = 1 << 27;
+
+    /// That of a model with no classifier.
+    pub const fn none(order: Order) -> Self {
+        let shape = Shape { features: 1, units: 0, bits: 8 };
+        let activation = Activation { sum_shift: 0, scale_shift: 0, table: None };
+        Self { shape, order, words: &[], weights: &[], activation }
+    }
 
     /// `None` unless the shape is valid and the tables have its lengths.
     #[inline(always)]
@@ -76,7 +84,7 @@ impl<'a> Dense<'a> {
 
     /// The word of `unit`, at any alignment.
     #[inline(always)]
-    pub(in crate::arch) fn word(&self, unit: usize) -> i32 {
+    pub fn word(&self, unit: usize) -> i32 {
         i32::from_le_bytes(self.words.as_chunks().0.get(unit).copied().or_bug())
     }
 
@@ -92,7 +100,7 @@ impl<'a> Dense<'a> {
 
     /// What centres the codes on zero: it is subtracted from every unit's sum.
     #[inline(always)]
-    pub(in crate::arch) fn code_offset(&self, feature_total: u32) -> i32 {
+    pub fn code_offset(&self, feature_total: u32) -> i32 {
         (u32::from(self.shape.top_code()).wrapping_mul(feature_total) >> 1) as i32
     }
 

@@ -10,4 +10,5 @@ pub(crate) mod dense;
 pub(crate) mod edges;
 pub(crate) mod order;
 pub(crate) mod packing;
+pub(crate) mod residuals;
 pub(crate) mod scaler;

@@ -6,7 +6,7 @@ use crate::arch::bugs::holds;
 use crate::arch::hints::keep_rolled;
 use crate::arch::operands::classifier::Classifier;
 use crate::arch::operands::dense::Dense;
-use crate::arch::operands::order::Order;
+use crate::arch::operands::order::{GROUP_UNITS, Order};
 
 /// Fills `scores`, one for each output, from `features`, whose sum is `total`.
 #[inline(always)]
@@ -37,6 +37,17 @@ pub(crate) fn unit_value(dense: &Dense<'_>, unit: usize, features: &[u8], total:
     holds(features.len() == dense.shape.features);
     let sum = dot(dense, unit, features).wrapping_sub(dense.code_offset(total));
     dense.activate(sum, dense.word(unit))
+}
+
+/// Σ code·x for each of eight units.
+#[inline(always)]
+pub(crate) fn group_sums(dense: &Dense<'_>, features: &[u8]) -> [i32; GROUP_UNITS] {
+    let mut sums = [0; GROUP_UNITS];
+    for (unit, sum) in sums.iter_mut().enumerate() {
+        *sum = dot(dense, unit, features);
+        keep_rolled();
+    }
+    sums
 }
 
 /// The dot product of a unit's codes with the features.

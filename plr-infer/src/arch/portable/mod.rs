@@ -7,6 +7,7 @@ pub(crate) mod edges;
 pub(crate) mod fft;
 pub(crate) mod log;
 mod pixels;
+pub(super) mod residuals;
 pub(super) mod resize;
 pub(crate) mod roots;
 pub(crate) mod signal;

@@ -3,11 +3,12 @@
 mod dense;
 mod tiles;
 
+use crate::arch::bugs::OrBug;
 use crate::arch::hints::keep_rolled;
 use crate::arch::loops::Loops;
 use crate::arch::operands::classifier::Classifier;
 use crate::arch::operands::dense::Dense;
-use crate::arch::operands::order::Order;
+use crate::arch::operands::order::{GROUP_UNITS, Order};
 
 /// The RISC-V core that is being built for.
 pub(crate) struct RiscV;
@@ -29,6 +30,17 @@ impl Loops for RiscV {
         scores: &mut [i32],
     ) {
         dense::scores::<BITS>(dense, classifier, features, scores);
+    }
+
+    #[inline(always)]
+    fn group_sums<const BITS: usize>(
+        dense: &Dense<'_>,
+        features: &[u8],
+        _: u32,
+    ) -> [i32; GROUP_UNITS] {
+        let (codes, mut sums) = (bytemuck::try_cast_slice(dense.weights).or_bug(), [0; _]);
+        tiles::add::<BITS, GROUP_UNITS>(codes, features, &mut sums);
+        bytemuck::cast(sums)
     }
 
     #[inline(always)]

@@ -3,6 +3,8 @@
 
 mod dense;
 mod edges;
+#[cfg(thumb = "mve")]
+mod residuals;
 mod resize;
 mod signal;
 mod spectrum;
@@ -14,8 +16,10 @@ use crate::arch::operands::dense::Dense;
 use crate::arch::operands::edges::EdgeRow;
 #[cfg(thumb = "mve")]
 use crate::arch::operands::edges::{Axis, Columns};
-use crate::arch::operands::order::Order;
+use crate::arch::operands::order::{GROUP_UNITS, Order};
 use crate::arch::operands::packing::Packing;
+#[cfg(thumb = "mve")]
+use crate::arch::operands::residuals::Residuals;
 use crate::arch::operands::scaler::Run;
 use crate::arch::portable::fft::Quarters;
 
@@ -88,6 +92,7 @@ assemble!(
     ".set .Lm0, 0; .set .Ldsp, 1; .set .Lhelium, 1; .cpu cortex-m55",
     "dense/helium.s",
     "edges/helium.s",
+    "residuals.s",
     "spectrum/helium.s",
     "spectrum/triangles.s"
 );
@@ -125,6 +130,21 @@ impl Loops for Thumb {
         scores: &mut [i32],
     ) {
         dense::scores::<BITS>(dense, classifier, features, scores);
+    }
+
+    #[inline(always)]
+    fn group_sums<const BITS: usize>(
+        dense: &Dense<'_>,
+        features: &[u8],
+        total: u32,
+    ) -> [i32; GROUP_UNITS] {
+        dense::group_sums::<BITS>(dense, features, total)
+    }
+
+    #[cfg(thumb = "mve")]
+    #[inline(always)]
+    fn residuals(residuals: Residuals<'_>) -> u32 {
+        residuals::residuals(residuals)
     }
 
     #[inline(always)]

@@ -85,8 +85,14 @@ mod tests {
     #[test]
     fn the_longest_message_fits() {
         let most = u32::MAX;
-        let summary =
-            Summary { classes: most, class: most, confidence: 100, verdict: 2, micros: most };
+        let summary = Summary {
+            classes: most,
+            class: most,
+            confidence: 100,
+            novelty: 255,
+            verdict: 2,
+            micros: most,
+        };
         let reply = Reply::Answer(summary, &[0xFF; CHUNK]);
         let mut receiver = Receiver::default();
         assert_eq!(receive(&mut receiver, &encode(most, &reply).unwrap()), Some(most));

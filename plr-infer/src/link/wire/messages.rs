@@ -11,7 +11,7 @@ use crate::model::prediction::Verdict;
 /// The line's speed. It has 8 data bits, no parity, one stop bit and no flow control.
 pub const BAUD: u32 = 115_200;
 /// The version of the protocol.
-pub const VERSION: u8 = 1;
+pub const VERSION: u8 = 2;
 /// The most bytes of a sample, a model or scores in one message.
 pub const CHUNK: usize = 256;
 
@@ -125,6 +125,8 @@ pub struct Summary {
     pub class: u32,
     /// The confidence, in percent.
     pub confidence: u8,
+    /// The novelty, from 0 to 255.
+    pub novelty: u8,
     /// An index into [`VERDICTS`].
     pub verdict: u8,
     /// The time from the raw sample to the best class, without transfers.

@@ -10,7 +10,7 @@ mod panic_cannot_link;
 mod firmware {
     use core::hint::black_box as unknown;
 
-    use plr_infer::{Frame, LearnError, Learner, LoadedModel, PixelFormat};
+    use plr_infer::{Frame, LearnError, Learner, LoadedModel, NormalLearner, PixelFormat};
 
     fn exercise<const HIDDEN: usize, const CLASSES: usize>() -> Result<(), LearnError> {
         let Ok(model) = LoadedModel::load(unknown(&[])) else {
@@ -33,9 +33,30 @@ mod firmware {
         Ok(())
     }
 
+    fn exercise_normal<const FEATURES: usize, const NORMALS: usize>() -> Result<(), LearnError> {
+        let Ok(model) = LoadedModel::load(unknown(&[])) else {
+            return Ok(());
+        };
+        let mut learner = NormalLearner::<FEATURES, NORMALS>::new(unknown(&model))?;
+        let (learner, work) = (unknown(&mut learner), unknown(&mut [][..]));
+        let frame = unknown(Frame::new(PixelFormat::Grey, 0, 0));
+        learner.learn(unknown(&[]), work)?;
+        learner.learn_row(unknown(&[]), work)?;
+        learner.learn_frame(&frame, unknown(&[]), work)?;
+        learner.learn_rows(unknown(model.start_frame(&frame, work)?))?;
+        learner.learn_window::<f32>(unknown(&[]), work)?;
+        learner.learn_stream(unknown(&model.stream(work)?))?;
+        learner.add_normal()?;
+        unknown(learner.model().classify(unknown(&[]), work)?.novelty());
+        unknown(learner.save(unknown(&mut []))?);
+        learner.restore(unknown(&[]))?;
+        unknown(learner).reset();
+        Ok(())
+    }
+
     #[unsafe(no_mangle)]
     extern "C" fn _start() {
-        for result in [exercise::<32, 6>(), exercise::<61, 40>()] {
+        for result in [exercise::<32, 6>(), exercise::<61, 40>(), exercise_normal::<63, 3>()] {
             unknown(result.map_err(|error| error.summary())).ok();
         }
         if cfg!(feature = "twin") {

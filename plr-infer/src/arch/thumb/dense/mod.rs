@@ -18,7 +18,7 @@ use crate::arch::operands::dense::Dense;
 use crate::arch::operands::order::{BLOCK_UNITS, GROUP_UNITS};
 #[cfg(thumb = "mve")]
 use helium as driver;
-use progress::{ORDER, Progress, total};
+use progress::{ORDER, Progress, project, total};
 #[cfg(not(thumb = "mve"))]
 use scalar as driver;
 
@@ -80,6 +80,29 @@ pub(super) fn column<const BITS: usize>(dense: &Dense<'_>, features: &[u8], colu
     if holds(is_readable && is_whole && features.len() == shape.features) {
         // SAFETY: all that it asks for has just been checked.
         unsafe { driver::column::<BITS>(dense, features, column.as_chunks_mut().0) };
+    }
+}
+
+/// Σ code·x for each of eight units. They are zeros if the assembly cannot read these tables.
+#[inline(always)]
+pub(super) fn group_sums<const BITS: usize>(
+    dense: &Dense<'_>,
+    features: &[u8],
+    total: u32,
+) -> [i32; GROUP_UNITS] {
+    let shape = &dense.shape;
+    let is_readable = dense.order == ORDER && shape.bits == BITS && dense.is_aligned();
+    let is_whole = shape.units == GROUP_UNITS && shape.features.is_multiple_of(4);
+    if !holds(is_readable && is_whole && features.len() == shape.features) {
+        return [0; GROUP_UNITS];
+    }
+    let mut sums = MaybeUninit::<[i32; GROUP_UNITS]>::uninit();
+    let (codes, count) = (dense.weights.as_ptr(), features.len());
+    // SAFETY: these are the tiles of one group, which a multiple of four features fills in every
+    // order, and the assembly writes all eight sums.
+    unsafe {
+        project!(BITS, 8)(codes, features.as_ptr(), count, sums.as_mut_ptr().cast(), total);
+        sums.assume_init()
     }
 }
 
