@@ -9,7 +9,7 @@ use crate::model::file::Model;
 use crate::train::trainer::Trainer;
 
 pub use crate::base::output::write_atomically;
-pub use crate::base::settings::{Solver, Targets};
+pub use crate::base::settings::{NoveltyForm, Solver, Targets};
 pub use crate::base::signal_features::SignalFeatures;
 pub use crate::base::text::printable;
 pub use crate::cli::main;

@@ -34,6 +34,27 @@ pub enum FrontEnd {
     Contrast,
 }
 
+/// What a classifier's novelty is made from, from the cheapest to the best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoveltyForm {
+    /// The margin between the two best scores.
+    Margin,
+    /// That, and the distance from the centre of the best class.
+    Centres,
+    /// The same, less what eight directions of usual variation explain.
+    Directions,
+}
+
+impl NoveltyForm {
+    /// Each form, after its name on the command line.
+    pub(crate) const NAMED: &[(&str, Self)] =
+        &[("margin", Self::Margin), ("centres", Self::Centres), ("directions", Self::Directions)];
+
+    pub(crate) fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+}
+
 /// How the projection is learned.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -163,6 +184,15 @@ pub struct Settings {
     pub background: Vec<String>,
     /// Whether the model can give the verdict `unknown`. By default it can.
     pub unknown: bool,
+    /// The share of familiar inputs that novelty may call `unknown`. By default 0.03, or 0.01 with
+    /// [`normal`](Self::normal).
+    pub unknown_rate: Option<f64>,
+    /// By default the best that takes a small part of the model's bytes and time.
+    #[doc(hidden)]
+    pub novelty: Option<NoveltyForm>,
+    /// Whether all the data is normal, and its labels are ignored. The model then answers `normal`
+    /// or `anomaly`.
+    pub normal: bool,
     /// The confidence below which the verdict is `unsure`. By default 70.
     pub unsure_below: u8,
     /// Whether the model keeps what a refit of D needs, on the device or by
@@ -212,6 +242,9 @@ impl Default for Settings {
             balance: false,
             background: Vec::new(),
             unknown: true,
+            unknown_rate: None,
+            novelty: None,
+            normal: false,
             unsure_below: 70,
             adaptable: false,
             seed: 0,
@@ -224,6 +257,39 @@ impl Settings {
     /// Whether any limit is set, so that training searches what is left open.
     pub(crate) fn searches(&self) -> bool {
         self.budget.is_some() || self.max_instructions.is_some() || self.max_ram.is_some()
+    }
+
+    pub(crate) fn unknown_rate(&self) -> f64 {
+        self.unknown_rate.unwrap_or(if self.normal { 0.01 } else { 0.03 })
+    }
+
+    /// The first flag that is given and that only a classifier has a use for.
+    fn classifier_flag(&self) -> Option<&'static str> {
+        let usual = Self::default();
+        let given = [
+            ("--hidden", self.hidden.is_some()),
+            ("--activation", self.activation.is_some()),
+            ("--bits", self.bits.is_some()),
+            ("--balance", self.balance != usual.balance),
+            ("--novelty", self.novelty.is_some()),
+            ("--no-unknown", !self.unknown),
+            ("--unsure-below", self.unsure_below != usual.unsure_below),
+            ("--train-per-class", self.train_per_class.is_some()),
+            ("--background", !self.background.is_empty()),
+            ("--jitter", self.jitter.is_some_and(|jitter| jitter > 0.0)),
+            ("--mirror", self.mirror == Some(true)),
+            ("--solver", self.solver != usual.solver),
+            ("--noise", self.noise.is_some()),
+            ("--targets", self.targets.is_some()),
+            ("--alpha", self.alpha.is_some()),
+            ("--beta", self.beta.is_some()),
+            ("--lambda", self.lambda.is_some()),
+            ("--kappa", self.kappa.is_some()),
+            ("--learning-rate", self.learning_rate.is_some()),
+            ("--iterations", self.iterations.is_some()),
+            ("--tolerance", self.tolerance != usual.tolerance),
+        ];
+        given.into_iter().find(|(_, given)| *given).map(|(flag, _)| flag)
     }
 
     /// The first flag that is given and that only pictures have a use for.
@@ -254,6 +320,13 @@ impl Settings {
         within("--train-per-class", self.train_per_class, 1, 1_000_000_000)?;
         within("--unsure-below", Some(self.unsure_below), 0, 100)?;
         within("--holdout", Some(self.holdout), 0.0, 0.99)?;
+        within("--unknown-rate", self.unknown_rate, 0.0001, 0.5)?;
+        if let Some(flag) = self.classifier_flag().filter(|_| self.normal) {
+            return Err(Error::setting(flag, "is for a classifier, and cannot go with --normal"));
+        }
+        if !self.unknown && (self.unknown_rate.is_some() || self.novelty.is_some()) {
+            return Err(Error::setting("--no-unknown", "leaves no novelty to set; leave it out"));
+        }
         within("--jitter", self.jitter, 0.0, 4.0)?;
         within("--noise", self.noise, 0.0, 4.0)?;
         within("--alpha", self.alpha, 0.0, 1e6)?;

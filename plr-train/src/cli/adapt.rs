@@ -13,10 +13,11 @@ use crate::cli::output::Outputs;
 use crate::cli::print::evaluation::percent;
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::{tell, tell_all};
-use crate::cli::read::read_sparing;
+use crate::cli::read::read_labelled;
 use crate::data;
 use crate::data::rules::options::Labels;
 use crate::model::adaptation::{Adaptation, Basis};
+use crate::model::anomalies::all_normal;
 use crate::model::file::Model;
 
 #[derive(clap::Args)]
@@ -25,7 +26,8 @@ pub struct Args {
     #[arg(value_name = "MODEL")]
     model: PathBuf,
 
-    /// Labelled samples to learn. Labels that the model lacks become classes
+    /// Labelled samples to learn. Labels that the model lacks become classes. For a model of --normal,
+    /// the samples of one new normal
     #[arg(required = true, value_name = "DATA")]
     data: Vec<PathBuf>,
 
@@ -70,7 +72,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let outputs =
         Outputs::new([(FileKind::Model, &args.output)], inputs.chain(args.reading.label_file()))?;
     let expected = model.expected();
-    let loaded = data::read_like(&args.data, &args.reading.options(), &expected, Labels::Required)?;
+    let labels = if model.finds_anomalies() { Labels::Ignored } else { Labels::Required };
+    let mut loaded = data::read_like(&args.data, &args.reading.options(), &expected, labels)?;
+    if model.finds_anomalies() {
+        (loaded.data, loaded.test) =
+            (all_normal(&loaded.data), loaded.test.as_ref().map(all_normal));
+    }
     outputs.spare(&loaded.files)?;
     tell_all("note", &loaded.notes);
     let mut test = loaded.test;
@@ -79,7 +86,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     if !args.test.is_empty() {
         let flags = args.reading.for_other_data(None, &args.test);
-        test = Some(read_sparing(&outputs, &args.test, &flags, &expected, Labels::Required)?);
+        test = Some(read_labelled(&outputs, &args.test, &flags, &model)?);
     }
     let adaptation = model.adapt_and_measure(&loaded.data, test.as_ref())?;
     adaptation.model.save(&args.output)?;
@@ -113,22 +120,23 @@ fn write_text(
     adaptation: &Adaptation,
 ) -> io::Result<()> {
     let Json { bytes, bytes_before, samples, added, .. } = facts;
+    let is_normal = adaptation.model.finds_anomalies();
     writeln!(out, "wrote      {output}, after {samples} more samples")?;
     if !added.is_empty() {
         writeln!(out, "added      {}", printable(&added.join(", ")))?;
     }
     writeln!(out, "{}", adaptation.model.summary())?;
     if bytes > bytes_before {
-        writeln!(
-            out,
-            "grew       from {bytes_before} to {bytes} bytes, as it keeps the sums of the samples"
-        )?;
+        let kept = if is_normal { "a new mode" } else { "the sums of the samples" };
+        writeln!(out, "grew       from {bytes_before} to {bytes} bytes, as it keeps {kept}")?;
     }
-    let [before, after] = [adaptation.before, adaptation.after].map(|share| percent(Some(share)));
+    let shown = |right: f64| percent(Some(if is_normal { 1.0 - right } else { right }));
+    let [before, after] = [adaptation.before, adaptation.after].map(shown);
+    let figure = if is_normal { "flagged" } else { "accuracy" };
     let basis = match adaptation.basis {
         Basis::Folds => "samples, each held out in turn",
         Basis::Learned => "samples that it has learned",
         _ => "test samples",
     };
-    writeln!(out, "accuracy   {before} before, {after} after, on {} {basis}", adaptation.samples)
+    writeln!(out, "{figure:11}{before} before, {after} after, on {} {basis}", adaptation.samples)
 }

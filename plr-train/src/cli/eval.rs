@@ -11,6 +11,8 @@ use crate::base::output::FileKind;
 use crate::cli::flags::data::DataFlags;
 use crate::cli::flags::model::ModelArgs;
 use crate::cli::flags::report::ReportFlag;
+use crate::cli::flags::strangers::StrangersFlag;
+use crate::cli::flags::values::parse_share;
 use crate::cli::output::Outputs;
 use crate::cli::print::evaluation::{
     THRESHOLDS, accuracy_line, balance_line, foreign_labels_warning, percent, write_classes,
@@ -18,10 +20,11 @@ use crate::cli::print::evaluation::{
 };
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::{tell, tell_all};
-use crate::cli::read::read_sparing;
-use crate::data::rules::options::Labels;
+use crate::cli::print::novelty::{StrangersJson, flagged_line, write_strangers};
+use crate::cli::read::read_labelled;
 use crate::model::evaluation::Evaluation;
 use crate::model::events::FalseAlarms;
+use crate::model::strangers::Strangers;
 use crate::report::Report;
 
 #[derive(clap::Args)]
@@ -42,6 +45,9 @@ pub struct Args {
     mistakes: Option<PathBuf>,
 
     #[command(flatten)]
+    strangers: StrangersFlag,
+
+    #[command(flatten)]
     report: ReportFlag,
 
     /// Prints one JSON object
@@ -59,12 +65,16 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             .output()
             .into_iter()
             .chain(Some(FileKind::Mistakes).zip(args.mistakes.as_ref())),
-        args.data.iter().chain([&args.model.path]).chain(args.reading.label_file()),
+        (args.data.iter().chain(&args.strangers.test_unknown).chain([&args.model.path]))
+            .chain(args.reading.label_file()),
     )?;
-    let data =
-        read_sparing(&outputs, &args.data, &args.reading, &model.expected(), Labels::Required)?;
+    let data = read_labelled(&outputs, &args.data, &args.reading, &model)?;
     let evaluation = model.evaluate(&data)?;
-    args.report.write(&args.model.path, || Report::of_model(&model, &data))?;
+    let strange = args.strangers.read(&outputs, &args.reading, &model.expected())?;
+    let measure = |strange| Strangers::measure(&model, strange, evaluation.familiar_novelty());
+    let strangers = strange.as_ref().map(measure).transpose()?;
+    let report = || Ok(Report::of_model(&model, &data)?.with_strangers(strangers.as_ref()));
+    args.report.write(&args.model.path, report)?;
     if let Some(path) = &args.mistakes {
         let mut text = Vec::new();
         evaluation.write_mistakes(&data, &mut text)?;
@@ -80,15 +90,27 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut out = BufWriter::new(io::stdout().lock());
     let mut print = || {
         if args.json {
-            write_json(&mut out, &Json::of(&evaluation, &warnings, false_alarms))?;
+            let strangers = strangers.as_ref().map(StrangersJson::of);
+            write_json(
+                &mut out,
+                &Json { strangers, ..Json::of(&evaluation, &warnings, false_alarms) },
+            )?;
         } else {
-            writeln!(out, "{}\n{}", accuracy_line(&evaluation), balance_line(&evaluation))?;
+            if model.finds_anomalies() {
+                writeln!(out, "{}", flagged_line(&evaluation))?;
+            } else {
+                writeln!(out, "{}\n{}", accuracy_line(&evaluation), balance_line(&evaluation))?;
+            }
+            write_strangers(&mut out, &model, strangers.as_ref())?;
             if let Some(alarms @ FalseAlarms { events, seconds, .. }) = false_alarms {
                 let rate = alarms.per_hour();
                 writeln!(
                     out,
                     "events     {rate:.1} false alarms an hour: {events} in {seconds:.0} s of background"
                 )?;
+            }
+            if model.finds_anomalies() {
+                return out.flush();
             }
             write_classes(&mut out, &evaluation)?;
             write_confusion(&mut out, &evaluation)?;
@@ -121,14 +143,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn parse_share(text: &str) -> Result<f64, String> {
-    // Moving the point in the text gives exactly the number that the share would.
-    let number =
-        text.trim().strip_suffix('%').map_or(text.into(), |part| format!("{}e-2", part.trim()));
-    let share = number.trim().parse().ok().filter(|share| (0.0..=1.0).contains(share));
-    share.ok_or_else(|| "expected a share from 0 to 1, as in 0.95 or 95%".into())
-}
-
 #[derive(Serialize)]
 struct Json<'a> {
     accuracy: f64,
@@ -149,6 +163,8 @@ struct Json<'a> {
     false_alarms: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     false_alarms_per_hour: Option<f64>,
+    #[serde(flatten)]
+    strangers: Option<StrangersJson>,
 }
 
 #[derive(Serialize)]
@@ -196,6 +212,7 @@ impl<'a> Json<'a> {
             warnings,
             false_alarms: alarms.map(|alarms| alarms.events),
             false_alarms_per_hour: alarms.as_ref().map(FalseAlarms::per_hour),
+            strangers: None,
         }
     }
 }

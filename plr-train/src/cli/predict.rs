@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use plr_infer::Verdict;
 use serde::Serialize;
 
 use crate::base::text::printable;
@@ -13,6 +14,7 @@ use crate::cli::print::json::write_json;
 use crate::cli::print::messages::{tell, tell_all};
 use crate::cli::read::read_like;
 use crate::data::rules::options::Labels;
+use crate::model::anomalies::Departure;
 use crate::model::answer::Answer;
 
 #[derive(clap::Args)]
@@ -48,6 +50,10 @@ struct Line<'a> {
     scores: &'a [i32],
     confidence: u8,
     verdict: &'a str,
+    novelty: u8,
+    /// Those of an anomaly.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    departures: Vec<Departure>,
     #[serde(skip_serializing_if = "Option::is_none")]
     time: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,16 +67,24 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     tell_all("warning", &model.warnings(&data));
     let labels = model.labels();
     let mut out = BufWriter::new(io::stdout().lock());
-    let features = args.features.then(|| model.features(&data)).transpose()?;
+    let departures = model.departures(&data);
+    let features =
+        (args.features || departures.is_some()).then(|| model.features(&data)).transpose()?;
     let mut write = |index: usize, input: &str, answer: &Answer, time: Option<f64>| {
+        let features =
+            features.as_ref().and_then(|features| features.get(index)).map(Vec::as_slice);
+        let of_anomaly =
+            departures.as_ref().zip(features).filter(|_| answer.verdict == Verdict::Unknown);
         let line = Line {
             input,
             label: &labels[answer.class],
             scores: &answer.scores,
             confidence: answer.confidence,
             verdict: answer.verdict.as_str(),
+            novelty: answer.novelty,
+            departures: of_anomaly.map_or(Vec::new(), |(departures, own)| departures.of(own)),
             time: time.map(|seconds| (seconds * 1e6).round() / 1e6),
-            features: features.as_ref().map(|features| &features[index][..]),
+            features: features.filter(|_| args.features),
         };
         if args.json { write_json(&mut out, &line) } else { line.write(&mut out) }
     };
@@ -108,9 +122,12 @@ impl Line<'_> {
             printable(self.label),
             printable(self.input)
         )?;
-        match self.time {
-            Some(seconds) => writeln!(out, "\t{seconds:.3}"),
-            None => writeln!(out),
+        if let Some(seconds) = self.time {
+            write!(out, "\t{seconds:.3}")?;
         }
+        for (at, departure) in self.departures.iter().enumerate() {
+            write!(out, "{}{departure}", if at == 0 { "\t" } else { "; " })?;
+        }
+        writeln!(out)
     }
 }

@@ -9,6 +9,8 @@ use crate::data;
 use crate::data::rules::options::Labels;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::expected::Expected;
+use crate::model::anomalies::all_normal;
+use crate::model::file::Model;
 
 /// Reads data as a model or its training set needs it. Of data in two parts, it gives the test part.
 pub fn read_like(
@@ -18,6 +20,21 @@ pub fn read_like(
     labels: Labels,
 ) -> anyhow::Result<Dataset> {
     read_sparing(&Outputs::default(), paths, flags, expected, labels)
+}
+
+/// Reads data to measure `model` on. For a model of normal data, every sample counts as normal.
+pub fn read_labelled(
+    outputs: &Outputs<'_>,
+    paths: &[PathBuf],
+    flags: &DataFlags,
+    model: &Model,
+) -> anyhow::Result<Dataset> {
+    let read = |labels| read_sparing(outputs, paths, flags, &model.expected(), labels);
+    if model.finds_anomalies() {
+        Ok(all_normal(&read(Labels::Ignored)?))
+    } else {
+        read(Labels::Required)
+    }
 }
 
 /// Like [`read_like`], and fails if one of `outputs` would replace a file that was read.

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use plr_infer::Verdict;
 use serde::Serialize;
 
 use crate::base::error::Error;
@@ -12,11 +13,13 @@ use crate::base::settings::{FrontEnd, Settings};
 use crate::base::text::printable;
 use crate::cli::flags::data::DataFlags;
 use crate::cli::flags::report::ReportFlag;
+use crate::cli::flags::strangers::StrangersFlag;
 use crate::cli::flags::training::TrainFlags;
 use crate::cli::output::Outputs;
 use crate::cli::print::evaluation::{accuracy_line, balance_line, foreign_labels_warning, percent};
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::tell_all;
+use crate::cli::print::novelty::{StrangersJson, flagged_line, verdicts_line, write_strangers};
 use crate::cli::print::progress::TrainingBar;
 use crate::cli::read::read_sparing;
 use crate::data;
@@ -25,7 +28,9 @@ use crate::data::rules::options::{Labels, ReadOptions};
 use crate::data::set::dataset::Dataset;
 use crate::data::set::expected::Expected;
 use crate::data::set::warnings::warnings;
+use crate::model::anomalies::{NORMAL, all_normal};
 use crate::model::footprint::Footprint;
+use crate::model::strangers::Strangers;
 use crate::model::summary::Summary;
 use crate::report::Report;
 use crate::train::holdout::Split;
@@ -33,7 +38,8 @@ use crate::train::trainer::{Trained, Trainer};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Labelled data: files, or folders of pictures, recordings or sounds with a subfolder a class
+    /// Labelled data: files, or folders of pictures, recordings or sounds with a subfolder a class.
+    /// With --normal it needs no labels
     #[arg(required = true, value_name = "DATA")]
     data: Vec<PathBuf>,
 
@@ -54,6 +60,9 @@ pub struct Args {
     unknown: Vec<PathBuf>,
 
     #[command(flatten)]
+    strangers: StrangersFlag,
+
+    #[command(flatten)]
     report: ReportFlag,
 
     /// Prints one JSON object
@@ -72,12 +81,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     settings.check()?;
     let labels = || args.test_labels.iter().chain(args.reading.label_file());
     let inputs = args.data.iter().chain(&args.test).chain(&args.unknown).chain(labels());
+    let inputs = inputs.chain(&args.strangers.test_unknown);
     let outputs = Outputs::new(
         [(FileKind::Model, &args.output)].into_iter().chain(args.report.output()),
         inputs,
     )?;
     rayon::ThreadPoolBuilder::new().num_threads(settings.threads.unwrap_or(0)).build_global()?;
     let (data, test, junk) = read(&args, &settings, &outputs)?;
+    let strange = args.strangers.read(&outputs, &args.reading, &Expected::of(&data))?;
     let on_data = warnings(&data, test.as_ref());
     tell_all("warning", &on_data);
 
@@ -91,9 +102,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     tell_all("warning", &trained.warnings);
     trained.warnings.splice(..0, on_data);
     let output = printable(&args.output.to_string_lossy());
-    (args.report.write(&args.output, || Ok(Report::of_training(&trained, &data)))).map_err(
-        |error| anyhow::anyhow!("the model was written to {output}, but not the report: {error}"),
-    )?;
+    let measure = |strange| Strangers::measure(&trained.model, strange, trained.familiar_novelty());
+    let strangers = strange.as_ref().map(measure).transpose()?;
+    let report = || Ok(Report::of_training(&trained, &data).with_strangers(strangers.as_ref()));
+    (args.report.write(&args.output, report)).map_err(|error| {
+        anyhow::anyhow!("the model was written to {output}, but not the report: {error}")
+    })?;
     // The report has its own words for this.
     let foreign = trained.test.as_ref().and_then(|test| foreign_labels_warning(&test.evaluation));
     tell_all("warning", foreign.as_slice());
@@ -101,9 +115,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
     let mut out = io::stdout().lock();
     if args.json {
-        write_json(&mut out, &Json::of(&trained))?;
+        let strangers = strangers.as_ref().map(StrangersJson::of);
+        write_json(&mut out, &Json { strangers, ..Json::of(&trained) })?;
     } else {
         write_text(&mut out, &output, &trained)?;
+        write_strangers(&mut out, &trained.model, strangers.as_ref())?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -119,12 +135,16 @@ fn write_text(out: &mut impl Write, output: &str, trained: &Trained<'_>) -> io::
         writeln!(out, "chosen     {}", trained.flags)?;
     }
     let Some(test) = &trained.test else {
-        return writeln!(out, "accuracy   not measured: no samples were kept for testing");
+        let figure = if trained.model.finds_anomalies() { "flagged" } else { "accuracy" };
+        return writeln!(out, "{figure:11}not measured: no samples were kept for testing");
     };
     let float = percent(Some(test.float_accuracy));
     writeln!(out, "split      {}", test.split_description)?;
+    if trained.model.finds_anomalies() {
+        return writeln!(out, "{}", flagged_line(&test.evaluation));
+    }
     writeln!(out, "{}; float model {float}", accuracy_line(&test.evaluation))?;
-    writeln!(out, "{}", balance_line(&test.evaluation))
+    writeln!(out, "{}\n{}", balance_line(&test.evaluation), verdicts_line(&test.evaluation))
 }
 
 fn footprint_text(footprint: Footprint) -> String {
@@ -140,12 +160,16 @@ fn read(
     settings: &Settings,
     outputs: &Outputs<'_>,
 ) -> anyhow::Result<(Dataset, Option<Dataset>, Option<Dataset>)> {
-    let may_use_colour = settings.searches() || settings.colour_edges == Some(true);
+    let may_use_colour =
+        settings.searches() || settings.normal || settings.colour_edges == Some(true);
     let is_grey = settings.front_end == Some(FrontEnd::Contrast);
     let colour = settings.colour.or(is_grey.then_some(false)).or(may_use_colour.then_some(true));
     let mut options = colour.into_iter().fold(args.reading.options(), ReadOptions::colour);
     options = options.recordings(settings.front_end == Some(FrontEnd::Signal));
     options = settings.background.iter().fold(options, ReadOptions::background);
+    if settings.normal {
+        options = options.one_class(NORMAL);
+    }
     if let Some((width, height)) = settings.resize {
         options = options.resize(width, height);
     }
@@ -159,7 +183,9 @@ fn read(
     let expected = Expected::of(&data);
     if !args.test.is_empty() {
         let flags = args.reading.for_other_data(args.test_labels.as_ref(), &args.test);
-        test = Some(read_sparing(outputs, &args.test, &flags, &expected, Labels::Required)?);
+        let labels = if settings.normal { Labels::Ignored } else { Labels::Required };
+        let read = read_sparing(outputs, &args.test, &flags, &expected, labels)?;
+        test = Some(if settings.normal { all_normal(&read) } else { read });
     }
     let junk = (!args.unknown.is_empty()).then(|| {
         read_sparing(
@@ -180,6 +206,10 @@ struct Json<'a> {
     worst_class: Option<&'a str>,
     interval: Option<(f64, f64)>,
     float_accuracy: Option<f64>,
+    /// The share of the test samples with that verdict.
+    unknown: Option<f64>,
+    #[serde(flatten)]
+    strangers: Option<StrangersJson>,
     split: Option<Split>,
     /// The number of test samples.
     samples: usize,
@@ -205,6 +235,8 @@ impl<'a> Json<'a> {
             worst_class: test.map(|test| test.evaluation.worst_class().0),
             interval: test.map(|test| test.evaluation.interval()),
             float_accuracy: test.map(|test| test.float_accuracy),
+            unknown: test.map(|test| test.evaluation.share_of(Verdict::Unknown)),
+            strangers: None,
             split: test.map(|test| test.split),
             samples: test.map_or(0, |test| test.evaluation.samples()),
             independent_samples: test.map_or(0, |test| test.evaluation.independent_samples()),

@@ -248,8 +248,8 @@ fn on_board(verifier: &Verifier<'_>, port: &str) -> anyhow::Result<(Comparison, 
 
 fn tell_mismatch(mismatch: &Mismatch, data: &Dataset) {
     let describe = |answer: &Answer| {
-        let Answer { scores, class, confidence, verdict, .. } = answer;
-        format!("{scores:?}, class {class}, {confidence}%, {}", verdict.as_str())
+        let Answer { scores, class, confidence, verdict, novelty, .. } = answer;
+        format!("{scores:?}, class {class}, {confidence}%, novelty {novelty}, {}", verdict.as_str())
     };
     tell(&format!(
         "error: the device differs from the host, first on {}\n  host:   {}\n  device: {}",

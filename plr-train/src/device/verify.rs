@@ -32,7 +32,7 @@ pub struct Verifier<'a> {
 pub struct Comparison {
     /// The samples that were compared.
     pub samples: usize,
-    /// Those with any other score, class, confidence or verdict.
+    /// Those with any other score, class, confidence, novelty or verdict.
     pub mismatches: usize,
     /// The first of them.
     pub first_mismatch: Option<Mismatch>,

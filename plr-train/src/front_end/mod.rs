@@ -3,6 +3,7 @@
 
 pub(crate) mod confined;
 mod filters;
+pub(crate) mod normal;
 mod picture;
 mod row;
 pub(crate) mod sample;

@@ -1,6 +1,8 @@
 //! One sample of a data set, and the call by which plr-infer takes each kind.
 
-use plr_infer::{Frame, InputError, LearnError, Learner, LoadedModel, PixelFormat, Prediction};
+use plr_infer::{
+    Frame, InputError, LearnError, Learner, LoadedModel, NormalLearner, PixelFormat, Prediction,
+};
 
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::{Samples, Shape};
@@ -55,6 +57,20 @@ impl<'a> Sample<'a> {
             Self::Picture(shape, pixels) => {
                 learner.learn_frame(label, &frame_of(shape), pixels, work)
             }
+        }
+    }
+
+    /// Shows the sample to `learner` as one of a new normal.
+    pub fn show_as_normal<const FEATURES: usize>(
+        self,
+        learner: &mut NormalLearner<'_, FEATURES>,
+        work: &mut [u32],
+    ) -> Result<(), LearnError> {
+        match self {
+            Self::Row(row) => learner.learn_row(row, work),
+            Self::Signal(window) => learner.learn_window(window.values(), work),
+            Self::Sound(window) => learner.learn_window(window.values(), work),
+            Self::Picture(shape, pixels) => learner.learn_frame(&frame_of(shape), pixels, work),
         }
     }
 }

@@ -78,6 +78,8 @@ pub(crate) struct Fitting {
     pub jitter: f32,
     /// 1 for the final model, and less for those that only validate a recipe.
     pub effort: f32,
+    /// Whether the samples are all normal, so that what departs from them must still show.
+    pub for_anomalies: bool,
 }
 
 /// A front end's sizes, before anything is fitted to the data.
@@ -151,6 +153,11 @@ pub(crate) trait Plan: Any + Debug + Send + Sync {
         1
     }
 
+    /// Novelty takes at most this part of a budget: 4 for a quarter.
+    fn novelty_share(&self) -> usize {
+        4
+    }
+
     /// Whether the samples have a left and a right, so that the search tries them mirrored.
     fn can_mirror(&self) -> bool {
         false
@@ -171,6 +178,12 @@ pub(crate) trait Plan: Any + Debug + Send + Sync {
     fn blind_spot(&self, _: &Settings) -> Option<&'static str> {
         None
     }
+}
+
+/// How far a value that never varied may move before it counts as changed: well above the rounding
+/// of an f32, and of a number that was printed with six digits.
+pub(super) fn least_change(value: f32) -> f32 {
+    (1e-3 * value.abs()).max(1e-9)
 }
 
 /// Refuses a plan with more features than the format can hold.
@@ -203,6 +216,9 @@ pub(crate) trait Section: Send + Sync {
 
     /// What `inspect` and the report say of it.
     fn describe(&self, schema: &Schema) -> Description;
+
+    /// What each of the first features stands for, in a model of normal data.
+    fn feature_names(&self, schema: &Schema) -> Vec<String>;
 
     /// The front end with buffers for one thread.
     fn extractor(&self) -> Box<dyn Extractor + '_>;

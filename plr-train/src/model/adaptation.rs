@@ -1,5 +1,6 @@
 //! What adapting a model gains, measured on samples that it did not learn.
 
+use plr_infer::NormalLearner;
 use plr_infer::format::widened;
 
 use super::file::Model;
@@ -80,7 +81,9 @@ impl Model {
     fn cross_validate(&self, data: &Dataset, tally: &mut Tally) -> Result<(), Error> {
         let all: Vec<usize> = (0..data.len()).collect();
         for (rest, held_out) in data.validation_folds(&all, FOLDS, 0) {
-            if tally.samples < ENOUGH_SAMPLES {
+            let is_enough =
+                !self.finds_anomalies() || rest.len() >= NormalLearner::<0>::MIN_SAMPLES;
+            if is_enough && tally.samples < ENOUGH_SAMPLES {
                 tally.add(self, &self.adapt(&data.subset(&rest))?, &data.subset(&held_out))?;
             }
         }

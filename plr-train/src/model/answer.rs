@@ -12,6 +12,8 @@ pub struct Answer {
     pub scores: Vec<i32>,
     /// The chance that the class is right, in percent.
     pub confidence: u8,
+    /// How unlike the training data the sample is, from 0 to 255. From 128 on, the verdict is `unknown`.
+    pub novelty: u8,
     /// Whether to trust it.
     pub verdict: Verdict,
 }
@@ -22,6 +24,7 @@ impl Answer {
             class: prediction.class(),
             scores: prediction.scores().to_vec(),
             confidence: prediction.confidence(),
+            novelty: prediction.novelty(),
             verdict,
         }
     }

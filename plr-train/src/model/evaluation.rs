@@ -111,6 +111,15 @@ impl Evaluation {
         self.answers.len()
     }
 
+    /// The novelty of each sample whose label the model has.
+    pub(crate) fn familiar_novelty(&self) -> Vec<u8> {
+        let pairs = self.answers.iter().zip(&self.truths);
+        pairs
+            .filter(|pair| *pair.1 < self.model_classes)
+            .map(|(answer, _)| answer.novelty)
+            .collect()
+    }
+
     /// How many of the answers that `chosen` picks are right, and how many it picks.
     fn tally(&self, chosen: impl Fn(&Answer) -> bool) -> (usize, usize) {
         let pairs = self.answers.iter().zip(&self.truths).filter(|(answer, _)| chosen(answer));

@@ -3,12 +3,19 @@
 //! The sizes are for a Cortex-M0, at opt-level 3 with link-time
 //! optimization. A test holds them to what `verify --qemu` measures.
 
+use plr_infer::format::novelty::Form;
 use plr_infer::format::parts::{self, Parts};
 
 use super::file::Model;
 
 /// W, b and D, the scores and the verdict.
 const LAYERS_CODE: usize = 1950;
+/// What novelty adds: from the margin alone, from distances, and what directions add to that.
+const MARGIN_CODE: usize = 200;
+const DISTANCE_CODE: usize = 550;
+const DIRECTIONS_CODE: usize = 600;
+/// What a model of normal data leaves out of [`LAYERS_CODE`].
+const KERNEL_CODE: usize = 1500;
 /// The code that each part of a front end adds, once if any of its bits is linked. A new front end
 /// adds its parts here.
 const PARTS_CODE: &[(Parts, usize)] = &[
@@ -57,7 +64,7 @@ impl Model {
         let model = self.loaded();
         let input = model.info().input();
         let ram = if input.parts() & parts::STREAMS == 0 {
-            4 * (input.sample_words() + model.info().classes()) + STACK
+            4 * (input.sample_words() + model.info().score_words()) + STACK
         } else {
             4 * model.workspace_words() + STREAM_STACK
         };
@@ -74,6 +81,15 @@ impl Model {
     }
 
     fn with_code(&self, code_bytes: usize, ram_bytes: usize) -> Footprint {
+        let novelty = *self.loaded().info().novelty();
+        let distance =
+            DISTANCE_CODE + if novelty.head.directions > 0 { DIRECTIONS_CODE } else { 0 };
+        let code_bytes = match novelty.form {
+            Form::None => code_bytes,
+            Form::Margin => code_bytes + MARGIN_CODE,
+            Form::Classes => code_bytes + distance,
+            Form::Normal => code_bytes + distance - KERNEL_CODE,
+        };
         Footprint { flash_bytes: self.bytes().len() + code_bytes, code_bytes, ram_bytes }
     }
 }

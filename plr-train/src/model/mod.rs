@@ -2,6 +2,7 @@
 
 pub(crate) mod adapt;
 pub(crate) mod adaptation;
+pub(crate) mod anomalies;
 pub(crate) mod answer;
 mod balance;
 pub mod cost;
@@ -12,4 +13,5 @@ pub(crate) mod file;
 mod fitness;
 pub(crate) mod footprint;
 mod mistakes;
+pub(crate) mod strangers;
 pub(crate) mod summary;

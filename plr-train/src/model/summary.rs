@@ -2,8 +2,11 @@
 
 use std::fmt;
 
+use plr_infer::format::novelty::Form;
+
 use super::file::Model;
-use crate::base::text::printable;
+use crate::base::settings::NoveltyForm;
+use crate::base::text::{counted, printable};
 use crate::front_end::traits::Description;
 
 /// A description of a model. Its fields are the keys of `plr-train inspect MODEL --json`.
@@ -66,6 +69,11 @@ pub struct Summary {
     pub bits: u32,
     /// Whether the model can give the verdict `unknown`.
     pub unknown: bool,
+    /// What novelty is made from: `none`, `margin`, `centres` or `directions`, or `normal` for a model
+    /// of normal data, which has no hidden units.
+    pub novelty: &'static str,
+    /// The centres from which novelty measures distances.
+    pub modes: usize,
     /// The confidence below which the verdict is `unsure`.
     pub unsure_below: u8,
     /// Whether the classifier can be refitted, by `adapt` or on the device.
@@ -85,6 +93,14 @@ impl Model {
         let fields = self.fields();
         let info = model.info();
         let description = self.section().describe(self.schema());
+        let head = info.novelty().head;
+        let novelty = match info.novelty().form {
+            Form::None => "none",
+            Form::Margin => NoveltyForm::Margin.name(),
+            Form::Classes if head.directions == 0 => NoveltyForm::Centres.name(),
+            Form::Classes => NoveltyForm::Directions.name(),
+            Form::Normal => "normal",
+        };
         Summary {
             bytes: self.bytes().len(),
             version: self.version(),
@@ -110,7 +126,9 @@ impl Model {
             hidden: info.hidden(),
             activation: if fields.activation.is_empty() { "relu" } else { "sigmoid" },
             bits: fields.bits,
-            unknown: fields.junk == 1 || !fields.fences.is_empty(),
+            unknown: fields.junk == 1 || !fields.fences.is_empty() || !fields.novelty.is_empty(),
+            novelty,
+            modes: head.modes.into(),
             unsure_below: info.unsure_below(),
             adaptable: self.is_adaptable(),
             workspace_bytes: 4 * model.workspace_words(),
@@ -134,18 +152,27 @@ impl fmt::Display for Summary {
         writeln!(f, "input      {}", self.description.input)?;
         self.view_lines.iter().try_for_each(|(name, text)| writeln!(f, "{name:11}{text}"))?;
         writeln!(f, "front end  {}", self.description.method)?;
-        writeln!(
-            f,
-            "layers     {features} features, {hidden} {activation} units with {bits}-bit weights, {classes} classes"
-        )?;
-        writeln!(f, "labels     {}", printable(&self.labels.join(", ")))?;
-        let unknown = if self.unknown { "on" } else { "off" };
-        writeln!(f, "verdicts   unsure below {}%, unknown {unknown}", self.unsure_below)?;
-        if self.adaptable {
+        let labels = printable(&self.labels.join(", "));
+        let learner = if *hidden == 0 {
+            writeln!(f, "normal     {} over {features} features", counted(self.modes, "mode"))?;
+            writeln!(f, "labels     {labels}")?;
+            format!("NormalLearner<{features}>")
+        } else {
             writeln!(
                 f,
-                "adaptable  by Learner<{hidden}, {classes}>, or one with room for more classes"
+                "layers     {features} features, {hidden} {activation} units with {bits}-bit weights, {classes} classes"
             )?;
+            writeln!(f, "labels     {labels}")?;
+            let unknown = if self.unknown { "on" } else { "off" };
+            write!(f, "verdicts   unsure below {}%, unknown {unknown}", self.unsure_below)?;
+            match self.novelty {
+                "none" => writeln!(f)?,
+                form => writeln!(f, ", with novelty from the {form}")?,
+            }
+            format!("Learner<{hidden}, {classes}>, or one with room for more classes")
+        };
+        if self.adaptable {
+            writeln!(f, "adaptable  by {learner}")?;
         }
         write!(
             f,

@@ -16,6 +16,7 @@ fn parts(model: &Model) -> Vec<(&'static str, usize)> {
         ("Projection W", fields.tables.len() - units - classifier),
         ("Biases and activation", units + fields.activation.len()),
         ("Classifier D", classifier),
+        ("Novelty", fields.novelty.len()),
         ("Column scaling", fields.columns.len() + fields.fences.len()),
         ("Record for learning", loaded.info().extra(extra::LEARNING).map_or(0, <[u8]>::len)),
     ];

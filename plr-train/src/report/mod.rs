@@ -4,6 +4,7 @@ mod classes;
 mod footprint;
 mod front_end;
 mod mistakes;
+mod novelty;
 mod plot;
 mod training;
 mod verdicts;
@@ -11,14 +12,16 @@ mod verdicts;
 use std::path::Path;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use plr_infer::Verdict;
 
 use crate::base::error::Error;
 use crate::base::html::{count, label, percent};
 use crate::base::output::{FileKind, REPORT_TITLE};
-use crate::base::text::printable;
+use crate::base::text::{counted, printable};
 use crate::data::set::dataset::Dataset;
 use crate::model::evaluation::Evaluation;
 use crate::model::file::Model;
+use crate::model::strangers::Strangers;
 use crate::train::trainer::Trained;
 
 const POLICY: &str =
@@ -40,6 +43,7 @@ pub struct Report<'a> {
     data: &'a Dataset,
     evaluation: Option<Evaluation>,
     trained: Option<&'a Trained<'a>>,
+    strangers: Option<&'a Strangers<'a>>,
 }
 
 /// A part of the page, with its entry in the list of contents.
@@ -53,7 +57,14 @@ impl<'a> Report<'a> {
     /// Evaluates a model on labelled data, and reports on that.
     pub fn of_model(model: &'a Model, data: &'a Dataset) -> Result<Self, Error> {
         let evaluation = Some(model.evaluate(data)?);
-        Ok(Self { title: "PLR model".into(), model, data, evaluation, trained: None })
+        Ok(Self {
+            title: "PLR model".into(),
+            model,
+            data,
+            evaluation,
+            trained: None,
+            strangers: None,
+        })
     }
 
     /// Reports on a training run, with its solver and its search. `data` is what it was given.
@@ -65,7 +76,13 @@ impl<'a> Report<'a> {
             data: test.map_or(data, |test| &test.data),
             evaluation: test.map(|test| test.evaluation.clone()),
             trained: Some(trained),
+            strangers: None,
         }
+    }
+
+    /// Shows these beside the familiar samples.
+    pub(crate) fn with_strangers(self, strangers: Option<&'a Strangers<'a>>) -> Self {
+        Self { strangers, ..self }
     }
 
     /// Sets the page's heading.
@@ -118,13 +135,23 @@ impl<'a> Report<'a> {
 
     fn sections(&self) -> Vec<Section> {
         let Self { model, data, trained, .. } = *self;
-        let evaluation = self.evaluation.as_ref();
+        let tested = self.evaluation.as_ref().map(|evaluation| (data, evaluation.answers()));
+        let has_novelty =
+            tested.is_some() && !model.fields().novelty.is_empty() || self.strangers.is_some();
+        // A model of normal data has neither classes nor a solver to show.
+        let evaluation = self.evaluation.as_ref().filter(|_| !model.finds_anomalies());
+        let trained = trained.filter(|_| !model.finds_anomalies());
         let searched = trained.filter(|trained| !trained.trials.is_empty());
         let sections = [
             ("confusion", "Confusion", evaluation.map(classes::confusion)),
             ("classes", "Classes", evaluation.map(classes::figures)),
             ("mistakes", "Worst mistakes", evaluation.map(|e| mistakes::worst(model, data, e))),
             ("verdicts", "Confidence", evaluation.map(|e| verdicts::section(model, e))),
+            (
+                "novelty",
+                "Novelty",
+                has_novelty.then(|| novelty::section(model, tested, self.strangers)),
+            ),
             ("front-end", "What the front end sees", front_end::section(model, data)),
             ("solver", "Solver", trained.map(training::solver)),
             ("search", "Search", searched.map(training::search)),
@@ -142,8 +169,12 @@ impl<'a> Report<'a> {
             h1 { (self.title) }
             p.note {
                 (summary.headline())
-                " → " (summary.hidden) " " (summary.activation) " units with " (summary.bits)
-                "-bit weights → " (count(summary.labels.len())) " classes"
+                @if self.model.finds_anomalies() {
+                    " → " (counted(summary.modes, "mode")) " of normal data"
+                } @else {
+                    " → " (summary.hidden) " " (summary.activation) " units with " (summary.bits)
+                    "-bit weights → " (count(summary.labels.len())) " classes"
+                }
             }
         }
     }
@@ -156,7 +187,12 @@ impl<'a> Report<'a> {
             self.trained.map(|trained| format!("{} more trained it", count(trained.samples)));
         html! {
             dl.tiles {
-                @if let Some(evaluation) = &self.evaluation {
+                @if self.model.finds_anomalies() {
+                    @if let Some(evaluation) = &self.evaluation {
+                        (tile("Flagged", &percent(1.0 - evaluation.accuracy()),
+                            &format!("of {} normal samples", count(evaluation.samples()))))
+                    }
+                } @else if let Some(evaluation) = &self.evaluation {
                     @let (low, high) = evaluation.interval();
                     @let coverage = evaluation.coverage(self.model.unsure_below());
                     (tile("Accuracy", &percent(evaluation.accuracy()),
@@ -171,6 +207,10 @@ impl<'a> Report<'a> {
                         trained_on.as_deref().unwrap_or("as given to eval")))
                 } @else {
                     (tile("Accuracy", "not measured", "no samples were kept for testing"))
+                }
+                @if let Some(strangers) = self.strangers {
+                    (tile("Caught", &percent(strangers.share_of(Verdict::Unknown)),
+                        &format!("of {} samples of --test-unknown", count(strangers.answers.len()))))
                 }
                 (tile("Model file", &format!("{} B", count(self.model.bytes().len())),
                     &format!("id {}", self.model.summary().id)))

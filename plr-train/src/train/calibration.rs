@@ -19,6 +19,8 @@ pub(crate) struct Outcome {
     /// The right class's score less the best of the other real ones.
     pub lead: f32,
     pub is_right: bool,
+    /// The class with the best score.
+    pub best: usize,
     /// The sample's true class.
     pub label: usize,
 }
@@ -38,6 +40,7 @@ pub(crate) fn outcomes(scores: &Mat<f32>, labels: &[usize], classes: usize) -> V
             margin: scores[best] - scores[best_except(best)],
             lead: scores.get(label).map_or(-1.0, |own| own - scores[best_except(label)]),
             is_right: best == label,
+            best,
             label,
         }
     };
@@ -130,6 +133,7 @@ mod tests {
                 margin,
                 lead: 0.0,
                 label: 0,
+                best: 0,
                 is_right: rng.random_bool(truth.chance(margin.into())),
             }
         };
@@ -142,9 +146,10 @@ mod tests {
 
     #[test]
     fn a_tie_is_unsure_even_if_validation_had_no_mistakes() {
-        let (_, curve) =
-            Calibration::fit(&[Outcome { margin: 0.8, lead: 0.8, label: 0, is_right: true }; 200])
-                .curve(5000.0);
+        let (_, curve) = Calibration::fit(
+            &[Outcome { margin: 0.8, lead: 0.8, label: 0, best: 0, is_right: true }; 200],
+        )
+        .curve(5000.0);
         assert!(curve[0] < 60 && curve[CURVE_POINTS - 1] == 100 && curve.is_sorted(), "{curve:?}");
     }
 }

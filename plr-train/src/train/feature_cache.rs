@@ -65,7 +65,12 @@ impl<'a> FeatureCache<'a> {
             Some((rest, _)) => rest.iter().map(|&place| samples[place]).collect(),
             None => samples.to_vec(),
         };
-        let how = Fitting { seed: settings.seed, jitter: recipe.jitter, effort: budget.effort };
+        let how = Fitting {
+            seed: settings.seed,
+            jitter: recipe.jitter,
+            effort: budget.effort,
+            for_anomalies: false,
+        };
         let section = recipe.plan.fit(data, &training, &how)?;
         let copies = (budget.rows / recipe.plan.copy_cost()).min(MOST_BYTES / section.features())
             / samples.len();

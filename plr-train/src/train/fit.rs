@@ -5,6 +5,7 @@ use std::slice;
 use super::calibration::{Calibration, Outcome};
 use super::feature_cache::{CacheBudget, FeatureCache};
 use super::float::FloatModel;
+use super::novelty::validation::FittedNovelty;
 use super::packaging::Contents;
 use super::progress::Progress;
 use super::quantize::{IntegerClassifier, IntegerProjection};
@@ -29,20 +30,27 @@ pub(crate) struct Fitted {
     pub float: FloatModel,
     /// How the recipe did on the samples that calibrated it.
     pub validation: Vec<Outcome>,
+    pub novelty: FittedNovelty,
 }
 
 impl Task<'_> {
     /// Trains `recipe` on all samples, and exports it.
     pub fn fit(&self, recipe: &Recipe) -> Result<Fitted, Error> {
         let everything: Vec<usize> = (0..self.samples.len()).collect();
+        let form = self.novelty_form(recipe)?;
+        let for_threshold = self.samples_for_threshold();
+        let spared = CALIBRATION_SAMPLES.max(for_threshold);
         // Whole groups may be more than the solver can spare.
-        let set_aside = (self.samples.len() >= MANY_SAMPLES)
-            .then(|| self.one_fold(self.samples, CALIBRATION_SAMPLES))
+        let set_aside = (self.samples.len() >= MANY_SAMPLES.max(5 * spared))
+            .then(|| self.one_fold(self.samples, spared))
             .flatten()
-            .filter(|(_, held_out)| held_out.len() <= 2 * CALIBRATION_SAMPLES);
+            .filter(|(_, held_out)| held_out.len() <= 2 * spared);
         let folds = match set_aside {
             Some(_) => Vec::new(),
-            None => self.folds(self.samples, CALIBRATION_SAMPLES / 3, 3),
+            None => {
+                let most_folds = (5 * for_threshold).div_ceil(self.samples.len()).clamp(3, 5);
+                self.folds(self.samples, for_threshold.max(CALIBRATION_SAMPLES / 3), most_folds)
+            }
         };
         let cache =
             FeatureCache::new(self, self.samples, set_aside.as_ref(), recipe, CacheBudget::FINAL)?;
@@ -62,14 +70,24 @@ impl Task<'_> {
             } else {
                 slice::from_ref(&cache)
             };
-            self.cross_validate(caches, &folds, |problem| brief.parameters(problem, self.settings))
+            let outcomes = self.cross_validate(caches, &folds, |problem| {
+                brief.parameters(problem, self.settings)
+            })?;
+            let levels = self.held_out_levels(form, caches, &folds, &outcomes);
+            Ok::<_, Error>((outcomes, levels))
         };
         let (float, validation) =
             rayon::join(|| self.fit_float(&problem, &parameters, &observe), validate);
-        let (float, mut validation) = (float?, validation?);
-        if let Some((_, held_out)) = &set_aside {
+        let (float, (mut validation, mut levels)) = (float?, validation?);
+        if let Some(fold @ (_, held_out)) = &set_aside {
             validation =
                 float.outcomes(&cache.rows(held_out), &cache.labels(held_out), self.classes());
+            levels = self.held_out_levels(
+                form,
+                slice::from_ref(&cache),
+                slice::from_ref(fold),
+                &validation,
+            );
         }
 
         let whole = if set_aside.is_some() { cache.problem(&everything) } else { problem };
@@ -83,11 +101,13 @@ impl Task<'_> {
             Solver::Paper => float.classifier.clone(),
         };
         let classifier = IntegerClassifier::new(&classifier, &projection.gains, &hidden)?;
+        let novelty = self.fit_novelty(form, &cache, (&validation, &levels), classifier.scale)?;
         let mut file = self.packaging.write(&Contents {
             section: &*cache.section,
             projection: &projection,
             classifier: &classifier,
             calibration: Calibration::fit(&validation),
+            novelty: &novelty.field,
         });
         if self.settings.adaptable {
             // A refit has seen samples of the session that it answers in, so it may be surer.
@@ -101,6 +121,6 @@ impl Task<'_> {
             file =
                 make_adaptable(&file, &values, &whole.labels, calibration.curve(classifier.scale))?;
         }
-        Ok(Fitted { file, section: cache.section, float, validation })
+        Ok(Fitted { file, section: cache.section, float, validation, novelty })
     }
 }

@@ -39,6 +39,17 @@ pub(super) struct TestSet<'a> {
     pub independent: f64,
 }
 
+impl<'a> TestSet<'a> {
+    pub fn given(test: &'a Dataset) -> Self {
+        Self {
+            data: Cow::Borrowed(test),
+            split: Split::Test,
+            description: "a test set of its own".into(),
+            independent: test.independent_samples(),
+        }
+    }
+}
+
 impl<'a> Holdout<'a> {
     pub fn of(
         data: &'a Dataset,
@@ -54,12 +65,7 @@ impl<'a> Holdout<'a> {
         };
         let mut warnings = Vec::new();
         let test = if let Some(test) = given {
-            Some(TestSet {
-                data: Cow::Borrowed(test),
-                split: Split::Test,
-                description: "a test set of its own".into(),
-                independent: test.independent_samples(),
-            })
+            Some(TestSet::given(test))
         } else if held_out.is_empty() {
             warnings.extend(is_wanted.then(|| no_honest_split(data)));
             None

@@ -7,6 +7,8 @@ mod fit;
 mod float;
 pub(crate) mod holdout;
 mod junk;
+mod normal;
+mod novelty;
 mod packaging;
 pub(crate) mod progress;
 mod quantize;

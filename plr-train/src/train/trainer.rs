@@ -69,6 +69,16 @@ pub struct Trained<'a> {
     pub trials: Vec<Trial>,
     /// What the user should know.
     pub warnings: Vec<String>,
+    /// The novelty of the samples that set its threshold, each from a model that had not seen it.
+    pub(crate) validation_novelty: Vec<u8>,
+}
+
+impl Trained<'_> {
+    /// The novelty of familiar samples that the model did not train on: the test set's, if there is one.
+    pub(crate) fn familiar_novelty(&self) -> Vec<u8> {
+        let tested = self.test.as_ref().map(|test| test.evaluation.familiar_novelty());
+        tested.unwrap_or_else(|| self.validation_novelty.clone())
+    }
 }
 
 /// A trained model's results on samples that played no part in making it.
@@ -117,20 +127,28 @@ impl<'a> Trainer<'a> {
     #[doc(hidden)]
     pub fn run_with(self, progress: &(dyn Fn(Progress<'_>) + Sync)) -> Result<Trained<'a>, Error> {
         self.settings.check()?;
-        let plan = self.plan()?;
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(self.settings.threads.unwrap_or(0)).build();
         let pool =
             pool.map_err(|error| Error::setting("--threads", format!("is too high: {error}")))?;
-        pool.install(|| self.run_in_pool(plan, progress))
+        pool.install(|| match (self.settings.normal, self.junk) {
+            (false, _) => self.run_in_pool(self.plan()?, progress),
+            (true, None) => super::normal::train(self.data, self.test, self.settings),
+            (true, Some(_)) => Err(Error::setting("--unknown", "cannot go with --normal")),
+        })
     }
 
     /// The front end to start from, if the data can make a model.
     fn plan(&self) -> Result<SharedPlan, Error> {
         let classes = if self.data.is_labelled() { self.data.classes().len() } else { 0 };
         if !(2..=MAX_CLASSES).contains(&classes) {
+            let remedy = if classes < 2 {
+                ". To find anomalies in data that is all normal, pass --normal"
+            } else {
+                ""
+            };
             return Err(Error::Unsuitable(format!(
-                "a model needs 2 to {MAX_CLASSES} classes, but the data has {classes}; check its labels, or --label-column"
+                "a model needs 2 to {MAX_CLASSES} classes, but the data has {classes}; check its labels, or --label-column{remedy}"
             )));
         }
         let plan = front_end::plan(self.data, self.settings)?;
@@ -180,6 +198,14 @@ impl<'a> Trainer<'a> {
         if let Some((width, height)) = settings.resize.filter(|&size| Some(size) == source) {
             flags += &format!(" --resize {width}x{height}");
         }
+        // The budget had a say in the form.
+        if let Some(form) = task
+            .packaging
+            .novelty(&recipe)
+            .filter(|_| settings.searches() && fitted.novelty.warning.is_none())
+        {
+            flags += &format!(" --novelty {}", form.name());
+        }
         let Solution { history, singular_values, .. } = fitted.float.solution;
         Ok(Trained {
             model,
@@ -190,6 +216,7 @@ impl<'a> Trainer<'a> {
             singular_values,
             trials,
             warnings,
+            validation_novelty: fitted.novelty.held_out,
         })
     }
 }

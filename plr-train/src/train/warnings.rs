@@ -1,7 +1,5 @@
 //! What a finished run should tell its user beside the accuracy.
 
-use plr_infer::Verdict;
-
 use super::calibration::share_right;
 use super::fit::Fitted;
 use super::recipe::Recipe;
@@ -18,8 +16,12 @@ impl Task<'_> {
         fitted: &Fitted,
         model: &Model,
     ) -> Result<Vec<String>, Error> {
-        let found =
-            [self.guessing(recipe, fitted), self.capacity(recipe, fitted), self.real_junk(model)?];
+        let found = [
+            self.guessing(recipe, fitted),
+            self.capacity(recipe, fitted),
+            self.real_junk(model)?,
+            fitted.novelty.warning.clone(),
+        ];
         Ok(found.into_iter().flatten().collect())
     }
 
@@ -67,7 +69,8 @@ impl Task<'_> {
             return Ok(None);
         };
         let answers = model.predict(&self.data.subset(&thinned(self.samples, 2000)))?;
-        let unknown = answers.iter().filter(|answer| answer.verdict == Verdict::Unknown).count();
+        // Junk has the highest novelty.
+        let unknown = answers.iter().filter(|answer| answer.novelty == u8::MAX).count();
         let share = unknown as f64 / answers.len() as f64;
         let cause = match self.data.shared_with(examples).len() {
             0 if share < 0.05 => return Ok(None),

@@ -12,6 +12,7 @@ mod kernels;
 mod learning;
 mod loading;
 mod motion;
+mod novelty;
 mod picture_extensions;
 mod picture_training;
 mod recordings;

@@ -1,7 +1,7 @@
 //! The flags of `train` that shape the classifier and its verdicts.
 
-use crate::base::settings::{Activation, Settings};
-use crate::cli::flags::values::one_of;
+use crate::base::settings::{Activation, NoveltyForm, Settings};
+use crate::cli::flags::values::{one_of, parse_share};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The model")]
@@ -25,11 +25,24 @@ pub struct ClassifierFlags {
     #[arg(long)]
     balance: bool,
 
-    /// Leaves the verdict `unknown` out
+    /// All the data is normal, and its labels are ignored: the model finds anomalies
+    #[arg(long, conflicts_with_all = ["unknown", "unsure_below", "test_labels"])]
+    normal: bool,
+
+    /// The share of familiar inputs that novelty may call `unknown` [default: 0.03, or 0.01 with
+    /// --normal]
+    #[arg(long, value_name = "SHARE", value_parser = parse_share)]
+    unknown_rate: Option<f64>,
+
+    /// What novelty is made from [default: the best that takes a small part of the bytes and the time]
+    #[arg(long, value_parser = one_of(NoveltyForm::NAMED))]
+    novelty: Option<NoveltyForm>,
+
+    /// Leaves novelty and the verdict `unknown` out
     #[arg(long, conflicts_with = "unknown")]
     no_unknown: bool,
 
-    /// Stores what `adapt`, or a learner on the device, needs to refit the classifier
+    /// Stores what `adapt`, or a learner on the device, needs to refit the classifier or add a normal
     #[arg(long)]
     adaptable: bool,
 
@@ -47,5 +60,7 @@ impl ClassifierFlags {
         settings.adaptable = self.adaptable;
         settings.unsure_below = self.unsure_below.unwrap_or(settings.unsure_below);
         settings.unknown = !self.no_unknown;
+        (settings.normal, settings.novelty) = (self.normal, self.novelty);
+        settings.unknown_rate = self.unknown_rate;
     }
 }

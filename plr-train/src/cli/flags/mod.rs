@@ -7,5 +7,6 @@ mod front_end;
 pub mod model;
 pub mod report;
 mod solver;
+pub mod strangers;
 pub mod training;
-mod values;
+pub mod values;

@@ -29,6 +29,15 @@ pub fn parse_bytes(text: &str) -> Result<usize, String> {
     bytes.ok_or_else(|| "expected a number of bytes, as in 2048, 2k or 1.5k".into())
 }
 
+/// Parses a share such as `0.95` or `95%`.
+pub fn parse_share(text: &str) -> Result<f64, String> {
+    // Moving the point in the text gives exactly the number that the share would.
+    let number =
+        text.trim().strip_suffix('%').map_or(text.into(), |part| format!("{}e-2", part.trim()));
+    let share = number.trim().parse().ok().filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or_else(|| "expected a share from 0 to 1, as in 0.95 or 95%".into())
+}
+
 /// Parses a rate such as `50`, `62.5Hz` or `16k`.
 pub fn parse_rate(text: &str) -> Result<f32, String> {
     let text = text.trim().to_ascii_lowercase();

@@ -3,4 +3,5 @@
 pub mod evaluation;
 pub mod json;
 pub mod messages;
+pub mod novelty;
 pub mod progress;

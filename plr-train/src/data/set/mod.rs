@@ -11,6 +11,7 @@ pub(crate) mod layout;
 pub mod limits;
 pub(crate) mod origin;
 pub(crate) mod provenance;
+mod relabel;
 pub(crate) mod resize;
 pub(crate) mod samples;
 pub(crate) mod schema;

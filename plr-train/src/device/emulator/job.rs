@@ -1,7 +1,7 @@
 //! The two files through which the host talks to the harness. All numbers are little-endian u32.
 //!
 //! `job` holds the settings, then for each sample a header and its bytes. `answers` holds for each
-//! sample its cost, its class, confidence and verdict, and its scores: none if it was refused.
+//! sample its cost, its class, confidence, novelty and verdict, and its scores: none if it was refused.
 
 use plr_infer::link::wire::{FORMATS, VERDICTS, code};
 
@@ -90,7 +90,7 @@ pub(super) fn decode(answers: &[u8]) -> Vec<Outcome> {
     let mut rest = answers.as_chunks::<4>().0;
     let next = || {
         let (header, after) = rest.split_first_chunk()?;
-        let [low, high, longest, ram, class, confidence, verdict, count] =
+        let [low, high, longest, ram, class, confidence, novelty, verdict, count] =
             header.map(u32::from_le_bytes);
         let (scores, after) = after.split_at_checked(count as usize)?;
         rest = after;
@@ -98,6 +98,7 @@ pub(super) fn decode(answers: &[u8]) -> Vec<Outcome> {
             scores: scores.iter().copied().map(i32::from_le_bytes).collect(),
             class: class as usize,
             confidence: confidence.try_into().ok()?,
+            novelty: novelty.try_into().ok()?,
             verdict: *VERDICTS.get(verdict as usize)?,
         };
         Some(Outcome {

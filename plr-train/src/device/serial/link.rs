@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use plr_infer::format::{Order, reorder, tag};
 use plr_infer::link::Refusal;
-use plr_infer::link::wire::{self, CHUNK, Layout, Reply, Request, SampleKind};
+use plr_infer::link::wire::{self, CHUNK, Layout, Reply, Request, SampleKind, Summary};
 use plr_infer::{LoadedModel, ModelInfo};
 
 use super::line::{self, Line, confused};
@@ -114,9 +114,9 @@ impl Link {
         };
         let verdict = wire::VERDICTS.get(usize::from(summary.verdict));
         let verdict = *verdict.ok_or_else(|| confused(&port))?;
-        let (class, confidence) = (summary.class as usize, summary.confidence);
+        let (class, Summary { confidence, novelty, .. }) = (summary.class as usize, summary);
         let time = Duration::from_micros(summary.micros.into());
-        Ok((Answer { scores, class, confidence, verdict }, time))
+        Ok((Answer { scores, class, confidence, novelty, verdict }, time))
     }
 
     /// Replaces the board's model, in the weight order that its core reads fastest. `progress`
@@ -178,6 +178,9 @@ fn greet(line: &mut Line) -> Result<Status, Error> {
             order: Order::from_code(status.order.into()).unwrap_or(Order::Rows),
             sections: status.sections,
         }),
+        Reply::Status(status) if status.version < wire::VERSION => {
+            Err(Error::OldFirmware { port, needed: "this release's serial protocol".into() })
+        }
         _ => Err(confused(&port)),
     }
 }

@@ -9,6 +9,7 @@ mod jitter;
 mod junk;
 mod layout;
 mod likeness;
+mod names;
 mod options;
 mod plan;
 mod search;

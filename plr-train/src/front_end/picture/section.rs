@@ -112,6 +112,10 @@ impl Section for PictureSection {
         description::describe(&self.fields, self.extension)
     }
 
+    fn feature_names(&self, _: &Schema) -> Vec<String> {
+        super::names::feature_names(&self.fields())
+    }
+
     fn extractor(&self) -> Box<dyn Extractor + '_> {
         Box::new(PictureExtractor::new(self.fields()))
     }

@@ -52,14 +52,14 @@ impl Plan for RowPlan {
         &self,
         data: &Dataset,
         training: &[usize],
-        _: &Fitting,
+        how: &Fitting,
     ) -> Result<Box<dyn Section>, Error> {
         let row = |index| match Sample::of(data, index) {
             Sample::Row(row) => Some(row),
             _ => None,
         };
         let rows: Vec<_> = thinned(training, MOST_ROWS).into_iter().filter_map(row).collect();
-        let (scaling, fences) = scaling::fit(&rows);
+        let (scaling, fences) = scaling::fit(&rows, how.for_anomalies);
         Ok(Box::new(RowSection { columns: self.columns, scaling, fences }))
     }
 

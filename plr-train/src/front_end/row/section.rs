@@ -69,6 +69,13 @@ impl Section for RowSection {
         }
     }
 
+    fn feature_names(&self, schema: &Schema) -> Vec<String> {
+        match schema.column_names() {
+            Some(names) => names.iter().map(|name| printable(name)).collect(),
+            None => (1..=self.columns).map(|column| format!("column {column}")).collect(),
+        }
+    }
+
     fn extractor(&self) -> Box<dyn Extractor + '_> {
         let input = FrontEnd::check(&self.fields()).expect("a checked input");
         Box::new(RowExtractor { input, work: vec![0; input.sample_words()] })

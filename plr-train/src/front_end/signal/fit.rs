@@ -17,10 +17,12 @@ use crate::base::thinning::thinned;
 use crate::data::set::schema::Schema;
 use crate::data::set::windows::Window;
 use crate::front_end::filters::training::{TrainingSet, train};
-use crate::front_end::traits::{Fitting, Section};
+use crate::front_end::traits::{Fitting, Section, least_change};
 
 /// A feature that hardly varies in training is stretched no more than this, in sixteenths.
 const MOST_GAIN: f32 = 128.0;
+/// For anomalies it is stretched less, so that a fault or a new normal far away does not saturate it.
+const MOST_GAIN_FOR_ANOMALIES: f32 = 32.0;
 /// Stretches are fitted to this many windows.
 const STRETCH_WINDOWS: usize = 600;
 /// The final filters see each window this often, within bounds on their multiplications.
@@ -51,7 +53,10 @@ pub(super) fn fit(
     how: &Fitting,
 ) -> Result<SignalSection, Error> {
     let scale = |spread: Spread| {
-        let Spread { low, high, mean, deviation } = spread;
+        let Spread { mut low, mut high, mean, deviation } = spread;
+        if how.for_anomalies && low == high {
+            (low, high) = (low - least_change(mean), high + least_change(mean));
+        }
         let (channel, fence) = Channel::fit(low, high, mean, DEVIATIONS * deviation);
         (channel.to_bytes(), fence)
     };
@@ -94,10 +99,11 @@ impl Fitter<'_> {
             (input.unstretched(Readings::Floats(&readings), &mut work, &mut keep))
                 .expect("a window that suits the front end");
         }
+        let most_gain = if self.how.for_anomalies { MOST_GAIN_FOR_ANOMALIES } else { MOST_GAIN };
         let stretch = |feature: usize| {
             let spread = Spread::of(sixteenths[feature..].iter().step_by(layout.count()).copied());
             let gain = 256.0 * 128.0 / (DEVIATIONS * spread.deviation);
-            [(spread.mean / 16.0).round() as u8, gain.clamp(1.0, MOST_GAIN).round() as u8]
+            [(spread.mean / 16.0).round() as u8, gain.clamp(1.0, most_gain).round() as u8]
         };
         let stretches: Vec<u8> = (0..layout.stretched()).flat_map(stretch).collect();
         self.section(layout, &stretches, filters)

@@ -6,6 +6,7 @@ mod fit;
 mod jitter;
 mod junk;
 mod layout;
+mod names;
 mod plan;
 mod scale;
 mod search;

@@ -162,6 +162,10 @@ impl Section for SignalSection {
         }
     }
 
+    fn feature_names(&self, schema: &Schema) -> Vec<String> {
+        super::names::feature_names(&self.own_fields(), schema.column_names())
+    }
+
     fn extractor(&self) -> Box<dyn Extractor + '_> {
         Box::new(self.signal_extractor())
     }

@@ -1,5 +1,6 @@
 //! The front end `sound`: learned filters on the logarithms of a window's mel bands.
 
+pub(super) mod band_levels;
 mod drawing;
 mod fit;
 mod jitter;

@@ -141,6 +141,11 @@ impl Plan for SoundPlan {
         CLIPS_TO_JUNK
     }
 
+    /// Filters keep little but what tells the classes apart, so distances add little to the margin.
+    fn novelty_share(&self) -> usize {
+        16
+    }
+
     fn copy_cost(&self) -> usize {
         6
     }

@@ -1,6 +1,7 @@
 //! Sums up the training data in the record from which a device refits D.
 
 use faer::{Mat, Side};
+use plr_infer::format::novelty::Head;
 use plr_infer::format::{Layers, MAX_ADAPTABLE_HIDDEN, Record};
 use plr_infer::{LoadedModel, ModelInfo};
 use rayon::prelude::*;
@@ -55,6 +56,13 @@ pub(crate) fn make_adaptable(
     let draft = write_with_record(fields, &record);
     let ratio = margin_ratio(&LoadedModel::load(&draft)?, &groups[..info.classes()].concat())?;
     record.margin_step = (16.0 * 2_f64.powi(margin_shift as i32) * ratio) as f32;
+    let mut novelty = Vec::new();
+    if let Some((head, tables)) = Head::read(fields.novelty) {
+        let learning = (f64::from(head.margin_step) * ratio) as f32;
+        Head { learning, ..head }.write(tables, &mut novelty);
+    }
+    let mut fields = fields;
+    fields.novelty = &novelty;
     Ok(write_with_record(fields, &record))
 }
 

@@ -2,8 +2,10 @@
 
 pub(crate) mod factory;
 mod learner;
+mod normal;
 
 use plr_infer::MAX_LEARNED_SAMPLES;
+use plr_infer::format::novelty::Novelty;
 use plr_infer::format::{self, Fields, MAX_CLASSES, Record};
 
 use super::encoding::write_with_record;
@@ -17,11 +19,12 @@ impl Model {
     /// Whether the model was trained to be [adapted](Self::adapt).
     #[doc(hidden)]
     pub fn is_adaptable(&self) -> bool {
-        Record::of(self.loaded().info()).is_ok()
+        let model = self.loaded();
+        Record::of(model.info()).is_ok() || normal::HostNormalLearner::new(&model).is_ok()
     }
 
     /// Refits D to labelled samples, exactly as a device's [`Learner`](plr_infer::Learner) would. Labels that the model
-    /// lacks become classes. The result remembers the samples, and can be adapted again.
+    /// lacks become classes. The result remembers the samples, and can be adapted again. A model of normal data takes them all as one new normal.
     ///
     /// ```
     /// use plr_train::{Settings, Trainer};
@@ -37,6 +40,9 @@ impl Model {
     /// # Ok::<(), plr_train::Error>(())
     /// ```
     pub fn adapt(&self, data: &Dataset) -> Result<Self, Error> {
+        if self.finds_anomalies() {
+            return self.add_normal(data);
+        }
         let model = self.loaded();
         let record = Record::of(model.info())?;
         self.check_learnable(data, record.learned_samples(model.info().hidden()) as usize)?;
@@ -85,12 +91,31 @@ fn export<'a>(mut fields: Fields<'a>, record: Record<'_>, learner: &'a HostLearn
     let weights = &rest[4 * outputs..rest.len() - hidden * outputs];
     let (intercepts, classifier, widening) = learner.describe(&mut fields);
     let tables = [units, intercepts, weights, classifier].concat();
-    let fences: Vec<u8> =
-        fields.fences.iter().map(|&fence| format::widened(fence, widening)).collect();
+    let fences = widened_fences(&fields, widening);
+    let novelty = if fields.novelty.is_empty() {
+        Vec::new()
+    } else {
+        taught(learner.model().info().novelty())
+    };
     let learned: Vec<u8> = learner.learned().flat_map(u32::to_le_bytes).collect();
     let (mut fields, mut record) = (fields, record);
     fields.tables = &tables;
-    fields.fences = &fences;
+    (fields.fences, fields.novelty) = (&fences, &novelty);
     record.learned = &learned;
     write_with_record(fields, &record)
+}
+
+fn widened_fences(fields: &Fields<'_>, doublings: u8) -> Vec<u8> {
+    fields.fences.iter().map(|&fence| format::widened(fence, doublings)).collect()
+}
+
+/// The field `novelty` of a classifier that a learner has refitted.
+fn taught(novelty: &Novelty<'_>) -> Vec<u8> {
+    let Novelty { head, directions, modes, taught, .. } = *novelty;
+    let mut field = Vec::new();
+    head.write(
+        &[directions, modes.heads.as_flattened(), modes.vectors, taught].concat(),
+        &mut field,
+    );
+    field
 }

@@ -3,6 +3,7 @@
 //! The prediction is linear: it counts how often each loop of plr-infer runs, and `weights.csv`
 //! says what one turn costs on each core. `scripts/measure refit` fits it and its two companions to QEMU.
 
+pub(crate) mod novelty;
 mod terms;
 
 use plr_infer::format::Fields;
@@ -45,7 +46,8 @@ impl Model {
 pub fn instructions(core: Core, fields: &Fields<'_>) -> u64 {
     let costs =
         terms(core, fields).into_iter().map(|(term, count)| count as f64 * weight(core, term));
-    costs.sum::<f64>().round() as u64
+    let novelty = novelty::instructions(core, fields, crate::front_end::section(fields).features());
+    (costs.sum::<f64>() + novelty).round() as u64
 }
 
 /// The instructions in one turn of a loop.

@@ -11,8 +11,10 @@ pub fn terms(core: Core, fields: &Fields<'_>) -> Vec<(&'static str, u64)> {
     let section = front_end::section(fields);
     let mut terms = vec![("inference", 1)];
     terms.extend(section.cost_terms(core));
-    projection(core.order(), fields, section.features() as u64, &mut terms);
-    classifier(core, fields, &mut terms);
+    if fields.hidden > 0 {
+        projection(core.order(), fields, section.features() as u64, &mut terms);
+        classifier(core, fields, &mut terms);
+    }
     terms
 }
 

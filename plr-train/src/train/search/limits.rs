@@ -1,11 +1,12 @@
 //! The bounds on a model's bytes, time and RAM.
 
 use crate::base::error::Error;
+use crate::base::settings::NoveltyForm;
 use crate::train::recipe::Recipe;
 use crate::train::task::Task;
 
 /// What an inference takes of the stack beside its workspace and its scores, at most.
-const STACK_BYTES: usize = 400;
+pub(in crate::train) const STACK_BYTES: usize = 400;
 /// Who counts instructions has a small chip, so RAM is then bounded too: by this, or by
 /// [`RAM_EIGHTHS`] of the budget.
 const SMALL_RAM: usize = 1536;
@@ -31,7 +32,10 @@ impl<'a> Limits<'a> {
     }
 
     fn ram(&self, recipe: &Recipe) -> usize {
-        recipe.plan.sample_bytes() + STACK_BYTES + 8 * (self.task.classes() + 1)
+        let form = self.task.packaging.novelty(recipe);
+        let has_residuals = form.is_some_and(|form| form != NoveltyForm::Margin);
+        let residuals = if has_residuals { recipe.plan.features() } else { 0 };
+        recipe.plan.sample_bytes() + residuals + STACK_BYTES + 8 * (self.task.classes() + 1)
     }
 
     fn has_room(&self, recipe: &Recipe) -> bool {

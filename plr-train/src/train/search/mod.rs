@@ -4,7 +4,7 @@
 //! few best candidates are trained for longer.
 
 mod judge;
-mod limits;
+pub(super) mod limits;
 mod ranking;
 mod space;
 

@@ -100,7 +100,9 @@ impl Job {
         let (low, high) = (cost.instructions as u32, (cost.instructions >> 32) as u32);
         let longest = cost.longest_call as u32;
         let ram = (cost.held_bytes + cost.stack_bytes) as u32;
-        let header = [low, high, longest, ram, class, confidence, verdict, scores.len() as u32];
+        let (novelty, count) =
+            (prediction.map_or(0, Prediction::novelty).into(), scores.len() as u32);
+        let header = [low, high, longest, ram, class, confidence, novelty, verdict, count];
         for bytes in [bytemuck::cast_slice(&header), bytemuck::cast_slice(scores)] {
             self.answers.write_all(bytes).expect("cannot write `answers`");
         }

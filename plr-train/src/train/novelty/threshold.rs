@@ -1,0 +1,124 @@
+//! Weighs distance against margin, and sets the threshold on samples that were not trained on.
+
+use plr_infer::format::novelty::{Head, MARGIN_STEPS, squash};
+
+use crate::base::error::Error;
+
+/// The strangeness between the median of familiar samples and their ninth decile.
+const SPREAD: f64 = 4096.0;
+/// A margin above this many median ones makes a sample no more familiar.
+const WIDEST_MARGIN: f64 = 1.2;
+/// Samples that are nearly all alike must not make the least difference look large.
+const LEAST_LEVEL_SPREAD: f64 = 8.0;
+const LEAST_STEP_SPREAD: f64 = 48.0;
+
+/// What a model found for a familiar sample that it was not trained on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct HeldOut {
+    /// The logarithm of its distance.
+    pub level: i32,
+    /// Its margin, in the units of the final model's scores.
+    pub margin: f64,
+}
+
+/// The weights and the threshold, and the novelty that they give the samples that set them.
+pub(crate) struct Threshold {
+    pub head: Head,
+    pub novelties: Vec<u8>,
+}
+
+/// The fewest held-out samples that can set a threshold for `rate`: a new sample then lies
+/// beyond all of them no more often than that.
+pub(crate) fn samples_needed(rate: f64) -> usize {
+    (1.0 / rate - 1.0 - 1e-9).ceil() as usize
+}
+
+/// Says how many samples a threshold needs, and which rate those at hand allow.
+pub(crate) fn too_few(rate: f64, found: usize) -> Error {
+    let possible = (1000.0 / (found + 1) as f64).ceil() / 1000.0;
+    let other_rate = if possible <= 0.5 {
+        format!(", or pass --unknown-rate {possible}")
+    } else {
+        String::new()
+    };
+    Error::Unsuitable(format!(
+        "a threshold for --unknown-rate {rate} needs at least {} samples that can be held out in \
+         turn, but there are {found}; give more{other_rate}",
+        samples_needed(rate)
+    ))
+}
+
+/// The value below which `share` of `values` lie. There must be some.
+pub(crate) fn quantile(values: impl Iterator<Item = f64>, share: f64) -> f64 {
+    let mut values: Vec<f64> = values.collect();
+    let place = ((values.len() - 1) as f64 * share).round() as usize;
+    *values.select_nth_unstable_by(place, f64::total_cmp).1
+}
+
+impl Threshold {
+    /// The lowest threshold that a new sample like these exceeds with a chance of at most `rate`.
+    pub fn fit(samples: &[HeldOut], rate: f64) -> Result<Self, Error> {
+        if samples.len() < samples_needed(rate) {
+            return Err(too_few(rate, samples.len()));
+        }
+        let level_at = |share| quantile(samples.iter().map(|sample| sample.level.into()), share);
+        let widest = WIDEST_MARGIN * quantile(samples.iter().map(|sample| sample.margin), 0.5);
+        let margin_step = ((widest / f64::from(MARGIN_STEPS)).round() as u32).max(2) & !1;
+        let steps = |sample: &HeldOut| (sample.margin as u32 / margin_step).min(MARGIN_STEPS);
+        let steps_at = |share| quantile(samples.iter().map(|sample| steps(sample).into()), share);
+        let level_spread = (level_at(0.9) - level_at(0.5)).max(LEAST_LEVEL_SPREAD);
+        let step_spread = (steps_at(0.5) - steps_at(0.1)).max(LEAST_STEP_SPREAD);
+        let mut head = Head {
+            margin_step,
+            margin_weight: (SPREAD / step_spread).round() as u16,
+            distance_weight: (SPREAD / level_spread).round().max(1.0) as u16,
+            ..Head::default()
+        };
+        let strangeness = |head: &Head| -> Vec<i32> {
+            samples.iter().map(|sample| head.strangeness(sample.level, steps(sample))).collect()
+        };
+        let rank = (((samples.len() + 1) as f64 * (1.0 - rate) - 1e-9).ceil() as usize).max(1);
+        let mut sorted = strangeness(&head);
+        sorted.sort_unstable();
+        // Where all samples are nearly alike, the last few percent are no stranger than the rest.
+        let least =
+            if rate < 0.1 { sorted[sorted.len() / 2] + (0.8 * SPREAD) as i32 } else { i32::MIN };
+        head.bias = least.max(sorted[rank.min(samples.len()) - 1] + 1);
+        Ok(Self { head, novelties: strangeness(&head).into_iter().map(squash).collect() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plr_infer::UNKNOWN_FROM;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn new_samples_exceed_the_threshold_at_the_stated_rate() {
+        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        let mut draw = || HeldOut { level: rng.random_range(0..3000), margin: 0.0 };
+        // 33 is the fewest, at which the threshold is the highest of them all.
+        for (count, least) in [(33, 0.025), (200, 0.025)] {
+            let mut beyond = 0;
+            for _ in 0..4000 {
+                let samples: Vec<_> = (0..count).map(|_| draw()).collect();
+                let head = Threshold::fit(&samples, 0.03).unwrap().head;
+                let is_beyond = |_: &u8| squash(head.strangeness(draw().level, 0)) >= UNKNOWN_FROM;
+                beyond += (0..50).filter(is_beyond).count();
+            }
+            let share = beyond as f64 / 200_000.0;
+            assert!((least..0.0315).contains(&share), "{count}: {share}");
+        }
+    }
+
+    #[test]
+    fn too_few_samples_are_told_how_many_are_needed() {
+        let samples = [HeldOut { level: 0, margin: 1.0 }; 99];
+        assert!(Threshold::fit(&samples, 0.01).is_ok());
+        let message = Threshold::fit(&samples[..40], 0.01).err().unwrap().to_string();
+        assert!(message.contains("at least 99") && message.ends_with("--unknown-rate 0.025"));
+        assert!(Threshold::fit(&samples[..40], 0.025).is_ok());
+    }
+}

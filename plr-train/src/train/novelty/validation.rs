@@ -1,0 +1,105 @@
+//! Sets a classifier's novelty on the samples that its folds hold out.
+
+use plr_infer::format::novelty::MAX_NOVELTY_FEATURES;
+
+use super::tables::Tables;
+use super::threshold::{HeldOut, Threshold, samples_needed};
+use crate::base::error::Error;
+use crate::base::settings::NoveltyForm;
+use crate::train::calibration::Outcome;
+use crate::train::feature_cache::FeatureCache;
+use crate::train::recipe::Recipe;
+use crate::train::task::{Fold, Task};
+
+/// A threshold should have this many samples beyond it.
+const SAMPLES_BEYOND: usize = 3;
+
+/// A classifier's novelty.
+#[derive(Default)]
+pub(crate) struct FittedNovelty {
+    /// The model's field, which is empty if it has none.
+    pub field: Vec<u8>,
+    /// The novelty of the samples that set the threshold.
+    pub held_out: Vec<u8>,
+    /// Why the model has none, though it should.
+    pub warning: Option<String>,
+}
+
+impl Task<'_> {
+    /// The samples that validation should hold out for the sake of the threshold.
+    pub fn samples_for_threshold(&self) -> usize {
+        usize::from(self.settings.unknown)
+            * SAMPLES_BEYOND
+            * samples_needed(self.settings.unknown_rate())
+    }
+
+    /// The form for `recipe`, if the model has novelty.
+    pub fn novelty_form(&self, recipe: &Recipe) -> Result<Option<NoveltyForm>, Error> {
+        let (form, features) = (self.packaging.novelty(recipe), recipe.plan.features());
+        if features > MAX_NOVELTY_FEATURES && form.is_some_and(|form| form != NoveltyForm::Margin) {
+            let problem = format!(
+                "must be margin for more than {MAX_NOVELTY_FEATURES} features, and there are {features}"
+            );
+            return Err(Error::setting("--novelty", problem));
+        }
+        Ok(form)
+    }
+
+    /// The level of each held-out sample at the class that its fold's model gave it. `caches` and
+    /// `outcomes` are those of [`cross_validate`](Self::cross_validate).
+    pub fn held_out_levels(
+        &self,
+        form: Option<NoveltyForm>,
+        caches: &[FeatureCache<'_>],
+        folds: &[Fold],
+        outcomes: &[Outcome],
+    ) -> Vec<i32> {
+        let mut best = outcomes.iter().map(|outcome| outcome.best);
+        let of_fold = |(number, (rest, held_out)): (usize, &Fold)| {
+            let cache = &caches[number % caches.len()];
+            let best: Vec<usize> = best.by_ref().take(held_out.len()).collect();
+            self.tables(form, cache, rest).levels(&cache.rows(held_out), &best)
+        };
+        folds.iter().enumerate().flat_map(of_fold).collect()
+    }
+
+    fn tables(
+        &self,
+        form: Option<NoveltyForm>,
+        cache: &FeatureCache<'_>,
+        places: &[usize],
+    ) -> Tables {
+        let form = form.unwrap_or(NoveltyForm::Margin);
+        Tables::of_classes(form, &cache.rows(places), &cache.labels(places), self.classes())
+    }
+
+    /// The novelty of the final model, in whose scores a float margin of 1 is `scale`.
+    pub fn fit_novelty(
+        &self,
+        form: Option<NoveltyForm>,
+        cache: &FeatureCache<'_>,
+        (outcomes, levels): (&[Outcome], &[i32]),
+        scale: f64,
+    ) -> Result<FittedNovelty, Error> {
+        if form.is_none() {
+            return Ok(FittedNovelty::default());
+        }
+        let held_out = |(outcome, &level): (&Outcome, &i32)| HeldOut {
+            level,
+            margin: f64::from(outcome.margin) * scale,
+        };
+        let held_out: Vec<HeldOut> = outcomes.iter().zip(levels).map(held_out).collect();
+        let is_asked_for = self.settings.unknown_rate.is_some() || self.settings.novelty.is_some();
+        match Threshold::fit(&held_out, self.settings.unknown_rate()) {
+            Ok(Threshold { head, novelties }) => {
+                let tables = self.tables(form, cache, &(0..self.samples.len()).collect::<Vec<_>>());
+                Ok(FittedNovelty { field: tables.field(head), held_out: novelties, warning: None })
+            }
+            Err(error) if is_asked_for => Err(error),
+            Err(error) => {
+                let warning = Some(format!("the model cannot tell strangers: {error}"));
+                Ok(FittedNovelty { warning, ..FittedNovelty::default() })
+            }
+        }
+    }
+}
