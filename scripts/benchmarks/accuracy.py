@@ -186,9 +186,10 @@ def verdicts(bench: Bench) -> str:
 
     def figures(data: str, model: Path) -> list[float]:
         answers = [bench.lines("predict", model, bench.kept / f"{kind}.npy") for kind in junk]
-        missed = [statistics.mean(answer["verdict"] != "unknown" for answer in kind) for kind in answers]
-        real = bench.json("eval", model, arguments(bench, data)[2])
-        return [*missed, real["unknown"], real["calibration_error"]]
+        missed = [statistics.mean(answer["novelty"] < 255 for answer in kind) for kind in answers]
+        real = arguments(bench, data)[2]
+        rejected = statistics.mean(answer["novelty"] == 255 for answer in bench.lines("predict", model, real))
+        return [*missed, rejected, bench.json("eval", model, real)["calibration_error"]]
 
     def row(data: str) -> list[str]:
         results = train_seeds(bench, data, "--budget 8k")
