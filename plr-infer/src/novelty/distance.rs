@@ -88,9 +88,23 @@ impl<'a> Novelty<'a> {
         };
         let [a, b, c, d] = mode.head;
         let floor = u32::from(u16::from_le_bytes([a, b])) * self.features as u32;
-        log2(squares.saturating_sub(explained) + floor) as i32
+        logarithm(squares.saturating_sub(explained) + floor) as i32
             + i32::from(i16::from_le_bytes([c, d]))
     }
+}
+
+/// [`log2`]. The plainest cores cannot count leading zeros, and the compiler's code for that is long.
+#[inline(always)]
+fn logarithm(value: u32) -> u32 {
+    if Native::HAS_CONDITIONAL_MOVES {
+        return log2(value);
+    }
+    let (mut top, mut zeros) = (value.max(1), 0);
+    while top >> 31 == 0 {
+        (top, zeros) = (top << 1, zeros + 1);
+        keep_rolled();
+    }
+    log2(top | 1 << 31) - (zeros << 8)
 }
 
 /// The part of the squares that variation along the directions accounts for.
