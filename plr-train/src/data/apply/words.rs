@@ -7,8 +7,8 @@ use crate::data::apply::timeline::median;
 const BLOCKS: usize = 64;
 /// A sound has pauses if a sixth of it has less than this share of the power of its loudest part.
 const PAUSE: f64 = 0.1;
-/// Words that fill under a quarter of a sound need pauses this much quieter. Otherwise they are
-/// knocks in a steady sound.
+/// One or two words that fill under a quarter of a sound need pauses this much quieter. Otherwise
+/// they are knocks in a steady sound.
 const CLEAR_PAUSE: f64 = 0.003;
 /// A word has at least this share of the power of a usual one.
 const FAINTEST: f64 = 0.01;
@@ -54,7 +54,7 @@ pub(super) fn find(samples: &[i16], window: usize) -> Option<Words> {
     let mut starts = Vec::from_iter(words.into_iter().map(start));
     starts.sort_unstable();
     starts.dedup_by(|next, kept| *next - *kept < window / 2);
-    let are_few = 4 * starts.len() * window < samples.len();
+    let are_few = starts.len() < 3 && 4 * starts.len() * window < samples.len();
     (floor < if are_few { CLEAR_PAUSE } else { PAUSE } * peak)
         .then_some(Words { starts, faint: faint.len() })
 }
