@@ -185,9 +185,16 @@ fn several_sensors_over_the_same_seconds_are_one_recording() {
     let right = load(&whole, &windows(50, 50)).unwrap();
     let both = |at| format!("{},ACC,{}\n{},GYR,{}", 20 * at, axes(at), 20 * at + 3, gyroscope(at));
     assert_eq!(load(&lines("time_ms,type,x,y,z", 200, both), &windows(50, 50)).unwrap(), right);
-    for names in
-        [["walk/1/Accelerometer.csv", "walk/1/Gyroscope.csv"], ["walk_acc.csv", "walk_gyro.csv"]]
-    {
+    let numbered = |at| both(at).replace("ACC", "0").replace("GYR", "1");
+    assert_eq!(
+        load(&lines("time_ms,sensor,x,y,z", 200, numbered), &windows(50, 50)).unwrap(),
+        right
+    );
+    for names in [
+        ["walk/1/Accelerometer.csv", "walk/1/Gyroscope.csv"],
+        ["walk_acc.csv", "walk_gyro.csv"],
+        ["walk_Accelerometer_12.500Hz.csv", "walk_Gyroscope_25.000Hz.csv"],
+    ] {
         let scratch = Scratch::new();
         scratch.write(names[0], clean());
         scratch.write(
@@ -208,6 +215,14 @@ fn several_sensors_over_the_same_seconds_are_one_recording() {
             3
         );
     }
+}
+
+#[test]
+fn sensors_that_cannot_be_paired_are_not_read_as_one() {
+    let scratch = Scratch::new();
+    scratch.write("up/accel_1001.csv", clean());
+    scratch.write("up/gyro_1002.csv", clean());
+    assert_refused(scratch.read("", &windows(50, 50)), "another sensor");
 }
 
 #[test]

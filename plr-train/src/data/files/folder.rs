@@ -34,7 +34,7 @@ impl Files {
         let mut tables = paths.to_vec();
         tables.retain(|path| path.is_file() && !has_sound_ending(path) && !is_picture(path));
         let all: HashSet<PathBuf> = tables.iter().cloned().collect();
-        let mut sensors = gather_sensors(Path::new(""), &mut tables);
+        let mut sensors = gather_sensors(Path::new(""), &mut tables)?;
         let firsts: HashSet<PathBuf> = tables.into_iter().collect();
         for path in paths {
             if path.is_dir() {
@@ -75,7 +75,7 @@ impl Files {
         log.left_out(root, &others, "of another kind");
         let mut sensors = Sensors::new();
         if sort == Sort::Numbers {
-            sensors = gather_sensors(root, &mut files);
+            sensors = gather_sensors(root, &mut files)?;
             leave_out_metadata(root, &mut files, &sensors, log);
         }
         if matches!(sort, Sort::Numbers | Sort::Json) {
@@ -122,7 +122,7 @@ impl Files {
 }
 
 /// Finds the files whose paths differ only in the name of a sensor, and keeps the first of those.
-fn gather_sensors(root: &Path, files: &mut Vec<PathBuf>) -> Sensors {
+fn gather_sensors(root: &Path, files: &mut Vec<PathBuf>) -> Fallible<Sensors> {
     let mut takes: BTreeMap<String, Vec<(String, PathBuf)>> = BTreeMap::new();
     for path in files.iter() {
         let below = spelled(path.strip_prefix(root).unwrap_or(path).as_os_str());
@@ -132,13 +132,24 @@ fn gather_sensors(root: &Path, files: &mut Vec<PathBuf>) -> Sensors {
     }
     takes.values_mut().for_each(|sensors| sensors.sort());
     takes.values_mut().for_each(|sensors| sensors.dedup_by(|a, b| a.0 == b.0));
-    takes.retain(|_, sensors| {
-        sensors.len() > 1 && sensors.iter().any(|it| has_word(&it.0, SURE_SENSORS))
-    });
+    let is_sure = |sensor: &(String, PathBuf)| has_word(&sensor.0, SURE_SENSORS);
+    let lone = Vec::from_iter(takes.values().filter(|it| it.len() == 1).map(|it| &it[0]));
+    let kind = |sensor: &(String, PathBuf)| sensor.0[..3].to_lowercase();
+    if let Some(one) = lone.iter().find(|it| is_sure(it))
+        && let Some((_, other)) = lone.iter().find(|it| kind(it) != kind(one))
+    {
+        let problem = format!(
+            "it is of another sensor than {}, and no file of the same take goes with either; give \
+             a take's files one name but for the sensor, or pass the files of one sensor",
+            shown(other)
+        );
+        return Err(DataError::file(&one.1, problem));
+    }
+    takes.retain(|_, sensors| sensors.len() > 1 && sensors.iter().any(is_sure));
     let joined: HashSet<&PathBuf> =
         takes.values().flat_map(|it| &it[1..]).map(|it| &it.1).collect();
     files.retain(|path| !joined.contains(path));
-    takes.into_values().map(|sensors| (sensors[0].1.clone(), sensors)).collect()
+    Ok(takes.into_values().map(|sensors| (sensors[0].1.clone(), sensors)).collect())
 }
 
 /// A phone's export describes the phone in a folder `meta`, or in tables beside the sensors'.

@@ -40,7 +40,9 @@ impl Split {
 static SENSOR: LazyLock<Regex> = LazyLock::new(|| {
     let sensors = SENSORS.replace(' ', "|");
     let name = format!("(?:(?:linear|total)[ _-]?)?(?:{sensors})(?:[ _-]?uncalibrated)?");
-    Regex::new(&format!("(^|[^a-zA-Z])((?i){name})([^a-z]|$)")).expect("the pattern is valid")
+    // Some loggers add each sensor's own rate, as in `Gyroscope_25.000Hz`.
+    let rate = "(?:[ _-][0-9.]+Hz)?";
+    Regex::new(&format!("(^|[^a-zA-Z])((?i){name}){rate}([^a-z]|$)")).expect("the pattern is valid")
 });
 
 /// The last name of a sensor in the text, such as `gyro` in `walk_gyro.csv`.

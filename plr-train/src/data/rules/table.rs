@@ -146,9 +146,11 @@ impl<'a> Table<'a> {
             return false;
         }
         let is_named = has_word(name, "sensor imu source device node");
-        let is_name = self.kinds[column] == Kind::Text || is_named && has_word(name, "id type");
-        let names: HashSet<&str> = self.sheet.column(column).take_while(|_| is_name).collect();
         let turns = rows.windows(2).filter(|it| it[0].get(column) != it[1].get(column)).count();
+        // Numbers may also be a coarse sensor's readings, which would not change in every row.
+        let is_number = is_named && (has_word(name, "id type") || 10 * turns > 9 * rows.len());
+        let is_name = self.kinds[column] == Kind::Text || is_number;
+        let names: HashSet<&str> = self.sheet.column(column).take_while(|_| is_name).collect();
         let are_letters = names.iter().all(|it| is_in(&it.to_lowercase(), "a g m"));
         let are_sensors = names.iter().filter(|it| has_word(it, SENSORS)).count() > 1
             && names.iter().any(|it| has_word(it, SURE_SENSORS));
