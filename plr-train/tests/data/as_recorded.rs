@@ -298,6 +298,10 @@ fn what_cannot_be_read_rightly_is_refused_by_its_cause() {
     assert_refused(load(&clean(), &windows(50, 50).rate(1e6)), "lower --rate");
 
     let scratch = Scratch::new();
+    for (name, unit) in [("a/1.csv", "rad/s"), ("b/1.csv", "deg/s")] {
+        scratch.write(name, lines(&format!("x ({unit}),y ({unit}),z ({unit})"), 200, axes));
+    }
+    assert_refused(scratch.read("", &windows(50, 50)), "in one unit");
     for (name, g) in [("a/1.csv", 1.0), ("a/2.csv", 9.81), ("b/1.csv", 1.0)] {
         scratch.write(
             name,

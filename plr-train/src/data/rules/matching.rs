@@ -59,6 +59,16 @@ pub(crate) fn by_name(trained: &Columns, header: &[String]) -> Parsed<Option<Vec
         }
         Columns::Unnamed | Columns::Digest(_) => return Ok(None),
     };
+    let unplaced = names.into_iter().flatten().zip(&places).filter(|it| it.1.is_none());
+    for (name, _) in unplaced.take(8) {
+        let [stem, unit] = stem_and_unit(name).unwrap_or_default();
+        let is_other =
+            |it: &&String| stem_and_unit(it).is_some_and(|it| it[0] == stem && it[1] != unit);
+        if let Some(other) = header.iter().filter(|_| !stem.is_empty()).find(is_other) {
+            let [name, other] = [name, other].map(|name| quoted(name));
+            return Err(format!("it has {other} in place of {name}; save all files in one unit"));
+        }
+    }
     // Among many short hashes, a few match by chance.
     if places.iter().flatten().count() <= if names.is_some() { 0 } else { places.len() / 20 } {
         return Ok(None);
@@ -70,6 +80,12 @@ pub(crate) fn by_name(trained: &Columns, header: &[String]) -> Parsed<Option<Vec
             "the header lacks these columns of the training file: {missing}; add or rename them"
         )
     })
+}
+
+/// The two halves of a name such as `x (m/s^2)`, as far as they are letters.
+fn stem_and_unit(name: &str) -> Option<[String; 2]> {
+    let halves = <[&str; 2]>::from(name.split_once(['(', '['])?);
+    Some(halves.map(|half| half.to_lowercase().replace(|it: char| !it.is_alphabetic(), "")))
 }
 
 /// Equal names pair up in their order.
