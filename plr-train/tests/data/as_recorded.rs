@@ -293,6 +293,8 @@ fn what_cannot_be_read_rightly_is_refused_by_its_cause() {
         format!("{},{}", noise(at, 1), (50.0 + 9.0 * noise(at, 2) * noise(at, 3)).round())
     });
     assert_refused(load(&levels, &plain()), "a quantity");
+    let sparse = lines("", 200, |at| format!("{} 1:{}", at as f32 / 8.0, noise(at, 1)));
+    assert_refused(load(&sparse, &plain()), "a quantity");
     let long = lines("time_s,x", 30_000, |at| format!("{at},{}", noise(at, 1)));
     assert_refused(load(&long, &windows(50, 1).rate(80.0)), "limit of 2000000 windows");
     assert_refused(load(&clean(), &windows(50, 50).rate(1e6)), "lower --rate");

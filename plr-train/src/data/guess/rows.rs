@@ -10,7 +10,7 @@ use crate::data::apply::{rows, scale};
 use crate::data::formats::values::Values;
 use crate::data::log::{Fallible, Log};
 use crate::data::rules::label_column::Tally;
-use crate::data::rules::value::Rules;
+use crate::data::rules::value::{OuterLabel, Rules};
 use crate::data::set::limits;
 use crate::data::set::samples::check_columns;
 
@@ -72,17 +72,19 @@ fn fixed_columns(parts: &[Part]) -> Option<Vec<(usize, Vec<f32>)>> {
         .then(|| fixed.into_iter().map(values).collect())
 }
 
-/// Refuses a label column of many numbers, of which some hardly occur.
+/// Refuses labels that are many numbers, of which some hardly occur.
 pub(crate) fn refuse_quantity(parts: &[Part], rules: &Rules) -> Fallible<()> {
     let labels = parts.iter().flat_map(|part| part.labels.iter().flatten());
-    if rules.schema.label_position.is_none() || !labels.clone().all(|it| it.parse::<f64>().is_ok())
+    if rules.outer_label != OuterLabel::Absent
+        || !labels.clone().all(|it| it.parse::<f64>().is_ok())
     {
         return Ok(());
     }
     let tally = Tally::of(labels.map(String::as_str));
     let rare = tally.counts.values().filter(|&&count| count <= 2).count();
     let is_even = tally.counts.values().min() == tally.counts.values().max() && tally.repeats();
-    let is_meant = tally.is_numbering() && (is_even || rules.options.label_column.is_some());
+    let is_stated = rules.options.label_column.is_some() || rules.schema.label_position.is_none();
+    let is_meant = tally.is_numbering() && (is_even || is_stated);
     if tally.distinct() < 20 || tally.is_whole() && (is_meant || 10 * rare < tally.distinct()) {
         return Ok(());
     }
