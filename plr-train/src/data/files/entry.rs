@@ -42,8 +42,8 @@ impl Entry {
     pub fn stem(&self) -> Option<String> {
         const MARKS: [char; 3] = ['_', '-', ' '];
         let name = file_name(&self.path);
-        let whole = name.split('.').next().unwrap_or_default();
-        let stem = if self.sensors.is_empty() { whole.into() } else { without_sensor(whole) };
+        let bare = if self.sensors.is_empty() { name.clone() } else { without_sensor(&name) };
+        let [whole, stem] = [&name, &bare].map(|name| name.split('.').next().unwrap_or_default());
         let is_split =
             |word: &str| Split::of_word(&word.trim_end_matches(MARKS).to_lowercase()).is_some();
         let words =
