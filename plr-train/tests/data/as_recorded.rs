@@ -185,6 +185,11 @@ fn several_sensors_over_the_same_seconds_are_one_recording() {
     let right = load(&whole, &windows(50, 50)).unwrap();
     let both = |at| format!("{},ACC,{}\n{},GYR,{}", 20 * at, axes(at), 20 * at + 3, gyroscope(at));
     assert_eq!(load(&lines("time_ms,type,x,y,z", 200, both), &windows(50, 50)).unwrap(), right);
+    let dated = |at: usize| {
+        let time = format!("2024-03-01 10:15:{:06.3}", at as f64 / 50.0);
+        format!("{time},ACC,{},walk\n{time},GYR,{},walk", axes(at), gyroscope(at))
+    };
+    assert_eq!(load(&lines("when,type,x,y,z,label", 200, dated), &windows(50, 50)).unwrap(), right);
     let numbered = |at| both(at).replace("ACC", "0").replace("GYR", "1");
     assert_eq!(
         load(&lines("time_ms,sensor,x,y,z", 200, numbered), &windows(50, 50)).unwrap(),

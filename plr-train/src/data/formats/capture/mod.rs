@@ -8,8 +8,9 @@ mod prefix;
 use std::collections::HashMap;
 
 use crate::base::data_error::Parsed;
+use crate::data::formats::table::clock::is_moment;
 use crate::data::formats::table::names::words;
-use crate::data::formats::table::number::is_number;
+use crate::data::formats::table::number::{is_number, is_quantity};
 use crate::data::formats::table::sheet::spread;
 use crate::data::formats::table::text::Record;
 use line::{Line, LineLayout};
@@ -136,7 +137,11 @@ impl Capture {
 /// Whether the line starts with a name and a value. In a table, a name has a cell of its own.
 fn is_named(text: &str) -> bool {
     let first = text.split([',', ';', '\t']).next().unwrap_or_default();
-    text.len() < 500 && text.contains(char::is_alphabetic) && first.trim().contains([':', '=', ' '])
+    let is_cell = is_quantity(first.trim()) || is_moment(first.trim());
+    text.len() < 500
+        && text.contains(char::is_alphabetic)
+        && first.trim().contains([':', '=', ' '])
+        && !is_cell
 }
 
 /// Whether these lines take turns between sensors or axes, and not between labels; or are like
