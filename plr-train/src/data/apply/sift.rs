@@ -28,7 +28,7 @@ pub(super) fn sift(
     let is_cut = !is_ended && ends_in_half_a_label(labels);
     let (mut kept, mut kept_labels, mut fault) = (Vec::new(), Vec::new(), None);
     let [mut torn, mut bad, mut unlabelled] = [const { Vec::new() }; 3];
-    for (row, outcome) in labels.drain(..).enumerate() {
+    for (row, outcome) in std::mem::take(labels).into_iter().enumerate() {
         match outcome {
             Err(_) if valid > 1 && is_torn(sheet, row, is_ended) => torn.push(row),
             Err(found) => {
