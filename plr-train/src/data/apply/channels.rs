@@ -91,7 +91,8 @@ pub(super) fn join(sensors: Vec<(String, Part)>, rules: &Rules, log: &mut Log) -
     let base = &parts[used.iter().copied().rev().max_by_key(rank).unwrap_or(0)];
     let mut places = vec![Vec::new(); parts.len()];
     for &at in &used {
-        let problem = "has no clock that tells which readings belong together; give it one";
+        let problem = "has a single row, or no clock that tells which readings belong together; \
+            correct the sensor's name, or give it a clock";
         let unplaced = || format!("{} {problem}", quoted(&sensors[at]));
         places[at] = places_in(&parts[at], base).ok_or_else(unplaced)?;
     }
