@@ -154,7 +154,9 @@ fn a_later_file_at_another_rate_is_refused_or_resampled() {
 #[test]
 fn a_loggers_bookkeeping_and_a_countdown_are_no_inputs() {
     let right = load(&clean(), &windows(50, 50)).unwrap();
-    let cases: [(&str, fn(usize) -> String); 4] = [
+    type Cell = fn(usize) -> String;
+    let cases: [(&str, Cell); 5] = [
+        ("delta", |at| (19 + at * at % 3).to_string()),
         ("flags", |at| format!("{:#05x}", at * at % 13 * 8)),
         ("dt_ms", |at| (19 + at * at % 3).to_string()),
         ("remaining", |at| format!("{:.1}", 60.0 - at as f64 / 10.0)),

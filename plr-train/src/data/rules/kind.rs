@@ -75,6 +75,8 @@ impl Kind {
                 _ if clocks::counts(sheet, column) => Self::Counter(evidence),
                 _ => Self::Clock(evidence),
             }
+        } else if is_recording && name.is_some_and(|name| is_interval(name, &values)) {
+            Self::Status
         } else if clocks::counts_down(sheet, column) {
             Self::Counter(Evidence::EvenSteps)
         } else if values.iter().any(|value| value.fract() != 0.0 || *value < 0.0) {
@@ -129,6 +131,16 @@ fn is_status_name(name: &str) -> bool {
     has_word(name, MARKS)
         && !is_change
         && words.iter().all(|it| is_in(it, MARKS) || is_in(it, FILLERS))
+}
+
+/// Whether a column such as `delta` or `elapsed_ms` is steady, as the time between rows is.
+fn is_interval(name: &str, values: &[f64]) -> bool {
+    let is_time = |word: &String| is_in(word, "delta diff elapsed duration loop time s ms us");
+    let usual = values[values.len() / 2];
+    let near = values.iter().filter(|&&value| (value / usual - 1.0).abs() < 0.3).count();
+    has_word(name, "delta diff elapsed duration loop")
+        && words(name).iter().all(is_time)
+        && 10 * near >= 9 * values.len()
 }
 
 /// A finger named `index` or a current named `Id` does not count up, and its values repeat.
