@@ -179,6 +179,15 @@ fn a_loggers_bookkeeping_and_a_countdown_are_no_inputs() {
 }
 
 #[test]
+fn a_folder_labels_the_files_whose_label_column_was_not_filled_in() {
+    let scratch = Scratch::new();
+    for (name, label) in [("run/1.csv", "run"), ("run/2.csv", ""), ("walk/1.csv", "")] {
+        scratch.write(name, lines("x,y,z,label", 200, |at| format!("{},{label}", axes(at))));
+    }
+    assert_eq!(scratch.read("", &windows(50, 50)).unwrap().data.class_sizes(), [8, 4]);
+}
+
+#[test]
 fn several_sensors_over_the_same_seconds_are_one_recording() {
     let gyroscope = |at: usize| axes(at + 500);
     let whole = lines("time_ms,a,b,c,d,e,f", 200, |at| {

@@ -123,6 +123,8 @@ fn are_serial(names: &[String]) -> bool {
 enum OwnLabel {
     /// Its name, or the format, leaves no doubt.
     Named,
+    /// It is named so, but was never filled in.
+    Empty,
     /// Several columns could be it.
     Unclear,
     Likely {
@@ -151,9 +153,10 @@ fn own_label(entry: &Entry, has_class: bool, rules: &Rules) -> Option<OwnLabel> 
         };
         return [0, sheet.width - 1].into_iter().any(has_classes).then_some(OwnLabel::Unclear);
     };
-    let is_filled = |&it: &usize| table.kinds[it] != Kind::Empty;
-    let label =
-        roles.label.clone().next().filter(|it| is_filled(it) && !table.names_sensors(*it))?;
+    let label = roles.label.clone().next().filter(|&it| !table.names_sensors(it))?;
+    if table.kinds[label] == Kind::Empty {
+        return Some(OwnLabel::Empty);
+    }
     let (name, is_text) = (sheet.name(label).unwrap_or_default(), table.is_text(label));
     // With the width known, a column to spare can only be the label.
     if roles.label.len() > 1
@@ -180,9 +183,13 @@ fn holds_labels(
     rules: &Rules,
 ) -> Fallible<bool> {
     let count = tables.len().min(MOST_FILES);
-    let (mut first, mut files) = (None, Vec::new());
+    let (mut first, mut files, mut is_named) = (None, Vec::new(), false);
+    let has_class = are_classes && !are_numbered;
     for entry in (0..count).map(|part| tables[part * tables.len() / count]) {
-        match own_label(entry, are_classes && !are_numbered, rules) {
+        match own_label(entry, has_class, rules) {
+            // The other files keep their own labels, which overrule their places.
+            Some(OwnLabel::Empty) if has_class => return Ok(false),
+            Some(OwnLabel::Named) if has_class => is_named = true,
             Some(OwnLabel::Named) => return Ok(true),
             Some(OwnLabel::Unclear) if are_numbered && !rules.are_recordings => return Ok(true),
             Some(OwnLabel::Likely { column, is_text, has_header, cells }) => {
@@ -191,6 +198,9 @@ fn holds_labels(
             }
             _ => {}
         }
+    }
+    if is_named {
+        return Ok(true);
     }
     let tally = Tally::of(files.iter().flatten().map(String::as_str));
     let Some((path, column, is_text, has_header)) =
