@@ -8,6 +8,7 @@ static uint32_t stream[LISTENER_STREAM_BYTES / 4], detector[LISTENER_DETECTOR_BY
 static void start(void) {
     EXPECT(listener_stream_start(stream, sizeof stream), 0);
     EXPECT(listener_detector_start(detector, sizeof detector, 0), 0);
+    EXPECT(listener_detector_lasting(detector), 0);
 }
 
 static void reading_by_reading(void) {
@@ -16,6 +17,7 @@ static void reading_by_reading(void) {
         listener_result result;
         if (listener_stream_push(stream, VALUES + at, LISTENER_CHANNELS, &result) > 0 &&
             listener_detector_update(detector, result.index, result.confidence, result.verdict) > 0) {
+            EXPECT(listener_detector_lasting(detector), 1);
             puts(result.label);
         }
     }

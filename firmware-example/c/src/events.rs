@@ -68,6 +68,11 @@ extern "C" fn plr_c_detector_update(
     })
 }
 
+#[unsafe(no_mangle)]
+extern "C" fn plr_c_detector_lasting(storage: Storage<Detector>) -> c_int {
+    count(|| Ok(detector(storage)?.lasting().map_or(0, |(_, predictions)| predictions.into())))
+}
+
 /// Reports each event of a block. Nothing is borrowed while `on_event` runs, so that may use the
 /// storage too.
 #[inline(always)]

@@ -19,7 +19,7 @@ pub struct Event<'a> {
     pub class: usize,
     /// The class's name.
     pub label: &'a str,
-    /// The class's confidence in percent, averaged over the last few predictions.
+    /// The class's highest confidence in the predictions that made it fire, in percent.
     pub confidence: u8,
 }
 
@@ -38,6 +38,8 @@ pub struct Detector {
     recent: [(u16, u8); MOST_SMOOTHING],
     /// The class that fired last, until its score has fallen.
     fired: Option<u16>,
+    /// The predictions since then, that one included.
+    age: u16,
     /// The predictions until the next event may come.
     held: u8,
     /// The score at which a class fires, or 0 for the model's.
@@ -47,7 +49,7 @@ pub struct Detector {
 impl Detector {
     /// A detector that has seen nothing.
     pub const fn new() -> Self {
-        Self { recent: [(0, 0); MOST_SMOOTHING], fired: None, held: 0, fire_at: 0 }
+        Self { recent: [(0, 0); MOST_SMOOTHING], fired: None, age: 0, held: 0, fire_at: 0 }
     }
 
     /// Fires at this score, from 1 to 100, in place of the model's. A higher one gives fewer false
@@ -62,6 +64,12 @@ impl Detector {
         *self = Self::new().with_threshold(self.fire_at);
     }
 
+    /// While the last event goes on, as a repeated gesture does: its class, and the predictions
+    /// that it has lasted. That is 1 when it fires, and stops at 65,535.
+    pub fn lasting(&self) -> Option<(usize, u16)> {
+        self.fired.map(|class| (class.into(), self.age))
+    }
+
     /// Takes a stream's next prediction.
     pub fn update<'a>(
         &mut self,
@@ -73,7 +81,7 @@ impl Detector {
         Some(Event { class, label: prediction.label(), confidence })
     }
 
-    /// The same for a prediction's parts. It gives the score of a class that fires.
+    /// The same for a prediction's parts. It gives the confidence of an event.
     #[doc(hidden)]
     pub fn observe(
         &mut self,
@@ -92,6 +100,7 @@ impl Detector {
             keep_rolled();
         }
         self.held = self.held.saturating_sub(1);
+        self.age = self.age.saturating_add(1);
         let rearm_below = or(settings.rearm_below, fire_at.div_ceil(2)).min(fire_at);
         if self.fired.is_some_and(|fired| self.score(fired, settings.smoothing) < rearm_below) {
             self.fired = None;
@@ -103,8 +112,14 @@ impl Detector {
             return None;
         }
         self.fired = Some(class as u16);
+        self.age = 1;
         self.held = settings.hold;
-        Some(score)
+        let mut highest = 0;
+        for &(named, confidence) in self.recent.iter().take(settings.smoothing.into()) {
+            highest = if named == class as u16 { highest.max(confidence) } else { highest };
+            keep_rolled();
+        }
+        Some(highest)
     }
 
     #[inline(never)]
@@ -115,6 +130,13 @@ impl Detector {
             keep_rolled();
         }
         Native::quotient(sum, smoothing.into()) as u8
+    }
+}
+
+impl ModelInfo<'_> {
+    /// The score in percent at which a [`Detector`] fires, unless it is given another.
+    pub fn threshold(&self) -> u8 {
+        settings(self).fire_at
     }
 }
 

@@ -202,6 +202,20 @@ impl<'a> LoadedModel<'a> {
         Ok(self.predict((self.steps.finish)(front_end, &mut pipeline), false, scores))
     }
 
+    /// Classifies what the front end has made. The trainer's made-up speech exists only so.
+    #[doc(hidden)]
+    pub fn classify_features<'w>(
+        &'w self,
+        features: &[u8],
+        work: &'w mut [u32],
+    ) -> Result<Prediction<'w, &'w [i32]>, InputError> {
+        let expected = self.info.front_end.features();
+        if features.len() != expected {
+            return Err(InputError::WrongLength { expected, found: features.len() });
+        }
+        Ok(self.predict(features, false, split(&self.info, work)?.0))
+    }
+
     pub(super) fn predict<'w>(
         &'w self,
         features: &[u8],

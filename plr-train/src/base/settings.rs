@@ -182,6 +182,11 @@ pub struct Settings {
     /// Classes of recordings that never fire as events, beside those with a usual name for that,
     /// such as `idle`, `noise` and `_silence_`.
     pub background: Vec<String>,
+    /// Classes that fire as events, whatever their names.
+    #[doc(hidden)]
+    pub foreground: Vec<String>,
+    /// The false alarms an hour for which the detector's threshold is chosen. By default 1.
+    pub false_alarms: Option<f64>,
     /// Whether the model can give the verdict `unknown`. By default it can.
     pub unknown: bool,
     /// The share of familiar inputs that novelty may call `unknown`. By default 0.03, or 0.01 with
@@ -241,6 +246,8 @@ impl Default for Settings {
             train_per_class: None,
             balance: false,
             background: Vec::new(),
+            foreground: Vec::new(),
+            false_alarms: None,
             unknown: true,
             unknown_rate: None,
             novelty: None,
@@ -276,6 +283,8 @@ impl Settings {
             ("--unsure-below", self.unsure_below != usual.unsure_below),
             ("--train-per-class", self.train_per_class.is_some()),
             ("--background", !self.background.is_empty()),
+            ("--foreground", !self.foreground.is_empty()),
+            ("--false-alarms", self.false_alarms.is_some()),
             ("--jitter", self.jitter.is_some_and(|jitter| jitter > 0.0)),
             ("--mirror", self.mirror == Some(true)),
             ("--solver", self.solver != usual.solver),
@@ -320,6 +329,7 @@ impl Settings {
         within("--train-per-class", self.train_per_class, 1, 1_000_000_000)?;
         within("--unsure-below", Some(self.unsure_below), 0, 100)?;
         within("--holdout", Some(self.holdout), 0.0, 0.99)?;
+        within("--false-alarms", self.false_alarms, 0.001, 3600.0)?;
         within("--unknown-rate", self.unknown_rate, 0.0001, 0.5)?;
         if let Some(flag) = self.classifier_flag().filter(|_| self.normal) {
             return Err(Error::setting(flag, "is for a classifier, and cannot go with --normal"));

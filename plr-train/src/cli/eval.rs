@@ -18,12 +18,13 @@ use crate::cli::print::evaluation::{
     THRESHOLDS, accuracy_line, balance_line, foreign_labels_warning, percent, write_classes,
     write_confusion, write_coverage, write_mistakes,
 };
+use crate::cli::print::events::{EventsJson, write_events, write_thresholds};
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::{tell, tell_all};
 use crate::cli::print::novelty::{StrangersJson, flagged_line, write_strangers};
 use crate::cli::read::read_labelled;
+use crate::model::detection::Detection;
 use crate::model::evaluation::Evaluation;
-use crate::model::events::FalseAlarms;
 use crate::model::strangers::Strangers;
 use crate::report::Report;
 
@@ -80,7 +81,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         evaluation.write_mistakes(&data, &mut text)?;
         FileKind::Mistakes.write(path, &text)?;
     }
-    let false_alarms = model.false_alarms(&data)?;
+    let detection = model.detection(&data, args.model.threshold.is_some())?;
     let mut warnings = evaluation.warnings();
     warnings.extend(foreign_labels_warning(&evaluation));
     warnings.extend(model.warnings(&data));
@@ -93,25 +94,20 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             let strangers = strangers.as_ref().map(StrangersJson::of);
             write_json(
                 &mut out,
-                &Json { strangers, ..Json::of(&evaluation, &warnings, false_alarms) },
+                &Json { strangers, ..Json::of(&evaluation, &warnings, detection.as_ref()) },
             )?;
         } else {
+            detection.iter().try_for_each(|detection| write_events(&mut out, detection))?;
             if model.finds_anomalies() {
                 writeln!(out, "{}", flagged_line(&evaluation))?;
             } else {
                 writeln!(out, "{}\n{}", accuracy_line(&evaluation), balance_line(&evaluation))?;
             }
             write_strangers(&mut out, &model, strangers.as_ref())?;
-            if let Some(alarms @ FalseAlarms { events, seconds, .. }) = false_alarms {
-                let rate = alarms.per_hour();
-                writeln!(
-                    out,
-                    "events     {rate:.1} false alarms an hour: {events} in {seconds:.0} s of background"
-                )?;
-            }
             if model.finds_anomalies() {
                 return out.flush();
             }
+            detection.iter().try_for_each(|detection| write_thresholds(&mut out, detection))?;
             write_classes(&mut out, &evaluation)?;
             write_confusion(&mut out, &evaluation)?;
             write_mistakes(&mut out, &evaluation, &data)?;
@@ -159,10 +155,8 @@ struct Json<'a> {
     unknown: f64,
     calibration_error: f64,
     warnings: &'a [String],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    false_alarms: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    false_alarms_per_hour: Option<f64>,
+    #[serde(flatten)]
+    events: Option<EventsJson<'a>>,
     #[serde(flatten)]
     strangers: Option<StrangersJson>,
 }
@@ -183,7 +177,11 @@ struct CoverageJson {
 }
 
 impl<'a> Json<'a> {
-    fn of(evaluation: &'a Evaluation, warnings: &'a [String], alarms: Option<FalseAlarms>) -> Self {
+    fn of(
+        evaluation: &'a Evaluation,
+        warnings: &'a [String],
+        detection: Option<&'a Detection>,
+    ) -> Self {
         let labels = evaluation.labels();
         let classes = labels.iter().zip(evaluation.classes()).map(|(label, class)| ClassJson {
             label,
@@ -210,8 +208,7 @@ impl<'a> Json<'a> {
             unknown: evaluation.share_of(Verdict::Unknown),
             calibration_error: evaluation.calibration_error(),
             warnings,
-            false_alarms: alarms.map(|alarms| alarms.events),
-            false_alarms_per_hour: alarms.as_ref().map(FalseAlarms::per_hour),
+            events: detection.map(EventsJson::of),
             strangers: None,
         }
     }

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use plr_infer::Verdict;
 use serde::Serialize;
 
+use crate::base::error::Error;
 use crate::base::text::printable;
 use crate::cli::flags::data::DataFlags;
 use crate::cli::flags::model::ModelArgs;
@@ -62,6 +63,9 @@ struct Line<'a> {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let model = args.model.open()?;
+    if args.model.threshold.is_some() && !args.events {
+        return Err(Error::setting("--threshold", "changes only events; add --events").into());
+    }
     let data = read_like(&args.inputs, &args.reading, &model.expected(), Labels::Ignored)?;
     tell_all("warning", data.samples().warnings());
     tell_all("warning", &model.warnings(&data));

@@ -17,6 +17,7 @@ use crate::cli::flags::strangers::StrangersFlag;
 use crate::cli::flags::training::TrainFlags;
 use crate::cli::output::Outputs;
 use crate::cli::print::evaluation::{accuracy_line, balance_line, foreign_labels_warning, percent};
+use crate::cli::print::events::{EventsJson, write_events};
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::tell_all;
 use crate::cli::print::novelty::{StrangersJson, flagged_line, verdicts_line, write_strangers};
@@ -134,12 +135,14 @@ fn write_text(out: &mut impl Write, output: &str, trained: &Trained<'_>) -> io::
     if !trained.trials.is_empty() {
         writeln!(out, "chosen     {}", trained.flags)?;
     }
+    trained.operating_point.iter().try_for_each(|point| writeln!(out, "threshold  {point}"))?;
     let Some(test) = &trained.test else {
         let figure = if trained.model.finds_anomalies() { "flagged" } else { "accuracy" };
         return writeln!(out, "{figure:11}not measured: no samples were kept for testing");
     };
     let float = percent(Some(test.float_accuracy));
     writeln!(out, "split      {}", test.split_description)?;
+    trained.detection.iter().try_for_each(|detection| write_events(out, detection))?;
     if trained.model.finds_anomalies() {
         return writeln!(out, "{}", flagged_line(&test.evaluation));
     }
@@ -223,6 +226,8 @@ struct Json<'a> {
     gap: Option<f64>,
     model: Summary,
     warnings: &'a [String],
+    #[serde(flatten)]
+    events: Option<EventsJson<'a>>,
 }
 
 impl<'a> Json<'a> {
@@ -249,6 +254,7 @@ impl<'a> Json<'a> {
             gap: last.map(|last| last.gap),
             model: trained.model.summary(),
             warnings: &trained.warnings,
+            events: trained.detection.as_ref().map(EventsJson::of),
         }
     }
 }

@@ -228,6 +228,11 @@ pub(crate) trait Section: Send + Sync {
         None
     }
 
+    /// What streams long sound through a front end that was just fitted.
+    fn streamer(&self) -> Option<Box<dyn Streamer + '_>> {
+        None
+    }
+
     /// The sample's own bytes, if they are its features already, which then need no copy.
     fn features_in_place<'s>(&self, _: Sample<'s>) -> Option<&'s [u8]> {
         None
@@ -299,6 +304,18 @@ pub(crate) trait Augmenter {
 
     /// Writes those of synthetic junk with the size of the sample `like`.
     fn junk(&mut self, like: Sample<'_>, rng: &mut ChaCha8Rng, out: &mut [u8]);
+}
+
+/// Gives the features of every window of a stream of sound, one row after another.
+pub(crate) trait Streamer: Sync {
+    /// Those of a recording.
+    fn recorded(&self, sound: &[i16]) -> Vec<u8>;
+
+    /// Whether the classes are words, so that there is made-up speech.
+    fn can_speak(&self) -> bool;
+
+    /// Those of a few windows' length of it. With `near_misses`, it holds parts of the keywords.
+    fn made_up(&self, near_misses: bool, rng: &mut ChaCha8Rng) -> Vec<u8>;
 }
 
 /// A front end in words and numbers. The fields are those of `Summary`, and three lines of text.

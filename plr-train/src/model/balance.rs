@@ -62,7 +62,8 @@ impl Evaluation {
     }
 
     fn withheld(&self) -> Option<String> {
-        let share = self.share_of(Verdict::Unknown);
+        let excused = self.unknown_background as f64 / self.samples() as f64;
+        let share = self.share_of(Verdict::Unknown) - excused;
         (share >= MANY_UNKNOWN).then(|| {
             format!(
                 "{:.0}% of the samples get the verdict unknown, which accuracy does not count; \

@@ -1,6 +1,6 @@
 //! Writes a model's fields as a file.
 
-use plr_infer::format::{self, Fields, Record, extra};
+use plr_infer::format::{self, Events, Fields, Record, extra};
 
 /// The points of the stored curve of confidence.
 pub(crate) const CURVE_POINTS: usize = 12;
@@ -22,6 +22,23 @@ pub(super) fn write_with_record(fields: Fields<'_>, record: &Record<'_>) -> Vec<
         rest = after;
     }
     extras.extend(tagged(record));
+    let mut fields = fields;
+    fields.extras = &extras;
+    to_file(&fields)
+}
+
+/// A model file with these fields, whose detector fires at `threshold`.
+pub(crate) fn with_threshold(fields: Fields<'_>, threshold: u8) -> Vec<u8> {
+    let (mut extras, mut rest) = (Vec::new(), fields.extras);
+    while let Ok(((tag, record), after)) = postcard::take_from_bytes::<(u32, &[u8])>(rest) {
+        let events = Events::read(record).filter(|_| tag == extra::EVENTS);
+        let changed = events.map(|events| {
+            postcard::to_allocvec(&Events { fire_at: threshold, ..events }).expect("plain bytes")
+        });
+        let record = changed.as_deref().unwrap_or(record);
+        extras.extend(postcard::to_allocvec(&(tag, record)).expect("plain bytes"));
+        rest = after;
+    }
     let mut fields = fields;
     fields.extras = &extras;
     to_file(&fields)

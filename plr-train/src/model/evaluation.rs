@@ -6,6 +6,7 @@ use super::answer::Answer;
 use crate::data::set::dataset::Dataset;
 
 /// A model's answers on labelled data. Accuracy covers the real classes, whatever the verdict.
+/// Only background is also right if it gets `unknown`.
 ///
 /// ```
 /// # let (digits, model) = plr_train::unstable::trained()?;
@@ -21,6 +22,8 @@ pub struct Evaluation {
     truths: Vec<usize>,
     answers: Vec<Answer>,
     independent: f64,
+    /// The samples of background that got the verdict `unknown`.
+    pub(super) unknown_background: usize,
 }
 
 /// The figures of one class.
@@ -81,7 +84,18 @@ impl Evaluation {
             })
         };
         let truths = data.labels().iter().map(&mut truth).collect();
-        Self { labels, model_classes, truths, answers, independent }
+        Self { labels, model_classes, truths, answers, independent, unknown_background: 0 }
+    }
+
+    /// Counts the verdict `unknown` as the right answer for these labels, since it fires nothing.
+    pub(crate) fn with_background(mut self, background: &[String]) -> Self {
+        for (answer, &truth) in self.answers.iter_mut().zip(&self.truths) {
+            if answer.verdict == Verdict::Unknown && background.contains(&self.labels[truth]) {
+                answer.class = truth;
+                self.unknown_background += 1;
+            }
+        }
+        self
     }
 
     /// The model's labels, followed by the [`foreign`](Self::foreign_labels) ones.

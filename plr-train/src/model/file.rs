@@ -35,6 +35,7 @@ pub struct Model {
     bytes: Vec<u8>,
     schema: Schema,
     unsure_below: u8,
+    threshold: u8,
 }
 
 impl Model {
@@ -62,11 +63,11 @@ impl Model {
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, Error> {
         let info = ModelInfo::parse(&bytes)?;
         let schema = Schema::from_bytes(info.extra(extra::SCHEMA).unwrap_or_default())?;
-        let unsure_below = info.unsure_below();
+        let (unsure_below, threshold) = (info.unsure_below(), info.threshold());
         // A file that was arranged for a core would be slow here.
         let mut in_rows = vec![0; bytes.len()];
         format::reorder(&bytes, Order::Rows, &mut in_rows)?;
-        Ok(Self { bytes: in_rows, schema, unsure_below })
+        Ok(Self { bytes: in_rows, schema, unsure_below, threshold })
     }
 
     /// Writes the model file, atomically. It replaces no file but a model.
@@ -121,6 +122,15 @@ impl Model {
         Self { unsure_below, ..self }
     }
 
+    /// Fires events at another threshold. The file keeps its own.
+    pub(crate) fn with_threshold(self, threshold: u8) -> Self {
+        Self { threshold, ..self }
+    }
+
+    pub(crate) fn threshold(&self) -> u8 {
+        self.threshold
+    }
+
     pub(crate) fn unsure_below(&self) -> u8 {
         self.unsure_below
     }
@@ -156,6 +166,9 @@ impl Model {
                 "the data has no labelled samples to measure accuracy on".into(),
             ));
         }
-        Ok(Evaluation::new(self.labels(), data, self.predict(data)?))
+        let evaluation = Evaluation::new(self.labels(), data, self.predict(data)?);
+        // From a model of normal data, `unknown` is an alarm.
+        let background = if self.finds_anomalies() { Vec::new() } else { self.background() };
+        Ok(evaluation.with_background(&background))
     }
 }

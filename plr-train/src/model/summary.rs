@@ -76,6 +76,10 @@ pub struct Summary {
     pub modes: usize,
     /// The confidence below which the verdict is `unsure`.
     pub unsure_below: u8,
+    /// The classes that never fire as events.
+    pub background: Vec<String>,
+    /// The score in percent at which an event fires, if the model takes recordings.
+    pub threshold: Option<u8>,
     /// Whether the classifier can be refitted, by `adapt` or on the device.
     pub adaptable: bool,
     /// The workspace that camera frames, streams and run-time loading need.
@@ -130,6 +134,8 @@ impl Model {
             novelty,
             modes: head.modes.into(),
             unsure_below: info.unsure_below(),
+            background: self.background(),
+            threshold: info.timing().map(|_| info.threshold()),
             adaptable: self.is_adaptable(),
             workspace_bytes: 4 * model.workspace_words(),
             description,
@@ -171,6 +177,15 @@ impl fmt::Display for Summary {
             }
             format!("Learner<{hidden}, {classes}>, or one with room for more classes")
         };
+        if let Some(threshold) = self.threshold {
+            let names = printable(&self.background.join(", "));
+            let background = if names.is_empty() {
+                "no class is background"
+            } else {
+                "background, which never fires: "
+            };
+            writeln!(f, "events     fire at {threshold}%; {background}{names}")?;
+        }
         if self.adaptable {
             writeln!(f, "adaptable  by {learner}")?;
         }

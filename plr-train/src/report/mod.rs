@@ -1,6 +1,7 @@
 //! One self-contained HTML page about a model. It has no scripts and loads nothing.
 
 mod classes;
+mod events;
 mod footprint;
 mod front_end;
 mod mistakes;
@@ -19,6 +20,7 @@ use crate::base::html::{count, label, percent};
 use crate::base::output::{FileKind, REPORT_TITLE};
 use crate::base::text::{counted, printable};
 use crate::data::set::dataset::Dataset;
+use crate::model::detection::Detection;
 use crate::model::evaluation::Evaluation;
 use crate::model::file::Model;
 use crate::model::strangers::Strangers;
@@ -42,6 +44,7 @@ pub struct Report<'a> {
     /// The samples that were evaluated, or else those that were trained on.
     data: &'a Dataset,
     evaluation: Option<Evaluation>,
+    detection: Option<Detection>,
     trained: Option<&'a Trained<'a>>,
     strangers: Option<&'a Strangers<'a>>,
 }
@@ -57,11 +60,13 @@ impl<'a> Report<'a> {
     /// Evaluates a model on labelled data, and reports on that.
     pub fn of_model(model: &'a Model, data: &'a Dataset) -> Result<Self, Error> {
         let evaluation = Some(model.evaluate(data)?);
+        let detection = model.detection(data, false)?;
         Ok(Self {
             title: "PLR model".into(),
             model,
             data,
             evaluation,
+            detection,
             trained: None,
             strangers: None,
         })
@@ -75,6 +80,7 @@ impl<'a> Report<'a> {
             model: &trained.model,
             data: test.map_or(data, |test| &test.data),
             evaluation: test.map(|test| test.evaluation.clone()),
+            detection: trained.detection.clone(),
             trained: Some(trained),
             strangers: None,
         }
@@ -143,6 +149,11 @@ impl<'a> Report<'a> {
         let trained = trained.filter(|_| !model.finds_anomalies());
         let searched = trained.filter(|trained| !trained.trials.is_empty());
         let sections = [
+            (
+                "events",
+                "Events",
+                self.detection.as_ref().map(|it| events::section(model, data, it)),
+            ),
             ("confusion", "Confusion", evaluation.map(classes::confusion)),
             ("classes", "Classes", evaluation.map(classes::figures)),
             ("mistakes", "Worst mistakes", evaluation.map(|e| mistakes::worst(model, data, e))),
@@ -187,6 +198,9 @@ impl<'a> Report<'a> {
             self.trained.map(|trained| format!("{} more trained it", count(trained.samples)));
         html! {
             dl.tiles {
+                @for (name, value, note) in self.detection.iter().flat_map(events::headlines) {
+                    (tile(name, &value, &note))
+                }
                 @if self.model.finds_anomalies() {
                     @if let Some(evaluation) = &self.evaluation {
                         (tile("Flagged", &percent(1.0 - evaluation.accuracy()),

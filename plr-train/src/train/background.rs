@@ -8,25 +8,35 @@ use crate::base::text::{listed, quoted};
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::Samples;
 
-/// Refuses a `--background` that names no class of recordings.
+/// Refuses flags about events that the data gives no meaning.
 pub(super) fn check(data: &Dataset, settings: &Settings) -> Result<(), Error> {
-    let problem = match settings.background.iter().find(|label| !data.classes().contains(label)) {
-        _ if settings.background.is_empty() => return Ok(()),
-        _ if data.samples().cut().is_none() => {
-            "is about events in recordings; pass --window N if the rows are one".to_owned()
-        }
-        Some(label) => {
+    let lists = [("--background", &settings.background), ("--foreground", &settings.foreground)];
+    let given = lists.iter().find(|list| !list.1.is_empty()).map(|list| list.0);
+    if let Some(flag) = given.or(settings.false_alarms.map(|_| "--false-alarms"))
+        && data.samples().cut().is_none()
+    {
+        let problem = "is about events in recordings; pass --window N if the rows are one";
+        return Err(Error::setting(flag, problem));
+    }
+    for (flag, labels) in lists {
+        if let Some(label) = labels.iter().find(|label| !data.classes().contains(label)) {
             let classes = listed(data.classes().iter().map(|class| quoted(class)));
-            format!("names {}, but the classes are {classes}", quoted(label))
+            let problem = format!("{flag} names {}, but the classes are {classes}", quoted(label));
+            return Err(Error::Unsuitable(problem));
         }
-        None => return Ok(()),
-    };
-    Err(Error::Unsuitable(format!("--background {problem}")))
+    }
+    match settings.foreground.iter().find(|label| settings.background.contains(label)) {
+        Some(label) => Err(Error::setting(
+            "--foreground",
+            format!("and --background both name {}", quoted(label)),
+        )),
+        None => Ok(()),
+    }
 }
 
 /// The model's record of events, which is empty unless it takes recordings.
 pub(super) fn record(data: &Dataset, settings: &Settings) -> Vec<u8> {
-    let flags = data.background_classes(&settings.background);
+    let flags = data.background_classes(&settings.background, &settings.foreground);
     let detector = match data.samples() {
         Samples::Sounds(windows) => for_sound(windows.window() / windows.step()),
         Samples::Signals(windows) => for_signal(windows.window() / windows.step()),

@@ -48,6 +48,8 @@ pub(crate) struct FeatureCache<'a> {
     junk_each: usize,
     versions: usize,
     balance: bool,
+    /// Further labels, each list with the rows of one or more versions.
+    added: Vec<(Vec<usize>, Vec<u8>)>,
 }
 
 impl<'a> FeatureCache<'a> {
@@ -109,6 +111,7 @@ impl<'a> FeatureCache<'a> {
             junk_each: mix.len(),
             versions,
             balance: settings.balance,
+            added: Vec::new(),
         })
     }
 
@@ -123,6 +126,11 @@ impl<'a> FeatureCache<'a> {
         let needed = if recipe.plan.learns_from_labels() { folds.len() } else { 1 };
         let cache = |fold| Self::new(task, samples, Some(fold), recipe, budget);
         folds.par_iter().take(needed).map(cache).collect()
+    }
+
+    /// Adds rows to every problem. `rows` has one for each label, and may go on with more versions.
+    pub fn add(&mut self, labels: Vec<usize>, rows: Vec<u8>) {
+        self.added.extend((!labels.is_empty()).then_some((labels, rows)));
     }
 
     fn row_of<'b>(&self, rows: &'b [u8], index: usize) -> &'b [u8] {
@@ -157,13 +165,22 @@ impl<'a> FeatureCache<'a> {
                 rows.extend(places.iter().map(|place| self.row_of(&self.jittered, first + place)));
             }
             rows.extend((0..junk).map(|at| self.row_of(&self.junk, version * junk_each + at)));
+            if (version + 1).is_multiple_of(side_by_side) {
+                for (labels, added) in &self.added {
+                    let versions = added.chunks(labels.len() * self.section.features());
+                    let own = versions.cycle().nth(version / side_by_side).expect("some rows");
+                    rows.extend(own.chunks(self.section.features()));
+                }
+            }
         }
         let mut labels = self.labels(places);
         let class_weights =
             if self.balance { ClassWeights::balancing(&labels) } else { ClassWeights::default() };
         labels.resize(places.len() + junk, classes);
         let outputs = classes + usize::from(junk > 0);
-        let mut problem = Problem::new(rows, labels.repeat(side_by_side), outputs);
+        let mut labels = labels.repeat(side_by_side);
+        labels.extend(self.added.iter().flat_map(|(labels, _)| labels));
+        let mut problem = Problem::new(rows, labels, outputs);
         problem.class_weights = class_weights;
         problem
     }

@@ -52,8 +52,12 @@ impl Task<'_> {
                 self.folds(self.samples, for_threshold.max(CALIBRATION_SAMPLES / 3), most_folds)
             }
         };
-        let cache =
+        if recipe.plan.learns_from_labels() {
+            (self.progress)(Progress::Stage("training the filters"));
+        }
+        let mut cache =
             FeatureCache::new(self, self.samples, set_aside.as_ref(), recipe, CacheBudget::FINAL)?;
+        self.mine(&mut cache, recipe)?;
         let problem = cache.problem(set_aside.as_ref().map_or(&everything, |fold| &fold.0));
         let parameters = recipe.parameters(&problem, self.settings);
         let observe = |iteration: &Iteration| {
@@ -101,12 +105,20 @@ impl Task<'_> {
             Solver::Paper => float.classifier.clone(),
         };
         let classifier = IntegerClassifier::new(&classifier, &projection.gains, &hidden)?;
-        let novelty = self.fit_novelty(form, &cache, (&validation, &levels), classifier.scale)?;
+        let novelty = self.fit_novelty(
+            form,
+            &cache,
+            (&validation, &levels),
+            (&float, recipe.jitter),
+            classifier.scale,
+        )?;
+        let near_misses =
+            self.near_misses(&*cache.section, &float, (validation.len() / 3).min(100));
         let mut file = self.packaging.write(&Contents {
             section: &*cache.section,
             projection: &projection,
             classifier: &classifier,
-            calibration: Calibration::fit(&validation),
+            calibration: Calibration::fit(&[&validation[..], &near_misses].concat()),
             novelty: &novelty.field,
         });
         if self.settings.adaptable {

@@ -7,6 +7,7 @@ mod fit;
 mod float;
 pub(crate) mod holdout;
 mod junk;
+mod mining;
 mod normal;
 mod novelty;
 mod packaging;
@@ -17,5 +18,6 @@ mod search;
 mod task;
 #[cfg(test)]
 mod tests;
+pub(crate) mod threshold;
 pub(crate) mod trainer;
 mod warnings;

@@ -8,6 +8,8 @@ use crate::solver::solution::Iteration;
 pub enum Progress<'a> {
     /// The search has judged a candidate.
     Tried(&'a Trial),
+    /// A long step of training begins.
+    Stage(&'static str),
     /// The solver has finished an iteration on the final model.
     #[non_exhaustive]
     Solved {

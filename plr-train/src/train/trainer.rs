@@ -13,12 +13,14 @@ use super::progress::{Progress, Trial};
 use super::recipe::Recipe;
 use super::search;
 use super::task::Task;
+use super::threshold::{self, OperatingPoint};
 use crate::base::error::Error;
 use crate::base::settings::Settings;
 use crate::data::set::dataset::Dataset;
 use crate::data::split::leaks::near_leaks;
 use crate::front_end;
 use crate::front_end::traits::SharedPlan;
+use crate::model::detection::Detection;
 use crate::model::evaluation::Evaluation;
 use crate::model::file::Model;
 use crate::solver::solution::{Iteration, Solution};
@@ -67,6 +69,10 @@ pub struct Trained<'a> {
     /// The candidates that the search judged.
     #[doc(hidden)]
     pub trials: Vec<Trial>,
+    /// How the detector's threshold was chosen, if it was.
+    pub(crate) operating_point: Option<OperatingPoint>,
+    /// The events in the test set, for a model of events.
+    pub(crate) detection: Option<Detection>,
     /// What the user should know.
     pub warnings: Vec<String>,
     /// The novelty of the samples that set its threshold, each from a model that had not seen it.
@@ -176,9 +182,10 @@ impl<'a> Trainer<'a> {
     ) -> Result<Trained<'a>, Error> {
         let Self { data, settings, .. } = *self;
         super::background::check(data, settings)?;
-        let Holdout { training: samples, test, mut warnings } =
+        let Holdout { training: mut samples, test, mut warnings } =
             Holdout::of(data, self.test, settings)?;
         warnings.extend(self.test.and_then(|test| near_leaks(data, test)));
+        let reserved = threshold::reserve(data, &mut samples, settings);
         let synthetic =
             settings.unknown && plan.allows_synthetic_junk(data, &samples, &mut warnings);
         let junk = Junk { synthetic, examples: self.junk };
@@ -189,7 +196,12 @@ impl<'a> Trainer<'a> {
         let fitted = task.fit(&recipe)?;
 
         let model = Model::from_bytes(fitted.file.clone())?;
+        let (model, operating_point) = task.choose_threshold(model, &*fitted.section, &reserved)?;
+        warnings.extend(operating_point.as_ref().and_then(|point| point.warning(settings)));
         let test = test.map(|test| measure(&model, &fitted, test)).transpose()?;
+        let has_events = operating_point.is_some();
+        let detection = test.as_ref().map(|test| model.detection(&test.data, has_events));
+        let detection = detection.transpose()?.flatten();
         warnings.extend(task.warnings(&recipe, &fitted, &model)?);
         warnings.extend(test.iter().flat_map(|test| test.evaluation.warnings()));
         let mut flags = recipe.flags();
@@ -215,6 +227,8 @@ impl<'a> Trainer<'a> {
             history,
             singular_values,
             trials,
+            operating_point,
+            detection,
             warnings,
             validation_novelty: fitted.novelty.held_out,
         })
@@ -224,9 +238,15 @@ impl<'a> Trainer<'a> {
 fn measure<'a>(model: &Model, fitted: &Fitted, test: TestSet<'a>) -> Result<Test<'a>, Error> {
     let TestSet { data, split, description, independent } = test;
     let evaluation = Evaluation::worth(independent, model.labels(), &data, model.predict(&data)?);
+    let background = model.background();
+    let evaluation = evaluation.with_background(&background);
     let features = fitted.section.extract_all(&data, &(0..data.len()).collect::<Vec<_>>());
     let rows: Vec<&[u8]> = features.chunks(fitted.section.features()).collect();
-    let outcomes = fitted.float.outcomes(&rows, evaluation.truths(), model.labels().len());
+    let mut outcomes = fitted.float.outcomes(&rows, evaluation.truths(), model.labels().len());
+    for (outcome, answer) in outcomes.iter_mut().zip(evaluation.answers()) {
+        let is_background = background.contains(&evaluation.labels()[outcome.label]);
+        outcome.is_right |= is_background && answer.verdict == plr_infer::Verdict::Unknown;
+    }
     Ok(Test {
         data,
         evaluation,

@@ -9,6 +9,7 @@ mod golden;
 mod golden_v2;
 mod interface;
 mod kernels;
+mod keywords;
 mod learning;
 mod loading;
 mod motion;

@@ -101,6 +101,30 @@ impl Sound<'_> {
         filters.pool::<{ parts::ALL }>(&mut |feature| sink.give(feature));
         Ok(())
     }
+
+    /// Gives the `features` of each window of a longer spectrogram, as a stream makes them.
+    pub fn stream_bands(
+        &self,
+        bands: &[u8],
+        work: &mut [u32],
+        features: &mut [u8],
+        give: &mut dyn FnMut(&[u8]),
+    ) -> Result<(), InputError> {
+        let mut work = Workspace::new(work, self.filters.words())?;
+        let mut filters = FilterRun::start(&self.filters, &mut work, false);
+        let mut missing = self.analysis.frames(self.inputs());
+        for frame in bands.chunks_exact(self.analysis.bands().max(1)) {
+            filters.push::<{ parts::ALL }>(frame);
+            missing -= 1;
+            if missing == 0 {
+                let mut sink = Stretcher { features, stretch: &[] };
+                filters.pool::<{ parts::ALL }>(&mut |feature| sink.give(feature));
+                give(features);
+                missing = self.timing.step as usize / self.analysis.stride();
+            }
+        }
+        Ok(())
+    }
 }
 
 /// 32,768 times `value`, rounded and saturated. Taking it apart links no floating-point code.

@@ -41,6 +41,14 @@ pub struct TrainFlags {
     #[arg(long, value_name = "LABEL")]
     background: Vec<String>,
 
+    /// A class that fires as an event, although its name is a usual one for background. May be repeated
+    #[arg(long, value_name = "LABEL")]
+    foreground: Vec<String>,
+
+    /// Chooses the threshold of events for this many false alarms an hour [default: 1]
+    #[arg(long, value_name = "N")]
+    false_alarms: Option<f64>,
+
     /// The same data and seed give the same file
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -68,6 +76,8 @@ impl TrainFlags {
         settings.holdout = self.holdout.unwrap_or(settings.holdout);
         settings.train_per_class = self.train_per_class;
         settings.background.clone_from(&self.background);
+        settings.foreground.clone_from(&self.foreground);
+        settings.false_alarms = self.false_alarms;
         settings.seed = self.seed;
         settings.threads = self.threads;
         self.classifier.apply(&mut settings);

@@ -45,6 +45,7 @@ impl TrainingBar {
                 );
                 self.bar.suspend(|| tell(&line));
             }
+            Progress::Stage(stage) => self.bar.suspend(|| tell(stage)),
             Progress::Solved { iteration, of, .. } => {
                 let done = self.iterations.fetch_add(1, Ordering::Relaxed);
                 let last = of - 1;

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::base::data_error::DataError;
-use crate::data::set::background::is_usual_background;
+use crate::data::set::background::is_always_background;
 
 /// The length of a window or a step. It parses from `128`, `2s` or `250ms`.
 ///
@@ -80,7 +80,7 @@ impl Timing {
     /// Whether nothing happens in recordings with this label, or there is no label.
     pub fn is_background(&self, label: &str) -> bool {
         label.is_empty()
-            || is_usual_background(label)
+            || is_always_background(label)
             || self.background.iter().any(|it| it == label)
     }
 }

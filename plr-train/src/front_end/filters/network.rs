@@ -58,6 +58,8 @@ pub(super) struct Shard {
     labels: Vec<usize>,
     pub passes: Vec<LayerPass>,
     pub dictionary_gradient: Mat<f32>,
+    /// How far each score of each clip lay above its target.
+    pub errors: Mat<f32>,
 }
 
 impl Shard {
@@ -70,6 +72,7 @@ impl Shard {
             feature_gradients: vec![0.0; clips * features],
             labels: vec![0; clips],
             passes: network.layers.iter().map(|layer| LayerPass::new(layer.stage, clips)).collect(),
+            errors: Mat::new(),
             dictionary_gradient: Mat::zeros(network.dictionary.nrows(), network.dictionary.ncols()),
         }
     }
@@ -168,6 +171,7 @@ impl Shard {
         let gradients = faer::MatMut::from_column_major_slice_mut(gradients, units, clips);
         let by_unit = dictionary.subcols(0, units).transpose();
         multiply(gradients, Accum::Replace, by_unit, errors.as_ref(), factor);
-        errors.squared_norm_l2() / clips as f32
+        self.errors = errors;
+        self.errors.squared_norm_l2() / clips as f32
     }
 }

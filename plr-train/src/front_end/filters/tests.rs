@@ -30,6 +30,7 @@ fn draw(class: usize, rng: &mut ChaCha8Rng, out: &mut [u8]) {
 fn training_set() -> TrainingSet<'static> {
     TrainingSet {
         labels: &LABELS,
+        is_negative: &[],
         classes: 3,
         beside: 0,
         hidden: 8,

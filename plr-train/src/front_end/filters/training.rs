@@ -1,8 +1,8 @@
 //! Mini-batch Adam on fresh clips, through the rounding of the weights.
 
 use faer::Mat;
-use rand::SeedableRng;
 use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
@@ -28,6 +28,12 @@ const UNROUNDED_PART: usize = 5;
 const STRETCHES: usize = 10;
 /// The last steps move no weight: they measure what is folded into the words.
 const MEASURING_STEPS: usize = 24;
+/// A negative on which an event's class scores this much is shown so many times again, in at most
+/// this part of a batch.
+const HARD: f32 = 0.25;
+const REPEATS: usize = 2;
+const REPEATED_PART: usize = 4;
+const MOST_HARD: usize = 1024;
 
 /// Writes a fresh version of the sample at a place: its frames, and then the features beside them.
 pub(crate) type Draw<'a> = dyn Fn(usize, &mut ChaCha8Rng, &mut [u8]) + Sync + 'a;
@@ -37,6 +43,8 @@ pub(crate) struct TrainingSet<'a> {
     /// The class of each sample. A sample that is listed twice is drawn twice as often.
     pub labels: &'a [usize],
     pub classes: usize,
+    /// A flag for each class whose samples are shown again if another class scores on them, or none.
+    pub is_negative: &'a [bool],
     /// The other features of the model. Seeing them, the filters learn what they lack.
     pub beside: usize,
     /// The units of the classifier that is thrown away.
@@ -105,6 +113,8 @@ struct Run<'a> {
     rng: ChaCha8Rng,
     /// The samples that are still to come in this pass.
     waiting: Vec<usize>,
+    /// Negatives that were hard, once for each time that they are still to be shown again.
+    hard: Vec<usize>,
     batches: u64,
 }
 
@@ -128,6 +138,7 @@ impl<'a> Run<'a> {
             network,
             rng,
             waiting: Vec::new(),
+            hard: Vec::new(),
             batches: 0,
         }
     }
@@ -164,7 +175,12 @@ impl<'a> Run<'a> {
             }
             self.waiting.pop().expect("some samples")
         };
-        let batch: Vec<usize> = (0..SHARDS * SHARD).map(|_| next()).collect();
+        let mut batch: Vec<usize> = (0..SHARDS * SHARD).map(|_| next()).collect();
+        let repeats = (self.hard.len() / 8).min(batch.len() / REPEATED_PART);
+        for place in 0..repeats {
+            let chosen = self.rng.random_range(0..self.hard.len());
+            batch[place * REPEATED_PART] = self.hard.swap_remove(chosen);
+        }
         self.batches += 1;
         let first_stream = self.batches * SHARDS as u64;
         let first = network.layers[0].stage;
@@ -179,7 +195,24 @@ impl<'a> Run<'a> {
             }
             shard.find_gradients(network)
         });
-        losses.collect::<Vec<f32>>().iter().sum::<f32>() / SHARDS as f32
+        let loss = losses.collect::<Vec<f32>>().iter().sum::<f32>() / SHARDS as f32;
+        let is_fresh = |place: &usize| {
+            !place.is_multiple_of(REPEATED_PART) || place / REPEATED_PART >= repeats
+        };
+        (0..batch.len()).filter(is_fresh).for_each(|place| self.keep_if_hard(batch[place], place));
+        loss
+    }
+
+    /// `sample` lay at `place` in the last batch.
+    fn keep_if_hard(&mut self, sample: usize, place: usize) {
+        let TrainingSet { labels, is_negative, .. } = *self.training_set;
+        if is_negative.get(labels[sample]) != Some(&true) || self.hard.len() >= MOST_HARD {
+            return;
+        }
+        let errors = self.shards[place / SHARD].errors.col_as_slice(place % SHARD);
+        if errors.iter().zip(is_negative).any(|(&error, &negative)| !negative && error > HARD) {
+            self.hard.extend(std::iter::repeat_n(sample, REPEATS));
+        }
     }
 
     fn descend(&mut self, update: Update) {

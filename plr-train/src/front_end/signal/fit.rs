@@ -137,6 +137,7 @@ impl Fitter<'_> {
         let visits = wanted.clamp(PRODUCTS.0 / products, PRODUCTS.1 / products).min(10.0 * wanted);
         let training_set = TrainingSet {
             labels: self.source.labels,
+            is_negative: &[],
             classes: self.source.classes,
             beside: section.as_ref().map_or(0, Section::features),
             hidden: HEAD_UNITS,

@@ -6,10 +6,14 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::jitter::Jitter;
-use super::section::{AugmentationData, SoundSection};
+use super::augmentation::AugmentationData;
+use super::jitter::{HISS_WINDOWS, Jitter};
+use super::negatives::Negatives;
+use super::section::SoundSection;
 use super::spectrogram::Spectrogram;
 use super::spectrograms::{Spectrograms, spectrogram};
+use super::speech::are_words;
+use super::voice::Voice;
 use crate::base::error::Error;
 use crate::base::thinning::thinned;
 use crate::data::set::dataset::Dataset;
@@ -20,15 +24,39 @@ use crate::front_end::traits::Fitting;
 /// One in so many of the clips that a model trains on is junk.
 pub(super) const CLIPS_TO_JUNK: usize = 8;
 const MOST_BACKGROUNDS: usize = 1000;
+const MOST_WORDS: usize = 1000;
 /// Larger filters and longer windows than those with this many products see fewer clips.
 const USUAL_PRODUCTS: f64 = 450_000.0;
 const MOST_VISITS: f64 = 600_000.0;
+/// The further visits that keywords need, to be told from all other speech.
+const SPEECH_VISITS: f64 = 100_000.0;
+/// The share of spoken clips that get a room's echo.
+const ECHOING: f64 = 0.25;
 
-/// `is_background` has a flag for each class.
+/// What the classes are.
+#[derive(Clone, Debug)]
+pub(super) struct Classes {
+    /// A flag for each.
+    pub is_background: Vec<bool>,
+    /// Whether keywords may be trained against made-up speech.
+    pub allows_negatives: bool,
+}
+
+/// One entry of the filters' training set.
+#[derive(Clone, Copy)]
+enum Entry {
+    /// The clip at this place.
+    Clip(usize),
+    /// Noise, or an end of a clip.
+    Junk,
+    /// Speech that is no keyword. An entry always says the same, in another voice each time.
+    Negative,
+}
+
 pub(super) fn fit(
     spectrograms: &Arc<Spectrograms>,
     design: &Design,
-    is_background: &[bool],
+    classes: &Classes,
     data: &Dataset,
     training: &[usize],
     how: &Fitting,
@@ -38,62 +66,119 @@ pub(super) fn fit(
         .map(|&index| spectrograms.of(spectrograms.windows.get(index).values()))
         .collect();
     let class = |place: usize| data.labels()[training[place]];
-    let backgrounds: Vec<usize> =
-        (0..clips.len()).filter(|&at| is_background[class(at)] && clips[at].is_lasting()).collect();
-    let backgrounds = thinned(&backgrounds, MOST_BACKGROUNDS).into_iter();
-    let jitter = Jitter {
+    let (backgrounds, events): (Vec<usize>, Vec<usize>) =
+        (0..clips.len()).partition(|&at| classes.is_background[class(at)]);
+    let copies = |places: &[usize], most: usize| {
+        thinned(places, most).into_iter().map(|at| Spectrogram::clone(&clips[at])).collect()
+    };
+    let lasting = Vec::from_iter(backgrounds.iter().copied().filter(|&at| clips[at].is_lasting()));
+    let mut jitter = Jitter {
         frames: design.frames,
         bands: design.channels,
-        backgrounds: backgrounds.map(|at| Spectrogram::clone(&clips[at])).collect(),
+        backgrounds: copies(&lasting, MOST_BACKGROUNDS),
         hiss: hiss(spectrograms),
+        echo: 0.0,
     };
 
-    let junk = is_background.len();
-    let places = evened(clips.len(), junk, class);
-    let mut labels: Vec<usize> = places.iter().map(|&place| class(place)).collect();
-    labels.resize(places.len() + places.len().div_ceil(CLIPS_TO_JUNK), junk);
+    let junk = classes.is_background.len();
+    let mut by_class: Vec<Vec<&Spectrogram>> = vec![Vec::new(); junk];
+    events.iter().for_each(|&at| by_class[class(at)].push(&clips[at]));
+    by_class.retain(|clips| !clips.is_empty());
+    let voice = Voice::new(&spectrograms.layout);
+    let is_speech = classes.allows_negatives && how.jitter > 0.0 && are_words(&voice, &by_class);
+    if is_speech {
+        jitter.echo = ECHOING;
+    }
+    let negatives = is_speech.then(|| Negatives {
+        voice,
+        words: copies(&events, MOST_WORDS),
+        frames: design.frames,
+    });
+    let fitted = AugmentationData { spectrograms: Arc::clone(spectrograms), jitter, negatives };
+
+    let effort = f64::from(how.effort);
+    let share = effort * (USUAL_PRODUCTS / design.products() as f64).min(1.0);
+    let places = evened(&Vec::from_iter(0..clips.len()), junk, class);
+    let (entries, visits) = if is_speech {
+        let usual = visits(events.len() + backgrounds.len() / 8);
+        let visits = (share * (1.3 * usual + effort * SPEECH_VISITS)) as usize;
+        let parts = [&events, &backgrounds].map(|places| evened(places, junk, class));
+        (keyword_entries(visits.max(clips.len()), by_class.len(), parts), visits)
+    } else {
+        let mut entries: Vec<Entry> = places.iter().copied().map(Entry::Clip).collect();
+        entries.resize(places.len() + places.len().div_ceil(CLIPS_TO_JUNK), Entry::Junk);
+        (entries, (share * visits(clips.len())) as usize)
+    };
+    let label = |entry: &Entry| if let Entry::Clip(place) = *entry { class(place) } else { junk };
     let draw = |at: usize, rng: &mut ChaCha8Rng, out: &mut [u8]| {
-        out.copy_from_slice(&match places.get(at) {
-            Some(&place) => jitter.vary(&clips[place], how.jitter, rng),
-            None => jitter.junk(&clips[places[rng.random_range(0..places.len())]], rng),
+        out.copy_from_slice(&match entries[at] {
+            Entry::Clip(place) => fitted.vary(&clips[place], how.jitter, rng),
+            Entry::Junk => {
+                fitted.jitter.junk(&clips[places[rng.random_range(0..places.len())]], rng)
+            }
+            Entry::Negative => {
+                let mut own = ChaCha8Rng::seed_from_u64(how.seed);
+                own.set_stream(1 << 40 | at as u64);
+                let negatives = fitted.negatives.as_ref().expect("the classes are words");
+                fitted.jitter.vary(&negatives.clip(&mut own), 1.0, rng)
+            }
         });
     };
+    let is_negative = [&classes.is_background[..], &[true]].concat();
     let training_set = TrainingSet {
-        labels: &labels,
+        labels: &Vec::from_iter(entries.iter().map(label)),
         classes: junk + 1,
+        is_negative: if is_speech { &is_negative } else { &[] },
         beside: 0,
         hidden: (2 * junk).clamp(64, 256),
-        visits: (f64::from(how.effort) * visits(design, clips.len())) as usize,
+        visits,
         seed: how.seed,
         draw: &draw,
     };
     let section = spectrograms.layout.section(&design.bytes(&train(design, &training_set)?));
-    Ok(SoundSection::new(
-        section,
-        Some(AugmentationData { spectrograms: Arc::clone(spectrograms), jitter }),
-    ))
+    Ok(SoundSection::new(section, Some(fitted)))
 }
 
 /// A large set needs fewer versions of each clip.
-fn visits(design: &Design, clips: usize) -> f64 {
-    let wanted = (2000.0 * (clips as f64).powf(0.63)).min(MOST_VISITS);
-    wanted * (USUAL_PRODUCTS / design.products() as f64).min(1.0)
+fn visits(clips: usize) -> f64 {
+    (2000.0 * (clips as f64).powf(0.63)).min(MOST_VISITS)
 }
 
-/// The places of all clips, with those of small classes repeated. Hours of background would else
+/// `count` entries for so many `keywords`. More keywords, and more background, leave less room for
+/// made-up speech.
+fn keyword_entries(
+    count: usize,
+    keywords: usize,
+    [words, backgrounds]: [Vec<usize>; 2],
+) -> Vec<Entry> {
+    let of_words = (0.36 + 0.04 * keywords as f64).min(0.68);
+    let length = backgrounds.len() as f64;
+    let of_background = (0.5 * length / (length + 3000.0)).clamp(0.12, 0.25);
+    let part = |share: f64| (share * count as f64).ceil() as usize;
+    let mut entries = Vec::new();
+    for (places, share) in [(words, of_words), (backgrounds, of_background)] {
+        let some = thinned(&places, part(share));
+        entries.extend(some.into_iter().cycle().take(part(share)).map(Entry::Clip));
+    }
+    entries.resize(entries.len() + part(0.07), Entry::Junk);
+    entries.resize(count.max(entries.len()), Entry::Negative);
+    entries
+}
+
+/// These places of clips, with those of small classes repeated. Hours of background would else
 /// leave the filters little time for anything else.
-fn evened(clips: usize, classes: usize, class: impl Fn(usize) -> usize) -> Vec<usize> {
+fn evened(places: &[usize], classes: usize, class: impl Fn(usize) -> usize) -> Vec<usize> {
     let mut sizes = vec![0_usize; classes];
-    (0..clips).for_each(|place| sizes[class(place)] += 1);
+    places.iter().for_each(|&place| sizes[class(place)] += 1);
     let largest = sizes.iter().copied().max().unwrap_or(0);
-    let repeated = |place| std::iter::repeat_n(place, (largest / sizes[class(place)]).isqrt());
-    (0..clips).flat_map(repeated).collect()
+    let repeated = |&place| std::iter::repeat_n(place, (largest / sizes[class(place)]).isqrt());
+    places.iter().flat_map(repeated).collect()
 }
 
 /// The bands of several windows of white noise, relative to their peak.
 fn hiss(spectrograms: &Spectrograms) -> Vec<f32> {
     let mut rng = ChaCha8Rng::seed_from_u64(0);
-    let length = 8 * spectrograms.windows.window();
+    let length = HISS_WINDOWS * spectrograms.windows.window();
     let noise: Vec<i16> = (0..length).map(|_| rng.random_range(-1000..1000)).collect();
     let bands = spectrogram(&spectrograms.layout.analysis(), &noise);
     bands.bytes.iter().map(|&byte| f32::from(byte) - bands.peak).collect()

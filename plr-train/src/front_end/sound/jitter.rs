@@ -17,6 +17,8 @@ const ALL_BANDS: f32 = 16.0 * DECIBEL;
 const GAINS: std::ops::Range<f32> = -24.0..12.0;
 /// The frames that stay free between an event and the window's ends.
 const MARGIN: f32 = 4.0;
+/// The length of a [`Jitter`]'s white noise.
+pub(super) const HISS_WINDOWS: usize = 8;
 
 /// Makes versions of clips, each `frames` long.
 pub(super) struct Jitter {
@@ -26,6 +28,8 @@ pub(super) struct Jitter {
     pub backgrounds: Vec<Spectrogram>,
     /// The bands of white noise, around 0 for the loudness of all together.
     pub hiss: Vec<f32>,
+    /// The share of versions that get an echo.
+    pub echo: f64,
 }
 
 fn around(rng: &mut ChaCha8Rng, reach: f32) -> f32 {
@@ -103,6 +107,9 @@ impl Jitter {
                 *out = level + gain + colour;
             }
         }
+        if self.echo > 0.0 && rng.random_bool(self.echo) {
+            self.add_echo(&mut levels, rng);
+        }
         if rng.random_bool(0.6) {
             let below = rng.random_range(15.0..55.0) * DECIBEL;
             self.add_noise(&mut levels, clip.peak + gain - below, rng);
@@ -127,6 +134,18 @@ impl Jitter {
         (0..self.bands).map(gain).collect()
     }
 
+    /// A room in which sound dies away by 60 dB in 0.15 to 0.8 seconds.
+    fn add_echo(&self, levels: &mut [f32], rng: &mut ChaCha8Rng) {
+        let [decay, below] = [1.2..6.0, 5.0..18.0].map(|range| rng.random_range(range) * DECIBEL);
+        let mut tail = vec![0.0; self.bands];
+        for frame in levels.chunks_mut(self.bands) {
+            let direct = frame.to_vec();
+            mix(frame, tail.iter().copied());
+            tail.iter_mut().for_each(|level| *level -= decay);
+            mix(&mut tail, direct.into_iter().map(|level| level - below));
+        }
+    }
+
     fn hiss_from(&self, rng: &mut ChaCha8Rng) -> impl Iterator<Item = f32> {
         let first = rng.random_range(0..=self.hiss.len() / self.bands - self.frames);
         self.hiss[first * self.bands..].iter().copied()
@@ -149,6 +168,6 @@ impl Jitter {
     }
 }
 
-fn to_bytes(levels: &[f32]) -> Vec<u8> {
+pub(super) fn to_bytes(levels: &[f32]) -> Vec<u8> {
     levels.iter().map(|&level| (level + 0.5) as u8).collect()
 }

@@ -7,7 +7,7 @@ use crate::base::error::Error;
 use crate::data::set::windows::Cut;
 use crate::front_end::filters::design::{Design, LayerShape, Pooling};
 
-const BANDS: usize = 20;
+pub(super) const BANDS: usize = 20;
 /// The rate is halved until it is at most this.
 const HIGHEST_RATE: f64 = 16_000.0;
 /// The bands lie between these frequencies, as far as the rate reaches.
@@ -46,6 +46,25 @@ impl SoundLayout {
 
     pub fn analysis(&self) -> Analysis<'_> {
         Analysis { halvings: self.halvings, hop: self.hop, edges: &self.edges }
+    }
+
+    fn lowered_rate(&self) -> f64 {
+        f64::from(self.timing.rate) / f64::from(1 << self.halvings)
+    }
+
+    /// Where each band's peak lies among those of the highest rate, counted in bands.
+    pub fn places_among_usual_bands(&self) -> [f32; BANDS] {
+        let usual = &edges(HIGHEST_RATE)[1..=BANDS];
+        std::array::from_fn(|band| {
+            let bin = f32::from(self.edges[band + 1]) * (self.lowered_rate() / HIGHEST_RATE) as f32;
+            let below = usual[1..BANDS - 1].partition_point(|&peak| f32::from(peak) <= bin);
+            let [low, high] = [usual[below], usual[below + 1]].map(f32::from);
+            below as f32 + ((bin - low) / (high - low)).clamp(0.0, 1.0)
+        })
+    }
+
+    pub fn usual_frames_in_a_hop(&self) -> f32 {
+        (f64::from(self.hop) / self.lowered_rate() / HOP_SECONDS) as f32
     }
 
     /// Filters with these units in the first and the last layer, and their mean between. They are

@@ -1,14 +1,19 @@
 //! The front end `sound`: learned filters on the logarithms of a window's mel bands.
 
+mod augmentation;
 pub(super) mod band_levels;
 mod drawing;
 mod fit;
 mod jitter;
 mod layout;
+mod negatives;
 mod plan;
 mod section;
 mod spectrogram;
 mod spectrograms;
+mod speech;
+mod streams;
+mod voice;
 
 use plr_infer::format::{Fields, tag};
 

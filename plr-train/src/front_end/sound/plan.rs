@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::fit::{CLIPS_TO_JUNK, fit};
+use super::fit::{CLIPS_TO_JUNK, Classes, fit};
 use super::layout::SoundLayout;
 use super::section::SoundSection;
 use super::spectrograms::Spectrograms;
@@ -37,8 +37,7 @@ const MANY_CLIPS: usize = 1000;
 pub(super) struct SoundPlan {
     spectrograms: Arc<Spectrograms>,
     units: [usize; 2],
-    /// A flag for each class.
-    is_background: Vec<bool>,
+    classes: Classes,
 }
 
 impl PartialEq for SoundPlan {
@@ -61,11 +60,11 @@ impl SoundPlan {
                 .ok_or(Error::setting("--features", "can only be filters:AxB for sound"))?,
         };
         let spectrograms = Arc::new(Spectrograms::new(SoundLayout::new(windows.cut())?, windows));
-        Ok(Self {
-            spectrograms,
-            units,
-            is_background: data.background_classes(&settings.background),
-        })
+        let classes = Classes {
+            is_background: data.background_classes(&settings.background, &settings.foreground),
+            allows_negatives: settings.unknown,
+        };
+        Ok(Self { spectrograms, units, classes })
     }
 
     fn blank(&self) -> SoundSection {
@@ -108,7 +107,7 @@ impl Plan for SoundPlan {
         how: &Fitting,
     ) -> Result<Box<dyn Section>, Error> {
         let design = self.spectrograms.layout.design(self.units);
-        Ok(Box::new(fit(&self.spectrograms, &design, &self.is_background, data, training, how)?))
+        Ok(Box::new(fit(&self.spectrograms, &design, &self.classes, data, training, how)?))
     }
 
     fn learns_from_labels(&self) -> bool {

@@ -1,16 +1,14 @@
 //! A sound's front end, as a model file holds it.
 
-use std::sync::Arc;
-
 use maud::Markup;
 use plr_infer::InputError;
 use plr_infer::format::sound::SoundFields;
 use plr_infer::format::{Fields, FrontEnd, Readings};
 use rand_chacha::ChaCha8Rng;
 
+use super::augmentation::AugmentationData;
 use super::drawing;
-use super::jitter::Jitter;
-use super::spectrograms::Spectrograms;
+use super::streams::SoundStreamer;
 use crate::base::cores::Core;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::expected::Expected;
@@ -18,17 +16,11 @@ use crate::data::set::schema::Schema;
 use crate::data::set::windows::Cut;
 use crate::front_end::filters::design::Design;
 use crate::front_end::sample::Sample;
-use crate::front_end::traits::{Augmenter, CostTerms, Description, Extractor, Section};
+use crate::front_end::traits::{Augmenter, CostTerms, Description, Extractor, Section, Streamer};
 
 pub(super) struct SoundSection {
     bytes: Vec<u8>,
     augmentation: Option<AugmentationData>,
-}
-
-/// What only a section that was just fitted knows.
-pub(super) struct AugmentationData {
-    pub spectrograms: Arc<Spectrograms>,
-    pub jitter: Jitter,
 }
 
 impl SoundSection {
@@ -122,6 +114,10 @@ impl Section for SoundSection {
         self.augmentation.is_some().then(|| Box::new(self.tools()) as _)
     }
 
+    fn streamer(&self) -> Option<Box<dyn Streamer + '_>> {
+        Some(Box::new(SoundStreamer::new(self.input(), self.augmentation.as_ref()?)))
+    }
+
     fn draw_features(&self, data: &Dataset, shown: &[usize]) -> Option<Markup> {
         drawing::classes(&self.own_fields(), data, shown)
     }
@@ -175,14 +171,14 @@ impl Extractor for Tools<'_> {
 
 impl Augmenter for Tools<'_> {
     fn jitter(&mut self, sample: Sample<'_>, strength: f32, rng: &mut ChaCha8Rng, out: &mut [u8]) {
-        let AugmentationData { spectrograms, jitter } = self.fitted();
-        let clip = spectrograms.of(samples_of(sample).expect("a window of sound"));
-        self.filter(&jitter.vary(&clip, strength, rng), out);
+        let fitted = self.fitted();
+        let clip = fitted.spectrograms.of(samples_of(sample).expect("a window of sound"));
+        self.filter(&fitted.vary(&clip, strength, rng), out);
     }
 
     fn junk(&mut self, like: Sample<'_>, rng: &mut ChaCha8Rng, out: &mut [u8]) {
-        let AugmentationData { spectrograms, jitter } = self.fitted();
-        let clip = spectrograms.of(samples_of(like).expect("a window of sound"));
-        self.filter(&jitter.junk(&clip, rng), out);
+        let fitted = self.fitted();
+        let clip = fitted.spectrograms.of(samples_of(like).expect("a window of sound"));
+        self.filter(&fitted.junk(&clip, rng), out);
     }
 }

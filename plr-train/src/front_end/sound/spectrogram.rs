@@ -23,6 +23,14 @@ pub(super) fn mix(first: &mut [f32], second: impl Iterator<Item = f32>) {
     }
 }
 
+/// The byte of each frame's bands together.
+fn frame_levels(bytes: &[u8], bands: usize) -> Vec<f32> {
+    static POWERS: LazyLock<[f32; 256]> =
+        LazyLock::new(|| std::array::from_fn(|byte| (byte as f32 / DOUBLING).exp2()));
+    let power = |frame: &[u8]| frame.iter().map(|&byte| POWERS[usize::from(byte)]).sum::<f32>();
+    bytes.chunks(bands).map(|frame| DOUBLING * power(frame).log2()).collect()
+}
+
 /// Frames of bands, oldest first.
 #[derive(Clone, Debug)]
 pub(super) struct Spectrogram {
@@ -36,11 +44,7 @@ pub(super) struct Spectrogram {
 
 impl Spectrogram {
     pub fn new(bytes: Vec<u8>, bands: usize) -> Self {
-        static POWERS: LazyLock<[f32; 256]> =
-            LazyLock::new(|| std::array::from_fn(|byte| (byte as f32 / DOUBLING).exp2()));
-        let power = |frame: &[u8]| frame.iter().map(|&byte| POWERS[usize::from(byte)]).sum::<f32>();
-        let levels: Vec<f32> =
-            bytes.chunks(bands).map(|frame| DOUBLING * power(frame).log2()).collect();
+        let levels = frame_levels(&bytes, bands);
         let peak = levels.iter().copied().fold(0.0, f32::max);
         let mut sorted = levels.clone();
         sorted.sort_by(f32::total_cmp);
@@ -51,6 +55,12 @@ impl Spectrogram {
         let start = levels.iter().position(stands_out).unwrap_or(0);
         let end = levels.iter().rposition(stands_out).map_or(start, |last| last + 1);
         Self { bands, bytes, event: start..end, peak }
+    }
+
+    /// The frames of the event that are not faint.
+    pub fn loud_frames(&self) -> impl Iterator<Item = usize> {
+        let levels = frame_levels(&self.bytes, self.bands);
+        self.event.clone().filter(move |&at| levels[at] >= self.peak - FAINT)
     }
 
     /// Whether it fills the window, as a hum does and a word does not.

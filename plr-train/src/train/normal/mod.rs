@@ -117,6 +117,8 @@ pub(super) fn train<'a>(
         history: Vec::new(),
         singular_values: Vec::new(),
         trials: Vec::new(),
+        operating_point: None,
+        detection: None,
         warnings: warning.into_iter().collect(),
         validation_novelty: threshold.novelties,
     })

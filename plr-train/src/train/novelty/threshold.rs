@@ -86,6 +86,21 @@ impl Threshold {
         head.bias = least.max(sorted[rank.min(samples.len()) - 1] + 1);
         Ok(Self { head, novelties: strangeness(&head).into_iter().map(squash).collect() })
     }
+
+    /// Raises the threshold above 99% of `wanted`. `samples` are those that it was fitted to.
+    pub fn let_through(&mut self, wanted: &[HeldOut], samples: &[HeldOut]) {
+        let strangeness = |head: &Head, sample: &HeldOut| {
+            head.strangeness(
+                sample.level,
+                (sample.margin as u32 / head.margin_step).min(MARGIN_STEPS),
+            )
+        };
+        if !wanted.is_empty() {
+            let excess = quantile(wanted.iter().map(|it| strangeness(&self.head, it).into()), 0.99);
+            self.head.bias += (excess as i32 + 1).max(0);
+            self.novelties = samples.iter().map(|it| squash(strangeness(&self.head, it))).collect();
+        }
+    }
 }
 
 #[cfg(test)]

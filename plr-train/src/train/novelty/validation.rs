@@ -8,6 +8,7 @@ use crate::base::error::Error;
 use crate::base::settings::NoveltyForm;
 use crate::train::calibration::Outcome;
 use crate::train::feature_cache::FeatureCache;
+use crate::train::float::FloatModel;
 use crate::train::recipe::Recipe;
 use crate::train::task::{Fold, Task};
 
@@ -79,6 +80,7 @@ impl Task<'_> {
         form: Option<NoveltyForm>,
         cache: &FeatureCache<'_>,
         (outcomes, levels): (&[Outcome], &[i32]),
+        (float, jitter): (&FloatModel, f32),
         scale: f64,
     ) -> Result<FittedNovelty, Error> {
         if form.is_none() {
@@ -88,11 +90,21 @@ impl Task<'_> {
             level,
             margin: f64::from(outcome.margin) * scale,
         };
-        let held_out: Vec<HeldOut> = outcomes.iter().zip(levels).map(held_out).collect();
+        let samples: Vec<HeldOut> = outcomes.iter().zip(levels).map(held_out).collect();
         let is_asked_for = self.settings.unknown_rate.is_some() || self.settings.novelty.is_some();
-        match Threshold::fit(&held_out, self.settings.unknown_rate()) {
-            Ok(Threshold { head, novelties }) => {
+        match Threshold::fit(&samples, self.settings.unknown_rate()) {
+            Ok(mut threshold) => {
                 let tables = self.tables(form, cache, &(0..self.samples.len()).collect::<Vec<_>>());
+                // A stream hears keywords off centre and in noise, which the held-out clips are not.
+                let (features, labels) = self.heard_keywords(&*cache.section, jitter);
+                if !labels.is_empty() && self.settings.unknown_rate.is_none() {
+                    let rows: Vec<&[u8]> = features.chunks(cache.section.features()).collect();
+                    let outcomes = float.outcomes(&rows, &labels, self.classes());
+                    let levels = tables.levels(&rows, &labels);
+                    let right = outcomes.iter().zip(&levels).filter(|heard| heard.0.is_right);
+                    threshold.let_through(&Vec::from_iter(right.map(held_out)), &samples);
+                }
+                let Threshold { head, novelties } = threshold;
                 Ok(FittedNovelty { field: tables.field(head), held_out: novelties, warning: None })
             }
             Err(error) if is_asked_for => Err(error),

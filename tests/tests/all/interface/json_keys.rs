@@ -15,7 +15,7 @@ use serialport::{SerialPort, TTYPort};
 use tempfile::TempDir;
 
 use super::snapshot::{self, Items};
-use crate::recordings::events::model_and_recording;
+use crate::recordings::events::{false_alarm_beside, model_and_recording};
 
 const DIGITS: &str = "plr-infer/examples/digits.plr";
 const ROWS: &str = "tests/golden/v1/samples.csv";
@@ -98,7 +98,8 @@ fn eval() {
         "eval",
         [
             ("all-classes", run("eval", &[DIGITS]).args(digits())),
-            ("background", run("eval", &[]).args(&files)),
+            ("background", run("eval", &[]).arg(&files[0]).arg(false_alarm_beside(&files[0]))),
+            ("no-alarm", run("eval", &[]).args(&files)),
             ("some-classes", &mut run("eval", &["tests/golden/v1/pixels-8.plr", ROWS])),
         ],
     );

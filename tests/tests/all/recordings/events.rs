@@ -31,6 +31,14 @@ pub fn model_and_recording() -> (TempDir, [PathBuf; 2]) {
     (scratch.0, paths)
 }
 
+/// Writes a recording of `idle` that holds a gesture beside the `model`, and gives its path.
+pub fn false_alarm_beside(model: &Path) -> PathBuf {
+    let path = model.with_file_name("idle").join("idle.csv");
+    std::fs::create_dir(path.parent().unwrap()).unwrap();
+    std::fs::write(&path, csv(&performance(&["", "shake", ""], 5))).unwrap();
+    path
+}
+
 fn lines(model: &Model, recording: &Path, flags: &[&str]) -> Vec<Value> {
     let path = recording.with_file_name("model.plr");
     model.save(&path).unwrap();
@@ -90,6 +98,96 @@ fn eval_counts_false_alarms_in_background() {
 }
 
 #[test]
+fn eval_leads_with_events_and_gives_no_rate_that_it_cannot_support() {
+    let (folder, [model, idle]) = model_and_recording();
+    let wave = folder.path().join("wave.csv");
+    std::fs::write(&wave, csv(&performance(&["wave"], 5))).unwrap();
+    let eval = |flags: &[&str]| {
+        let mut eval = plr_train("eval");
+        eval.arg(&model).args([&idle, &wave]).args(flags);
+        eval
+    };
+    let facts = json(&mut eval(&[]));
+    assert_eq!((&facts["events"], &facts["events_caught"]), (&1.into(), &1.0.into()));
+    assert_eq!(
+        (&facts["false_alarms"], &facts["false_alarms_per_hour"]),
+        (&0.into(), &Value::Null)
+    );
+    // No event in 2.92 s leaves a mean of up to 3.69 events in that time.
+    assert!((facts["false_alarms_interval"][1].as_f64().unwrap() / 4548.0 - 1.0).abs() < 0.01);
+    let text = succeeds(&mut eval(&[]));
+    assert!(
+        text.starts_with("caught") && text.contains("0 in 3 s of \"idle\", which is too short")
+    );
+}
+
+#[test]
+fn a_threshold_overrules_the_models() {
+    let scratch = Scratch::new();
+    let recording = scratch.write("live.csv", csv(&performance(&["", "wave"], 3)));
+    let times = |threshold| {
+        let events = lines(&GESTURES, &recording, &["--events", "--threshold", threshold]);
+        Vec::from_iter(events.iter().map(|event| event["time"].as_f64().unwrap()))
+    };
+    let (low, high) = (times("10"), times("100"));
+    assert!(low.len() == 1 && high.iter().all(|time| *time > low[0]), "{low:?} {high:?}");
+}
+
+#[test]
+fn the_threshold_is_chosen_on_background_that_was_not_trained_on() {
+    let scratch = Scratch::new();
+    let gestures = write_gestures(&scratch);
+    // The last fifth of this recording, 48 s, holds ever larger parts of a wave.
+    let (mut readings, wave) = (performance(&[""; 80], 9), performance(&["wave"], 4));
+    for (number, length) in [2, 3, 4, 6, 8, 11, 14, 18].into_iter().enumerate() {
+        readings[9700 + 280 * number..][..length].copy_from_slice(&wave[60..][..length]);
+    }
+    let idle = scratch.write("gestures/idle/long.csv", csv(&readings));
+    let model = scratch.path("model.plr");
+    let train = |rate: f64| {
+        let mut train = plr_train("train");
+        train.arg(&gestures).args(["--window", "1s", "--step", "8", "--holdout", "0", "-o"]);
+        let facts = json(train.arg(&model).args([
+            "--iterations",
+            "4",
+            "--false-alarms",
+            &rate.to_string(),
+        ]));
+        (facts["model"]["threshold"].as_u64().unwrap(), facts["warnings"].to_string())
+    };
+    let alarms = |flags: &[&str]| {
+        json(plr_train("eval").arg(&model).arg(&idle).args(flags))["false_alarms"].as_u64().unwrap()
+    };
+    let (lax, warnings) = train(3000.0);
+    assert!(lax < 65 && !warnings.contains("--false-alarms"), "{lax}: {warnings}");
+    let (most, fewest) = (alarms(&[]), alarms(&["--threshold", "90"]));
+    assert!(fewest < most, "{fewest} and {most}");
+
+    // One short recording of 12 s is kept from training too.
+    let (strict, _) = train((fewest as f64 + 0.1) * 3600.0 / 60.0);
+    assert!(strict > lax && alarms(&[]) < most, "{strict}");
+    let (_, warnings) = train(0.01);
+    assert!(warnings.contains("--false-alarms 0.01"), "{warnings}");
+}
+
+#[test]
+fn an_ordinary_name_is_background_only_if_its_recordings_are() {
+    let background = |[idle, wave]: [&str; 2], flags: &[&str]| {
+        let scratch = Scratch::new();
+        let gestures = write_gestures(&scratch);
+        for (from, to) in [("idle", idle), ("wave", wave)] {
+            std::fs::rename(gestures.join(from), gestures.join(to)).unwrap();
+        }
+        let mut train = plr_train("train");
+        train.arg(gestures).args(["--window", "1s", "--iterations", "2", "-o", "/dev/null"]);
+        json(train.args(flags))["model"]["background"].to_string()
+    };
+    assert_eq!(background(["idle", "negative"], &[]), r#"["idle"]"#);
+    assert_eq!(background(["quiet", "wave"], &[]), r#"["quiet"]"#);
+    assert_eq!(background(["idle", "other"], &["--foreground", "other"]), r#"["idle"]"#);
+}
+
+#[test]
 fn flags_that_cannot_apply_are_errors() {
     let scratch = Scratch::new();
     let mut train = plr_train("train");
@@ -102,5 +200,8 @@ fn flags_that_cannot_apply_are_errors() {
         predict
     };
     fails(predict().arg("--events"), "events need recordings");
+    let refusal = predict().args(["--threshold", "80"]).output().unwrap();
+    assert_eq!(refusal.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&refusal.stderr).contains("--threshold is about events"));
     fails(predict().args(["--window", "8"]), "--window is about recordings");
 }

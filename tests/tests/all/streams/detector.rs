@@ -75,6 +75,22 @@ fn the_model_holds_the_settings_and_firmware_may_raise_the_threshold() {
 }
 
 #[test]
+fn an_event_has_the_confidence_of_its_best_window_and_tells_how_long_it_lasts() {
+    let file = file(Events { smoothing: 4, ..Events::default() });
+    let model = LoadedModel::load(&file).unwrap();
+    let mut detector = Detector::new();
+    let mut hear = |class, confidence| {
+        (detector.observe(model.info(), class, confidence, Verdict::Class), detector.lasting())
+    };
+    assert_eq!([hear(1, 100), hear(2, 75), hear(2, 96)], [(None, None); 3]);
+    assert_eq!(hear(2, 80), (Some(96), Some((2, 1))));
+    for predictions in 2..40 {
+        assert_eq!(hear(2, 90), (None, Some((2, predictions))));
+    }
+    assert_eq!([5; 3].map(|class| hear(class, 90).1), [Some((2, 40)), Some((2, 41)), None]);
+}
+
+#[test]
 fn an_event_names_its_class_and_a_reset_rearms() {
     let file = file(Events { smoothing: 1, ..Events::default() });
     let model = LoadedModel::load(&file).unwrap();
