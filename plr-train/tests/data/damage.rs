@@ -1,8 +1,8 @@
 //! Files that are cut, changed at random, or claim more than they hold.
 
 use image::ImageFormat;
-use plr_train::data::{Expected, Labels, read_like};
-use plr_train::unstable::{Schema, read_any};
+use plr_train::data::{Expected, Labels, Length, read_like};
+use plr_train::unstable::{Samples, Schema, read_any};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
@@ -116,5 +116,49 @@ fn a_tiny_file_that_claims_huge_sizes_is_refused() {
         (jpeg, "cut short"),
     ] {
         assert_refused(outcome(file, &plain()), cause);
+    }
+}
+
+/// A recording of two sensors, with the newest row first, and lists of its stretches.
+fn recording_and_lists() -> Vec<String> {
+    let rows = (0..24).rev().map(|at| format!("{at}0,acc,{}.5\n{at}3,gyro,{}\n", at % 5, at % 3));
+    let region = r#"{"start":0,"end":110,"timeserieslabels":["a"]}"#;
+    let part = r#"{"label":"a","startIndex":2,"endIndex":19}"#;
+    vec![
+        format!("time_ms,sensor,x\n{}", rows.collect::<String>()),
+        "file,start,end,label\nday,0,0.1,a\nday,0.1,0.2,b\n".into(),
+        "0.0\t0.1\ta\n0.15\t0.2\tb\n".into(),
+        format!(r#"[{{"csv":"/data/upload/1/ab-day","label":[{region}]}}]"#),
+        format!(r#"{{"files":[{{"path":"day","label":{{"labels":[{part}]}}}}]}}"#),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn changed_recordings_and_lists_give_finite_windows_or_an_error(
+        list in 1..5usize,
+        changes in prop::collection::vec(
+            (any::<bool>(), any::<Index>(), prop::sample::select(b"0019-.,e\n\t\" a".to_vec())),
+            0..6,
+        ),
+    ) {
+        let texts = recording_and_lists();
+        let mut files = [0, list].map(|at| texts[at].clone().into_bytes());
+        for &(is_list, place, byte) in &changes {
+            *place.get_mut(&mut files[usize::from(is_list)]) = byte;
+        }
+        let scratch = Scratch::new();
+        let [labels] = scratch.write("list", &files[1]);
+        let options = plain().window(Length::Readings(4)).labels(labels);
+        match read_any(&scratch.write("day", &files[0]), &options) {
+            Ok(loaded) => {
+                let Samples::Signals(windows) = loaded.data.samples() else { panic!("no signals") };
+                let mut values = (0..windows.len()).flat_map(|at| windows.get(at).values());
+                prop_assert!(!windows.is_empty() && values.all(|value| value.is_finite()));
+            }
+            Err(error) => prop_assert!(!changes.is_empty(), "{error}"),
+        }
     }
 }

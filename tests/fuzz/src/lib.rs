@@ -78,10 +78,16 @@ pub fn read(bytes: &[u8]) {
     read_with(bytes, &options);
 }
 
-/// Like [`read`], but tables and arrays are recordings.
+/// Like [`read`], but tables and arrays are recordings. What follows a form feed is their labels.
 pub fn read_recording(bytes: &[u8]) {
+    static LIST: LazyLock<NamedTempFile> = LazyLock::new(|| NamedTempFile::new().unwrap());
     let options = ReadOptions::default().window(Length::Readings(2 + bytes.len() % 5));
-    read_with(bytes, &if bytes.len().is_multiple_of(2) { options.rate(1000.0) } else { options });
+    let options = if bytes.len().is_multiple_of(2) { options.rate(1000.0) } else { options };
+    if let Some(end) = bytes.windows(2).position(|pair| pair == b"\n\x0c") {
+        std::fs::write(LIST.path(), &bytes[end + 2..]).unwrap();
+        return read_with(&bytes[..=end], &options.labels(LIST.path()));
+    }
+    read_with(bytes, &options);
 }
 
 fn read_with(bytes: &[u8], options: &ReadOptions) {

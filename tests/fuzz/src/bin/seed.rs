@@ -34,7 +34,14 @@ fn recordings() -> Vec<(&'static str, Vec<u8>)> {
         b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0\x03\0\x02\0\x40\x1f\0\0\0\xfa\0\0\x08\0\x20\0data\0\0\0\0";
     let createai =
         r#"[{"name":"a","recordings":[{"data":{"x":[1,2,3],"y":[3,4,5],"z":[5,6,7]}}]}]"#;
+    let turn = |at: usize| format!("{at}0,acc,{}.5\n{at}3,gyro,{}\n", at % 5, at % 3);
+    let sensors = format!("time_ms,sensor,x\n{}", (0..24).map(turn).collect::<String>());
+    let listed = |list: &str| ("recording", format!("{sensors}\x0c{list}").into());
     vec![
+        listed("start,end,label\n0,0.1,a\n0.1,0.2,b\n"),
+        listed("0.0\t0.1\ta\n0.15\t0.2\tb\n"),
+        listed(r#"[{"csv":"a/b","label":[{"start":0,"end":110,"timeserieslabels":["a"]}]}]"#),
+        listed(r#"{"files":[{"path":"a","label":{"labels":[{"startIndex":2,"endIndex":9}]}}]}"#),
         ("recording", format!("time,x,label\n{}", (0..60).map(row).collect::<String>()).into()),
         ("recording", impulse.into()),
         ("recording", createai.into()),
