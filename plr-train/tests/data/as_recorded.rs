@@ -92,7 +92,8 @@ fn a_channel_that_seldom_ticks_makes_no_rest() {
 
 #[test]
 fn odd_clocks_give_their_rate_and_leave_the_readings_alone() {
-    let cases: [(&str, &dyn Fn(usize) -> String, f32); 4] = [
+    type Time<'a> = &'a dyn Fn(usize) -> String;
+    let cases: [(&str, Time, f32); 4] = [
         ("Time (minutes)", &|at| format!("{:.2}", at as f64 / 600.0), 10.0),
         ("time (s)", &|at| format!("{:.2}", at as f64 / 104.0), 104.0),
         (
