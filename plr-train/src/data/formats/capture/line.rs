@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{prefix, python_bytes, without_colours};
+use super::prefix::{self, python_bytes, without_colours};
 use crate::data::formats::table::number::hexadecimal;
 
 /// What a line of numbers is told from others by.

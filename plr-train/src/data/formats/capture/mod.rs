@@ -14,6 +14,7 @@ use crate::data::formats::table::number::{is_number, is_quantity};
 use crate::data::formats::table::sheet::spread;
 use crate::data::formats::table::text::Record;
 use line::{Line, LineLayout};
+use prefix::{python_bytes, without_colours};
 
 /// The form of a file is judged by this many lines.
 const JUDGED_LINES: usize = 60;
@@ -171,18 +172,6 @@ fn are_readings(records: &[Record], lines: &[Line]) -> bool {
     2 * own.clone().count() > records.len().max(2 * cycle.len())
         && own
             .all(|(record, _)| is_named(record.text) && (has_turns || is_spaced_list(record.text)))
-}
-
-fn without_colours(text: &str) -> String {
-    let mut pieces = text.split("\u{1b}[");
-    let first = pieces.next().into_iter();
-    first.chain(pieces.map(|piece| piece.split_once('m').map_or(piece, |(_, rest)| rest))).collect()
-}
-
-/// What `print(port.readline())` wraps in `b'…\r\n'`.
-fn python_bytes(text: &str) -> Option<&str> {
-    let inside = text.trim().strip_prefix("b'")?.strip_suffix('\'')?;
-    Some(inside.trim_end_matches("\\n").trim_end_matches("\\r"))
 }
 
 /// A line such as `1000: 1.5,2.5` or `[IMU] 1.5,2.5`, where no comma ends the first word.

@@ -1,4 +1,4 @@
-//! The time that a serial monitor or a logger puts before each line.
+//! What a serial monitor or a logger puts around each line: a time, colours or quotes.
 
 use crate::data::formats::table::clock::{is_moment, time_of_day};
 
@@ -65,4 +65,16 @@ fn after_time(text: &str) -> Option<(Option<f64>, &str)> {
     let rest = &text[time.len()..];
     let rest = [" AM", " PM"].iter().find_map(|half| rest.strip_prefix(half)).unwrap_or(rest);
     Some((Some(time_of_day(&text[..text.len() - rest.len()])?), rest))
+}
+
+pub(super) fn without_colours(text: &str) -> String {
+    let mut pieces = text.split("\u{1b}[");
+    let first = pieces.next().into_iter();
+    first.chain(pieces.map(|piece| piece.split_once('m').map_or(piece, |(_, rest)| rest))).collect()
+}
+
+/// What `print(port.readline())` wraps in `b'…\r\n'`.
+pub(super) fn python_bytes(text: &str) -> Option<&str> {
+    let inside = text.trim().strip_prefix("b'")?.strip_suffix('\'')?;
+    Some(inside.trim_end_matches("\\n").trim_end_matches("\\r"))
 }
