@@ -4,6 +4,8 @@ use crate::base::data_error::Parsed;
 
 /// Floats up to this are sound that is a little too loud. Above it, they count something else.
 const LOUDEST: f32 = 4.0;
+/// Fewer frames than this may cancel by chance.
+const FEWEST_FRAMES: f64 = 256.0;
 const FULL_SCALE: f32 = 32_768.0;
 
 /// How channels are mixed, and what has been learned of them on the way.
@@ -56,7 +58,7 @@ impl Mix {
             let least = channels.iter().sum::<f64>() / (2 * channels.len().pow(2)) as f64;
             let loudest =
                 (0..channels.len()).rev().max_by(|&a, &b| channels[a].total_cmp(&channels[b]));
-            loudest.filter(|_| *mean < least)
+            loudest.filter(|_| *mean < least && self.count >= FEWEST_FRAMES)
         });
         let peak = if is_float { self.peak } else { 0.0 };
         let note = match only {

@@ -80,7 +80,7 @@ impl SoundFile {
         let failed = |cause: std::io::Error| cause_of(cause.into());
         let mut file = File::open(path).map_err(failed)?;
         let bytes = file.metadata().map_err(failed)?.len();
-        let mut head = Vec::new();
+        let mut head = Vec::with_capacity(512);
         file.by_ref()
             .take(512)
             .read_to_end(&mut head)

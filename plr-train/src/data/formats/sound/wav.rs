@@ -13,7 +13,7 @@ const FEWEST_LOST_BYTES: u64 = 256;
 /// The file with the true length of its samples in its header, and the length that it stated if
 /// that meant anything.
 pub(super) fn mended(mut file: File) -> io::Result<(impl Read + Send + Sync, Option<[u64; 2]>)> {
-    let mut head = Vec::new();
+    let mut head = Vec::with_capacity(MOST_HEADER_BYTES as usize);
     file.by_ref().take(MOST_HEADER_BYTES).read_to_end(&mut head)?;
     let mut start = 12;
     let mut lengths = None;
