@@ -17,6 +17,8 @@ const USUAL_RATE: f32 = 50.0;
 const HIGHEST_RATE: f32 = 200.0;
 /// A model that is too slow for the board must not fall ever further behind.
 const MOST_REPEATS: u32 = 8;
+/// The sensor does not answer for 6.4 ms after power-up.
+const BOOT_MILLIS: u32 = 10;
 
 /// A serial port that need not wait for ever.
 pub trait Console: Port {
@@ -33,6 +35,7 @@ pub struct Accelerometer<I>(Lsm303agr<I2cInterface<I>, MagOneShot>);
 impl<I: I2c> Accelerometer<I> {
     /// Starts the sensor, if the bus has one. The micro:bit v1.3 has another chip.
     pub fn start(bus: I, clock: &mut impl Port) -> Option<Self> {
+        Delay(clock).delay_ms(BOOT_MILLIS);
         let mut sensor = Lsm303agr::new_with_i2c(bus);
         if !sensor.accelerometer_id().ok()?.is_correct() {
             return None;
@@ -52,6 +55,8 @@ impl<I: I2c> Accelerometer<I> {
         let rate = rate.filter(|&rate| info.channels() == Some(3) && rate <= HIGHEST_RATE);
         let mut stream = rate.and_then(|_| model.stream(work).ok());
         let mut detector = Detector::new();
+        // What `record` gets, and so its models, has the chip's own axes.
+        let y_sign = if info.has_microbit_axes() { -1 } else { 1 };
         let period = (1e6 / rate.unwrap_or(USUAL_RATE)) as u32;
         let mut last = port.micros();
         let mut elapsed = 0;
@@ -62,11 +67,12 @@ impl<I: I2c> Accelerometer<I> {
             }
             last = last.wrapping_add(periods * period);
             elapsed += u64::from(periods * period);
-            let Some(reading @ [x, y, z]) = self.read() else {
+            let Some([x, y, z]) = self.read() else {
                 stream.iter_mut().for_each(|stream| stream.reset());
                 detector.reset();
                 continue;
             };
+            let reading = [x, y_sign * y, z];
             let [time, x, y, z] = [elapsed as i64, x.into(), y.into(), z.into()].map(Thousandths);
             writeln!(Text(port), "time_ms:{time},x:{x},y:{y},z:{z}").ok();
             let Some(stream) = &mut stream else { continue };

@@ -189,6 +189,8 @@ fields! {
 pub mod extra {
     /// How `plr-train` reads later data files.
     pub const SCHEMA: u32 = 1;
+    /// The one entry within that record that firmware reads.
+    pub const MICROBIT_AXES: u8 = 40;
     /// The sums from which the device refits the classifier.
     pub const LEARNING: u32 = 2;
     /// The background classes, and the detector's settings.

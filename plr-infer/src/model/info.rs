@@ -216,14 +216,26 @@ impl<'a> ModelInfo<'a> {
     /// The optional record with this tag.
     #[doc(hidden)]
     pub const fn extra(&self, tag: u32) -> Option<&'a [u8]> {
-        let mut reader = Reader::new(self.extras);
-        while let (Some(found), Some(bytes)) = (reader.number(), reader.bytes()) {
-            if found == tag {
-                return Some(bytes);
-            }
-        }
-        None
+        record(self.extras, tag)
     }
+
+    /// Whether the model was trained on the axes of the micro:bit's own software, such as CreateAI.
+    /// Those are x, −y and z of its accelerometer chip.
+    pub fn has_microbit_axes(&self) -> bool {
+        let schema = self.extra(extra::SCHEMA).unwrap_or_default();
+        record(schema, extra::MICROBIT_AXES.into()).is_some()
+    }
+}
+
+/// The bytes with this tag, in a list of tags and their bytes.
+const fn record(records: &[u8], tag: u32) -> Option<&[u8]> {
+    let mut reader = Reader::new(records);
+    while let (Some(found), Some(bytes)) = (reader.number(), reader.bytes()) {
+        if found == tag {
+            return Some(bytes);
+        }
+    }
+    None
 }
 
 const fn count_zeros(mut bytes: &[u8]) -> usize {

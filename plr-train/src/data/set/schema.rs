@@ -79,7 +79,7 @@ const GROUP_PATTERN: u8 = 19;
 const STEADY_CLASSES: u8 = 20;
 const ROW_LENGTH: u8 = 21;
 const TICK: u8 = 22;
-const MICROBIT_AXES: u8 = 40;
+const MICROBIT_AXES: u8 = plr_infer::format::extra::MICROBIT_AXES;
 
 /// The names of pixels say little, so they get no more room than this.
 const MOST_BYTES_FOR_PICTURES: usize = 64;

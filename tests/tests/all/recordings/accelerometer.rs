@@ -8,9 +8,11 @@ use embedded_hal_mock::eh1::i2c::{Mock, Transaction};
 use motion::{Accelerometer, Console};
 use plr_infer::LoadedModel;
 use plr_infer::link::Port;
+use plr_tests::command::{plr_train, succeeds};
+use serde_json::json;
 
 use super::events::GESTURES;
-use super::performance;
+use super::{Scratch, csv, performance};
 
 const ADDRESS: u8 = 0x19;
 const WHO_AM_I: u8 = 0x0f;
@@ -97,12 +99,42 @@ fn a_model_of_three_axes_reports_gestures_live() {
 }
 
 #[test]
-fn another_chip_is_left_alone() {
+fn a_model_of_createais_data_gets_y_reversed_and_one_of_recordings_does_not() {
+    let tilted = |y: f32, seed| {
+        Vec::from_iter(performance(&[""], seed).iter().map(|it| [it[0], it[1] + y, it[2]]))
+    };
+    let scratch = Scratch::new();
+    let actions = [("up", 0.7), ("down", -0.7)].map(|(name, y)| {
+        let recordings = (0..6).map(|seed| {
+            let readings = tilted(y, seed + 10 * u64::from(y > 0.0));
+            scratch.write(&format!("recorded/{name}/{seed}.csv"), csv(&readings));
+            let [x, y, z] =
+                [0, 1, 2].map(|axis| Vec::from_iter(readings.iter().map(|it| it[axis])));
+            json!({"data": {"x": x, "y": y, "z": z}})
+        });
+        json!({"name": name, "recordings": Vec::from_iter(recordings)})
+    });
+    scratch.write("createai.json", json!(actions).to_string());
+    for (data, event) in [("recorded", "# up"), ("createai.json", "# down")] {
+        let mut train = plr_train("train");
+        train.arg(scratch.path(data)).arg("-o").arg(scratch.path("model.plr"));
+        succeeds(train.args("--window 32 --hidden 4 --iterations 2 --no-unknown".split(' ')));
+        let model = plr_train::Model::open(scratch.path("model.plr")).unwrap();
+        let text = printed(&model.loaded(), &tilted(0.7, 99));
+        assert!(text.contains(event) && !text.contains("y:-"), "{data}: {text}");
+    }
+}
+
+#[test]
+fn another_chip_is_left_alone_once_it_has_had_time_to_start() {
     let asked = || Transaction::write_read(ADDRESS, vec![WHO_AM_I], vec![0x5a]);
     let absent = asked().with_error(ErrorKind::NoAcknowledge(NoAcknowledgeSource::Address));
     for answer in [asked(), absent] {
         let mut bus = Mock::new(&[answer]);
-        assert!(Accelerometer::start(bus.clone(), &mut host(0)).is_none());
+        let mut clock = host(0);
+        let start = clock.micros;
+        assert!(Accelerometer::start(bus.clone(), &mut clock).is_none());
+        assert!(clock.micros.wrapping_sub(start) >= 7000);
         bus.done();
     }
 }
