@@ -12,6 +12,7 @@ fn setting(name: &str, default: &str) -> String {
 fn main() {
     println!(r#"cargo::rustc-check-cfg=cfg(input, values("picture", "row", "signal", "sound"))"#);
     println!("cargo::rustc-check-cfg=cfg(streams)");
+    println!(r#"cargo::rustc-check-cfg=cfg(learns, values("classes", "normals"))"#);
     if env::var("CARGO_CFG_TARGET_OS").as_deref() != Ok("none") {
         return;
     }
@@ -19,6 +20,9 @@ fn main() {
     println!(r#"cargo::rustc-cfg=input="{input}""#);
     if input == "signal" || input == "sound" {
         println!("cargo::rustc-cfg=streams");
+    }
+    if env::var_os("CARGO_FEATURE_LEARN").is_some() {
+        println!(r#"cargo::rustc-cfg=learns="{}""#, setting("PLR_C_LEARNS", "classes"));
     }
     let digits = concat!(env!("CARGO_MANIFEST_DIR"), "/../../plr-infer/examples/adaptable.plr");
     println!("cargo::rustc-env=MODEL={}", setting("PLR_C_MODEL", digits));

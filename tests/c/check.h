@@ -18,8 +18,8 @@
 /* Prints a result with its first `count` scores. */
 #define SHOW(result, count)                                                     \
     do {                                                                        \
-        printf("%s %d %d %d", (result).label, (result).index, (result).confidence, \
-               (result).verdict);                                               \
+        printf("%s %d %d %d %d", (result).label, (result).index,                \
+               (result).confidence, (result).verdict, (result).novelty);        \
         for (int class = 0; class < (count); class++) {                         \
             printf(" %ld", (long)(result).scores[class]);                       \
         }                                                                       \

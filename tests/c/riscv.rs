@@ -17,10 +17,12 @@ core::arch::global_asm!(
 extern "C" fn main() {
     const UART: *mut u8 = 0x1000_0000 as _;
     const POWER_OFF: *mut u32 = 0x0010_0000 as _;
-    let mut result = [0; 14];
+    let mut result = [0; 15];
     // SAFETY: the pixels and the result have the model's sizes, and the machine has these devices.
     unsafe {
         digits_classify(include_bytes!("pixels").as_ptr(), result.as_mut_ptr());
+        // Novelty comes last, and the host shows it before the scores.
+        result[4..].rotate_right(1);
         for byte in result[1..].iter().flat_map(|word| word.to_le_bytes()) {
             UART.write_volatile(byte);
         }

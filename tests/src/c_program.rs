@@ -54,11 +54,12 @@ pub fn shown<S: AsRef<[i32]>>(prediction: &Prediction<'_, S>) -> String {
     let verdicts = [Verdict::Class, Verdict::Unsure, Verdict::Unknown];
     let verdict = verdicts.iter().position(|&verdict| verdict == prediction.verdict());
     format!(
-        "{} {} {} {} {}\n",
+        "{} {} {} {} {} {}\n",
         prediction.label(),
         prediction.class(),
         prediction.confidence(),
         verdict.expect("one of three verdicts"),
+        prediction.novelty(),
         joined(prediction.scores(), " ")
     )
 }

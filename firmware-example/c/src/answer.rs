@@ -17,6 +17,7 @@ pub struct Answer<const N: usize = CLASSES> {
     confidence: c_int,
     verdict: c_int,
     scores: [i32; N],
+    novelty: c_int,
 }
 
 /// Writes a prediction of the factory's model.
@@ -69,6 +70,7 @@ pub fn write_as<S: AsRef<[i32]>, const N: usize>(
         (*out).index = prediction.class() as c_int;
         (*out).confidence = confidence.into();
         (*out).verdict = verdict;
+        (*out).novelty = prediction.novelty().into();
         let scores = (&raw mut (*out).scores).cast::<i32>();
         // Hiding each place keeps this a small loop, where a call of `memcpy` would link far more.
         let mut at = 0;

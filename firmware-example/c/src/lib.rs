@@ -17,8 +17,6 @@ mod answer;
 mod events;
 #[cfg(input = "picture")]
 mod frames;
-#[cfg(all(feature = "learn", streams))]
-mod learned_streams;
 #[cfg(feature = "learn")]
 mod learning;
 mod model;

@@ -9,7 +9,7 @@ pub static MODEL: plr_infer::Model<INPUTS, CLASSES> = plr_infer::include_model!(
 
 /// The classes that firmware may add.
 #[cfg(any(feature = "learn", streams))]
-pub const SPARE_CLASSES: usize = if cfg!(feature = "learn") { 8 } else { 0 };
+pub const SPARE_CLASSES: usize = if cfg!(learns = "classes") { 8 } else { 0 };
 #[cfg(any(feature = "learn", streams))]
 pub const MOST_CLASSES: usize = match CLASSES + SPARE_CLASSES {
     wanted @ ..plr_infer::format::MAX_CLASSES => wanted,

@@ -20,6 +20,7 @@ pub enum Error {
     NoState = -10,
     State = -11,
     Block = -12,
+    TooFew = -14,
 }
 
 /// Runs a call's body, and gives 0 or its error's code.
@@ -53,7 +54,10 @@ impl From<plr_infer::LearnError> for Error {
         match error {
             LearnError::Input(cause) => cause.into(),
             LearnError::InvalidLabel => Self::Label,
-            LearnError::NoRoomForClass { .. } | LearnError::TooManySamples => Self::Full,
+            LearnError::NoRoomForClass { .. }
+            | LearnError::NoRoomForNormal { .. }
+            | LearnError::TooManySamples => Self::Full,
+            LearnError::TooFewSamples { .. } => Self::TooFew,
             LearnError::Singular => Self::Singular,
             LearnError::BufferTooSmall { .. } => Self::Length,
             LearnError::NoState => Self::NoState,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use plr_infer::format::{extra, tag};
+use plr_infer::format::tag;
 
 use super::files::NOTICE;
 use super::template::Values;
@@ -19,13 +19,15 @@ pub(super) fn kind(model: &Model) -> &'static str {
     }
 }
 
-pub(super) fn learns(model: &Model) -> bool {
-    model.loaded().info().extra(extra::LEARNING).is_some()
+/// What firmware can teach the model, as the templates and `firmware-example/c` name it.
+pub(super) fn learns(model: &Model) -> Option<&'static str> {
+    let what = if model.loaded().info().finds_anomalies() { "normals" } else { "classes" };
+    model.is_adaptable().then_some(what)
 }
 
 /// Whether the model's code computes with floats. Streams take theirs apart in integers.
 pub(super) fn uses_floats(model: &Model) -> bool {
-    kind(model) == "row" || learns(model)
+    kind(model) == "row" || model.is_adaptable()
 }
 
 /// The values and flags that describe `model`.
@@ -33,7 +35,8 @@ pub(super) fn describe(model: &Model, name: &str) -> Values {
     let info = *model.loaded().info();
     let mut values = Values::default();
     values.flag(kind(model), true);
-    values.flag("learn", learns(model));
+    values.flag(if info.finds_anomalies() { "anomalies" } else { "classifier" }, true);
+    learns(model).into_iter().for_each(|what| values.flag(what, true));
     let c_value = match kind(model) {
         "picture" => "uint8_t",
         "sound" => "int16_t",

@@ -14,13 +14,15 @@ use crate::device::project::{OptLevel, Project};
 use crate::model::file::Model;
 
 /// The sizes that only the compiler knows. The library has those that its model needs.
-const SIZES: [&str; 7] = [
+const SIZES: [&str; 9] = [
     "FRAME_BYTES",
     "ROW_BYTES",
     "STREAM_BYTES",
     "DETECTOR_BYTES",
     "LEARNER_BYTES",
     "LEARNER_CLASSES",
+    "LEARNER_NORMALS",
+    "LEARNER_MIN_SAMPLES",
     "STATE_BYTES",
 ];
 
@@ -86,8 +88,8 @@ impl Library<'_> {
             .env("PLR_C_INPUT", input::kind(self.model))
             .env("PLR_C_INPUTS", info.inputs())
             .env("PLR_C_CLASSES", info.classes());
-        if input::learns(self.model) {
-            build = build.feature("learn");
+        if let Some(what) = input::learns(self.model) {
+            build = build.feature("learn").env("PLR_C_LEARNS", what);
         }
         let [path] = build.binaries(["library"])?;
         Ok(path)

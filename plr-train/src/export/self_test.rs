@@ -119,7 +119,12 @@ fn answer(prediction: &Prediction<'_, &[i32]>) -> Vec<String> {
         Verdict::Unsure => 1,
         _ => 2,
     };
-    let judged = [prediction.class() as i32, prediction.confidence().into(), verdict];
+    let judged = [
+        prediction.class() as i32,
+        prediction.confidence().into(),
+        verdict,
+        prediction.novelty().into(),
+    ];
     judged.iter().chain(prediction.scores()).map(i32::to_string).collect()
 }
 

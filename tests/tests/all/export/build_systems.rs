@@ -62,7 +62,8 @@ fn an_arduino_library_is_source_and_its_sketch_runs_on_a_stand_in() {
         assert!(!earlier.exists());
         let dir = bench.dir();
         let properties = fs::read_to_string(dir.join("words/library.properties")).unwrap();
-        let required = "name=words version= author= maintainer= sentence= paragraph= category= url= architectures=";
+        let required = "name=words version= author= maintainer= sentence= \
+                        paragraph= category= url= architectures=";
         for start in required.split(' ') {
             assert!(properties.lines().any(|line| line.starts_with(start)), "{start}");
         }

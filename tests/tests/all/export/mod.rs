@@ -4,6 +4,7 @@ mod archive;
 mod assembly;
 mod build_systems;
 mod command;
+mod normals;
 mod programs;
 mod streams;
 

@@ -5,22 +5,13 @@ use core::mem::MaybeUninit;
 
 use plr_infer::{Detector, LoadedModel, Prediction, Stream};
 
+use super::{Learned, Learning, Whole};
 use crate::events::{OnEvent, listen};
-use crate::learning::{Learned, Learning, Whole, open, write};
 use crate::model::MOST_CLASSES;
 use crate::pointers::{In, Out};
-use crate::status::{Error, status};
+use crate::status::Error;
 use crate::storage::Storage;
-use crate::streams::{Listening, Reading, Source, Writer, push, running};
-
-#[unsafe(no_mangle)]
-extern "C" fn plr_c_learner_learn_stream(
-    storage: Storage<Whole>,
-    label: In<u8>,
-    stream: Storage<Listening>,
-) -> c_int {
-    status(|| Ok(open(storage)?.learner.learn_stream(label.text()?, running(stream)?)?))
-}
+use crate::streams::{Reading, Source, Writer, push};
 
 impl Source<MOST_CLASSES> for Storage<'_, Whole> {
     fn open(&mut self) -> Result<(&mut Stream<'static>, impl Writer<MOST_CLASSES>), Error> {
@@ -40,7 +31,7 @@ impl Source<MOST_CLASSES> for Storage<'_, Whole> {
             (stream, &(*learning).labels)
         };
         Ok((stream, |prediction: &Prediction<'_, &[i32]>, result: &mut MaybeUninit<Learned>| {
-            write(prediction, labels, result);
+            labels.write(prediction, result);
         }))
     }
 }
