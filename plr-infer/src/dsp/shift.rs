@@ -1,6 +1,7 @@
 //! Moves values into a buffer, and drops its oldest part.
 
 use crate::arch::Native;
+use crate::arch::bugs::OrBug;
 use crate::arch::hints::IS_MICROCONTROLLER;
 use crate::arch::loops::Loops;
 use crate::arch::portable::signal::{copy_each, shift_each};
@@ -24,11 +25,12 @@ pub(crate) fn shift_down(bytes: &mut [u8], by: usize) {
 #[inline(always)]
 pub(crate) fn copy_samples(mut from: &[i16], mut to: &mut [i16]) {
     let even = from.len().min(to.len()) & !1;
+    let (pairs, room) = (from.get(..even).or_bug(), to.get_mut(..even).or_bug());
     if let (Ok(words), Ok(places)) =
-        (bytemuck::try_cast_slice(&from[..even]), bytemuck::try_cast_slice_mut(&mut to[..even]))
+        (bytemuck::try_cast_slice(pairs), bytemuck::try_cast_slice_mut(room))
     {
         Native::copy_words(words, places);
-        (from, to) = (&from[even..], &mut to[even..]);
+        (from, to) = (from.get(even..).or_bug(), to.get_mut(even..).or_bug());
     }
     copy_each(from, to);
 }
