@@ -7,11 +7,10 @@ mod arm;
 mod section;
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
 use super::linked::Linked;
 use super::split::Split;
-use section::Names;
+use section::{Names, line};
 
 /// A section of constants that refers to nothing: its alignment and its bytes.
 type Constants<'a> = (u32, &'a [u8]);
@@ -58,8 +57,4 @@ pub(super) fn write(
         line(&mut code, format_args!("#endif"));
     }
     Ok(code)
-}
-
-fn line(out: &mut String, text: std::fmt::Arguments<'_>) {
-    writeln!(out, "{text}").expect("a string takes any text");
 }

@@ -1,11 +1,12 @@
 //! Writes one section as assembly. Each keeps a section of its own, for `--gc-sections`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
 
 use object::read::elf::{FileHeader, Sym};
 use object::{LittleEndian as LE, elf};
 
-use super::{arm, line};
+use super::arm;
 use crate::export::linked::{Linked, Relocation};
 use crate::export::split::Split;
 
@@ -154,4 +155,8 @@ fn numbers(out: &mut String, bytes: &[u8], is_thumb: bool) {
             line(out, format_args!("{directive} {}", Vec::from_iter(values).join(",")));
         }
     }
+}
+
+pub(super) fn line(out: &mut String, text: std::fmt::Arguments<'_>) {
+    writeln!(out, "{text}").expect("a string takes any text");
 }
