@@ -10,6 +10,7 @@ use plr_tests::device::noise;
 use plr_tests::movements::{csv, movement};
 use plr_tests::random_signal::RandomSignal;
 use plr_train::data::Dataset;
+use plr_train::device::Core;
 use plr_train::unstable::Cut;
 use plr_train::{Settings, Trainer};
 
@@ -76,7 +77,8 @@ fn motion_gets_the_hosts_answers_and_events_in_blocks_of_any_size() {
     let names = ["idle", "shake", "idle", "circle"].repeat(24).into_iter().zip(0..);
     let recording = Vec::from_iter(names.flat_map(|(name, seed)| movement(name, 100, seed)));
     let (values, counts) = in_quarters(&recording);
-    let mut bench = for_every_core(Chip::M0);
+    // The M0's own machine has too little flash for the recording.
+    let mut bench = for_every_core(Chip { core: Core::M3, ..Chip::M0 });
     bench.input("float VALUES", &values);
     check_listening(&bench, "moves.csv", csv(&values).as_bytes());
 
