@@ -61,7 +61,7 @@ impl Design {
             let untiled = inputs.saturating_sub(tiled);
             // Frames move down by words only if they fill whole ones.
             let stride = (stage.shape.stride * stage.channels) as u64;
-            let shifted = if (inputs | stride) % 4 == 0 { 0 } else { inputs - stride };
+            let shifted = if (inputs | stride).is_multiple_of(4) { 0 } else { inputs - stride };
             terms.extend([
                 ("shifted byte", columns * shifted),
                 (weight, values * tiled),
