@@ -1,11 +1,9 @@
 //! The default solver: the augmented Lagrangian method, with a multiplier that ties Z to F.
 
-use faer::Mat;
-
 use super::descent::Descent;
 use super::dictionary::{Regression, Residuals};
 use super::gradient::FixedTerms;
-use super::linalg::{gram, squared_norm};
+use super::linalg::{gram, padded, squared_norm};
 use super::low_rank::{Code, update_code_and_multiplier};
 use super::parameters::Parameters;
 use super::problem::Problem;
@@ -22,9 +20,9 @@ pub(super) fn solve(
     let mut projection = Projection::random(problem, parameters);
     let rows = problem.rows(0);
     let mut descent = Descent::new(problem, parameters, &projection);
-    let mut dictionary = Mat::zeros(problem.outputs, units + 1);
-    let mut hidden = Mat::zeros(units + 1, samples);
-    let mut multiplier = Mat::zeros(units, if parameters.alpha > 0.0 { samples } else { 0 });
+    let mut dictionary = padded(problem.outputs, units + 1);
+    let mut hidden = padded(units + 1, samples);
+    let mut multiplier = padded(units, if parameters.alpha > 0.0 { samples } else { 0 });
     let mut history = Vec::new();
     loop {
         projection.project_into(&rows, hidden.as_mut());

@@ -12,6 +12,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::adam::{Moments, Update};
 use super::gradient::{Batch, FixedTerms};
+use super::linalg::padded;
 use super::parameters::Parameters;
 use super::problem::{INPUT_DEVIATION, Problem};
 use super::projection::Projection;
@@ -104,9 +105,7 @@ impl Descent {
         let parts = Parts {
             strips: (0..strips).map(strip).map(RwLock::new).collect(),
             shards: (0..shards).map(shard).map(RwLock::new).collect(),
-            gradients: (0..strips)
-                .map(|_| RwLock::new(Mat::zeros(units, shards * SHARD)))
-                .collect(),
+            gradients: (0..strips).map(|_| RwLock::new(padded(units, shards * SHARD))).collect(),
             noise: (0..noise_len).map(|_| rng.random_range(-reach..reach)).collect(),
         };
         Self {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::class_weights::ClassWeights;
 use super::linalg::{
-    BLOCK, Ridge, blocks_mut, column_mut, flush, gram, lower_gram, multiply, squared_norm,
+    BLOCK, Ridge, blocks_mut, column_mut, flush, gram, lower_gram, multiply, padded, squared_norm,
     sum_over_blocks, vectorized,
 };
 use super::problem::Problem;
@@ -81,7 +81,7 @@ impl<'a> Regression<'a> {
     ///
     /// As Q = previous · F − errors, that is `previous` plus a correction, which loses fewer digits.
     pub fn solve(&self, previous: &Mat<f32>, targets: Targets) -> Mat<f32> {
-        let scratch = || Mat::zeros(previous.nrows(), BLOCK);
+        let scratch = || padded(previous.nrows(), BLOCK);
         let mut grad =
             sum_over_blocks(self.labels.len(), previous.shape(), scratch, |block, errors, out| {
                 let hidden = self.hidden.subcols(block.start, block.len());
@@ -99,10 +99,11 @@ impl<'a> Regression<'a> {
     /// Alternates between A and its targets, with Nesterov's momentum. Plain targets need one round.
     pub fn refine(&self, start: &Mat<f32>, targets: Targets, rounds: usize) -> Mat<f32> {
         let mut current = self.solve(start, targets);
-        let mut ahead = current.clone();
+        let mut ahead = flush(current.clone());
         for round in 1..if targets == Targets::Relaxed { rounds } else { 1 } {
             let next = self.solve(&ahead, targets);
-            ahead = &next + faer::Scale(round as f32 / (round + 3) as f32) * (&next - &current);
+            ahead =
+                flush(&next + faer::Scale(round as f32 / (round + 3) as f32) * (&next - &current));
             current = next;
         }
         current
@@ -112,7 +113,7 @@ impl<'a> Regression<'a> {
 fn weighted_gram(hidden: MatRef<f32>, labels: &[usize], weights: &ClassWeights) -> Mat<f64> {
     let rows = hidden.nrows();
     let roots = weights.roots();
-    let scratch = || Mat::zeros(rows, BLOCK);
+    let scratch = || padded(rows, BLOCK);
     sum_over_blocks(labels.len(), (rows, rows), scratch, |block, weighted, out| {
         let mut weighted = weighted.subcols_mut(0, block.len());
         weighted.copy_from(hidden.subcols(block.start, block.len()));
@@ -139,7 +140,7 @@ impl Residuals {
         let roots = problem.class_weights.roots();
         let blocks =
             problem.labels.par_chunks(BLOCK).enumerate().with_min_len(4).map(|(index, labels)| {
-                let mut errors = Mat::zeros(dictionary.nrows(), labels.len());
+                let mut errors = padded(dictionary.nrows(), labels.len());
                 let hidden = hidden.subcols(index * BLOCK, labels.len());
                 targets.errors(
                     dictionary.as_ref(),
@@ -176,7 +177,7 @@ pub(crate) fn fit_classifier(
 
 /// DF: every output's score for every sample.
 pub(crate) fn label_scores(classifier: &Mat<f32>, hidden: MatRef<f32>) -> Mat<f32> {
-    let mut scores = Mat::zeros(classifier.nrows(), hidden.ncols());
+    let mut scores = padded(classifier.nrows(), hidden.ncols());
     blocks_mut(scores.as_mut()).for_each(|(first, block)| {
         let hidden = hidden.subcols(first, block.ncols());
         multiply(block, Accum::Replace, classifier.as_ref(), hidden, 1.0);

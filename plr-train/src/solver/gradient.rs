@@ -3,7 +3,7 @@
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{Accum, Mat, MatMut, MatRef};
 
-use super::linalg::{column, column_mut, multiply, vectorized};
+use super::linalg::{column, column_mut, multiply, padded, vectorized};
 use super::problem::Problem;
 use super::projection::activate;
 use crate::base::settings::{Activation, Targets};
@@ -34,9 +34,9 @@ pub(super) struct Batch {
 impl Batch {
     pub fn new(problem: &Problem<'_>, units: usize, capacity: usize) -> Self {
         Self {
-            hidden: Mat::zeros(units + 1, capacity),
-            errors: Mat::zeros(problem.outputs, capacity),
-            gradients: Mat::zeros(units, capacity),
+            hidden: padded(units + 1, capacity),
+            errors: padded(problem.outputs, capacity),
+            gradients: padded(units, capacity),
             len: 0,
         }
     }

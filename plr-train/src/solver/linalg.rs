@@ -14,6 +14,26 @@ pub(super) const BLOCK: usize = 256;
 /// Sums over samples are made in this many parts, and so by at most this many threads.
 const PARTS: usize = 16;
 
+/// The most floats in a vector register.
+const LANES: usize = 16;
+
+/// Zeros for the left side of a product, whose columns are also padded with zeros.
+///
+/// faer leaves the padding as the heap had it, and its products take whole vectors of it. That
+/// changes no result, but old pointers read as subnormals.
+pub(crate) fn padded(rows: usize, columns: usize) -> Mat<f32> {
+    let mut matrix = Mat::zeros(rows.next_multiple_of(LANES), columns);
+    matrix.truncate(rows, columns);
+    matrix
+}
+
+/// A [`padded`] copy.
+pub(crate) fn padded_copy(matrix: MatRef<f32>) -> Mat<f32> {
+    let mut copy = padded(matrix.nrows(), matrix.ncols());
+    copy.copy_from(matrix);
+    copy
+}
+
 /// `out = factor · left · right`, or `out += …` with [`Accum::Add`].
 pub(crate) fn multiply(
     out: MatMut<f32>,
@@ -104,8 +124,9 @@ pub(super) fn flushed(value: f32) -> f32 {
     if value.abs() < NEGLIGIBLE { 0.0 } else { value }
 }
 
-/// The matrix with every entry [`flushed`].
-pub(super) fn flush(mut matrix: Mat<f32>) -> Mat<f32> {
+/// The matrix, [`padded`], with every entry [`flushed`].
+pub(super) fn flush(matrix: Mat<f32>) -> Mat<f32> {
+    let mut matrix = padded_copy(matrix.as_ref());
     faer::zip!(&mut matrix).for_each(|faer::unzip!(entry)| *entry = flushed(*entry));
     matrix
 }

@@ -4,7 +4,9 @@ use faer::{Accum, Mat, Scale};
 
 use super::dictionary::{Regression, Residuals};
 use super::gradient::{Batch, FixedTerms};
-use super::linalg::{BLOCK, flush, multiply, squared_norm, sum_over_blocks, to_f32};
+use super::linalg::{
+    BLOCK, flush, multiply, padded, padded_copy, squared_norm, sum_over_blocks, to_f32,
+};
 use super::low_rank::update_code;
 use super::parameters::Parameters;
 use super::problem::Problem;
@@ -24,8 +26,8 @@ pub(super) fn solve(
     let threshold = if parameters.alpha > 0.0 { parameters.threshold() } else { 0.0 };
     let mut projection = Projection::random(problem, parameters);
     let mut hidden = projection.project(&rows);
-    let mut code = hidden.clone();
-    let mut dictionary = Mat::zeros(problem.outputs, units + 1);
+    let mut code = padded_copy(hidden.as_ref());
+    let mut dictionary = padded(problem.outputs, units + 1);
     let mut step = parameters.learning_rate / samples as f32;
     let mut history = Vec::new();
     loop {

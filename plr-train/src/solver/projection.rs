@@ -6,7 +6,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::linalg::{BLOCK, blocks_mut, column_mut, multiply, vectorized};
+use super::linalg::{BLOCK, blocks_mut, column_mut, multiply, padded, padded_copy, vectorized};
 use super::parameters::Parameters;
 use super::problem::{Centring, INPUT_DEVIATION, Problem};
 use super::rounding::Levels;
@@ -36,7 +36,7 @@ impl Projection {
             rng.random_range(-reach..reach)
         });
         Self {
-            weights,
+            weights: padded_copy(weights.as_ref()),
             levels: None,
             activation: parameters.activation,
             centring: problem.centring.clone(),
@@ -49,7 +49,7 @@ impl Projection {
 
     /// F for these rows, with its row of ones.
     pub fn project(&self, rows: &[&[u8]]) -> Mat<f32> {
-        let mut hidden = Mat::zeros(self.hidden() + 1, rows.len());
+        let mut hidden = padded(self.hidden() + 1, rows.len());
         self.project_into(rows, hidden.as_mut());
         hidden
     }

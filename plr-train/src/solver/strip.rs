@@ -6,7 +6,7 @@ use std::ops::Range;
 use faer::{Accum, Mat, MatRef};
 
 use super::adam::{Moments, Update};
-use super::linalg::{multiply, vectorized};
+use super::linalg::{multiply, padded_copy, vectorized};
 use super::problem::Problem;
 use super::rounding::Levels;
 
@@ -30,7 +30,7 @@ impl Strip {
     pub fn new(weights: MatRef<f32>, columns: Range<usize>, batch: usize) -> Self {
         Self {
             features: columns.end.min(weights.ncols() - 1) - columns.start,
-            exact: weights.subcols(columns.start, columns.len()).to_owned(),
+            exact: padded_copy(weights.subcols(columns.start, columns.len())),
             rounded: None,
             moments: Moments::new(weights.nrows(), columns.len()),
             inputs: Mat::ones(columns.len(), batch),
@@ -85,7 +85,7 @@ impl Strip {
         multiply(self.moments.gradient.as_mut(), Accum::Replace, gradients, inputs, factor);
         self.moments.descend(self.exact.as_mut(), update);
         if let Some(levels) = levels {
-            let rounded = self.rounded.get_or_insert_with(|| self.exact.clone());
+            let rounded = self.rounded.get_or_insert_with(|| padded_copy(self.exact.as_ref()));
             let (exact, bias) = self.exact.split_at_col(self.features);
             levels.round(exact, rounded.subcols_mut(0, self.features));
             rounded.get_mut(.., self.features..).copy_from(bias);

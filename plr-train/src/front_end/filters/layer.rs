@@ -4,7 +4,7 @@ use faer::{Accum, Mat, MatMut, MatRef};
 use rand::Rng;
 
 use super::design::Stage;
-use crate::solver::linalg::{multiply, vectorized};
+use crate::solver::linalg::{multiply, padded_copy, vectorized};
 use crate::solver::rounding::Levels;
 
 /// The byte that stands for a float value of 1, going into a layer and coming out of it.
@@ -31,7 +31,7 @@ impl Layer {
         let (units, inputs) = (stage.shape.units, stage.inputs());
         let reach = 1.0 / (inputs as f32).sqrt();
         let weight = |_, input| if input < inputs { rng.random_range(-reach..reach) } else { 0.0 };
-        let weights = Mat::from_fn(units, inputs + 1, weight);
+        let weights = padded_copy(Mat::from_fn(units, inputs + 1, weight).as_ref());
         Self { stage, weights, gains: Mat::ones(units, 1), levels: None }
     }
 
@@ -152,7 +152,7 @@ impl LayerPass {
         let Some(frame_gradients) = frame_gradients else {
             return;
         };
-        let by_input = layer.filters().transpose().to_owned();
+        let by_input = padded_copy(layer.filters().transpose());
         multiply(matrix_mut(patches, inputs), Accum::Replace, by_input.as_ref(), gradients, 1.0);
         frame_gradients.fill(0.0);
         vectorized(

@@ -6,7 +6,7 @@ use rand::Rng;
 use super::design::{Design, LayerShape, Pooling, Stage};
 use super::layer::{Layer, LayerPass, UNIT};
 use crate::base::settings::Targets;
-use crate::solver::linalg::multiply;
+use crate::solver::linalg::{multiply, padded, padded_copy};
 
 /// Features beside the filters' are divided by this, which makes them about as strong as those.
 const BESIDE_UNIT: f32 = 2.0 * UNIT;
@@ -36,7 +36,7 @@ impl Network {
         let layers = stages.into_iter().map(|stage| Layer::random(stage, rng)).collect();
         let reach = 0.3 / (head.hidden as f32).sqrt();
         let entry = |_, _| rng.random_range(-reach..reach);
-        let dictionary = Mat::from_fn(head.classes, head.hidden + 1, entry);
+        let dictionary = padded_copy(Mat::from_fn(head.classes, head.hidden + 1, entry).as_ref());
         Self { layers, dictionary, pooling: design.pooling }
     }
 
@@ -161,7 +161,7 @@ impl Shard {
         let LayerPass { values, gradients, .. } = &mut self.passes[network.filters().len()];
         let value = |unit, clip| if unit < units { values[clip * units + unit] } else { 1.0 };
         let hidden = Mat::from_fn(units + 1, clips, value);
-        let mut errors = Mat::zeros(dictionary.nrows(), clips);
+        let mut errors = padded(dictionary.nrows(), clips);
         let labels = self.labels.iter().copied();
         Targets::Relaxed.errors(dictionary, hidden.as_ref(), labels, errors.as_mut());
 
