@@ -88,3 +88,9 @@ pub(crate) fn inline_if_embedded<const PARTS: Parts, T>(step: impl FnOnce() -> T
     }
     if PARTS & ANY_ORDER != 0 { shared(step) } else { step() }
 }
+
+/// Whether the edges' code is linked once, with its sizes as arguments. Camera frames spend their
+/// time on resizing, and their code is short of room.
+pub(crate) const fn shares_edges(parts: Parts) -> bool {
+    parts & FRAMES != 0
+}

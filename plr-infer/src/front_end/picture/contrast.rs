@@ -4,7 +4,7 @@
 //! of 0 to 255. That is 255 p⁶/(p⁶ + m⁶), so one division and a table give it.
 
 use crate::arch::Native;
-use crate::arch::bugs::OrBug;
+use crate::arch::bugs::{OrBug, holds};
 use crate::arch::hints::{keep_rolled, opaque, opaque_slice};
 use crate::arch::loops::Loops;
 use crate::dsp::workspace::{Workspace, words_for};
@@ -39,6 +39,8 @@ pub(super) struct Contrast<'w> {
     next: u8,
     /// The rows in the ring.
     filled: u8,
+    /// The calls of `push` so far.
+    pushed: u16,
 }
 
 impl<'w> Contrast<'w> {
@@ -58,18 +60,32 @@ impl<'w> Contrast<'w> {
         let mut work = Workspace::from(work.zeros(words));
         let ring = work.bytes(side * width);
         let columns = bytemuck::try_cast_slice_mut(work.bytes(2 * (width + side - 1))).or_bug();
-        Self { ring, columns, out: work.bytes(width), next: 0, filled: 0 }
+        Self { ring, columns, out: work.bytes(width), next: 0, filled: 0, pushed: 0 }
+    }
+
+    /// Whether the picture has ended, and rows of contrast are still to come.
+    #[inline(always)]
+    pub fn is_behind(&self, layout: &Layout) -> bool {
+        usize::from(self.pushed).wrapping_sub(layout.resized.height) < layout.contrast_lag()
     }
 
     /// Takes the picture's next row, and gives the next row of contrast once there is one. After
-    /// the last row, [`Layout::contrast_lag`] calls with `None` give the rest.
+    /// the last row, calls with `None` give the rest.
     #[inline(always)]
     pub fn push<const PARTS: Parts>(
         &mut self,
         layout: &Layout,
         row: Option<&[u8]>,
     ) -> Option<&[u8]> {
-        let (side, width) = (layout.contrast_side(), self.out.len());
+        let (side, width) = (layout.contrast_side(), layout.resized.width);
+        // Known lengths spare an embedded model every later check.
+        let lengths = [self.out.len(), self.ring.len(), self.columns.len()];
+        if !holds(
+            lengths[0] == width && lengths[1] == side * width && lengths[2] == width + side - 1,
+        ) {
+            return None;
+        }
+        self.pushed += 1;
         let out = opaque_slice(self.out).iter_mut();
         match row {
             Some(row) if PARTS & parts::COLOUR != 0 && layout.channels == 3 => {

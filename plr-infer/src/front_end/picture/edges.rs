@@ -4,10 +4,10 @@ use crate::arch::Native;
 use crate::arch::bugs::OrBug;
 use crate::arch::hints::{keep_rolled, opaque, opaque_slice};
 use crate::arch::loops::Loops;
-use crate::arch::operands::edges::{Columns, EdgeRow, Sums};
+use crate::arch::operands::edges::{Axis, Columns, EdgeRow, Sums};
 use crate::arch::portable::roots::total;
 use crate::dsp::workspace::{Workspace, words_for};
-use crate::front_end::parts::{self, Parts};
+use crate::front_end::parts::{self, Parts, shares_edges};
 use crate::front_end::picture::edge_grid::{EdgeGrid, Normalization};
 use crate::front_end::picture::layout::Layout;
 use crate::front_end::picture::pixel_format::luma;
@@ -53,8 +53,15 @@ impl<'w> Edges<'w> {
 
     /// Turns zeros into the table of the grid's columns.
     #[inline(always)]
-    pub fn list_columns(grid: &EdgeGrid, table: &'w mut [u32]) -> Columns<'w> {
-        Native::list_columns(&grid.across, table)
+    pub fn list_columns<const PARTS: Parts>(grid: &EdgeGrid, table: &'w mut [u32]) -> Columns<'w> {
+        #[inline(never)]
+        fn shared<'t>(across: &Axis, table: &'t mut [u32]) -> Columns<'t> {
+            Native::list_columns(across, table)
+        }
+        match shares_edges(PARTS) && PARTS & parts::HALVES != 0 {
+            true => shared(&grid.across, table),
+            false => Native::list_columns(&grid.across, table),
+        }
     }
 
     /// Edges of grey rows that keep nothing but the next [`kept_words`](Self::kept_words) of
@@ -83,12 +90,12 @@ impl<'w> Edges<'w> {
     }
 
     #[inline(always)]
-    pub fn new(layout: &Layout, work: &mut Workspace<'w>) -> Self {
+    pub fn new<const PARTS: Parts>(layout: &Layout, work: &mut Workspace<'w>) -> Self {
         let grid = &layout.edges;
         let width = layout.resized.width;
         let zeros = work.zeros(grid.across.table_words() + 2 * grid.row_features());
         let (table, sums) = zeros.split_at_mut_checked(grid.across.table_words()).or_bug();
-        let columns = Self::list_columns(grid, table);
+        let columns = Self::list_columns::<PARTS>(grid, table);
         Self {
             older: work.bytes(width + 2),
             newer: work.bytes(width + 2),
@@ -110,9 +117,42 @@ impl<'w> Edges<'w> {
                 keep_rolled();
             }
         }
-        if self.received == 0 {
+        let grey = core::mem::take(&mut self.grey);
+        self.push_grey::<PARTS>(grid, if colour { grey } else { row }, levels);
+        self.grey = grey;
+    }
+
+    /// The same for a row that is grey, whatever the model's pictures are.
+    #[inline(always)]
+    pub fn push_grey<const PARTS: Parts>(
+        &mut self,
+        grid: &EdgeGrid,
+        row: &[u8],
+        levels: &mut [u16],
+    ) {
+        match (shares_edges(PARTS), grid.directions) {
+            (true, 4) => self.shared_step::<4>(grid, row, levels),
+            (true, _) => self.shared_step::<8>(grid, row, levels),
+            (false, directions) => self.step(grid, directions, Some(row), levels),
+        }
+    }
+
+    /// An empty row stands for the one below the last.
+    #[inline(never)]
+    fn shared_step<const DIRECTIONS: usize>(
+        &mut self,
+        grid: &EdgeGrid,
+        row: &[u8],
+        levels: &mut [u16],
+    ) {
+        self.step(grid, DIRECTIONS, Some(row).filter(|row| !row.is_empty()), levels);
+    }
+
+    /// Takes the next row. With `None`, it pools the last one and closes the cells that remain.
+    #[inline(always)]
+    fn step(&mut self, grid: &EdgeGrid, directions: usize, row: Option<&[u8]>, levels: &mut [u16]) {
+        if let (0, Some(row)) = (self.received, row) {
             // The first row is also the one above itself.
-            let row = if colour { &*self.grey } else { row };
             let (older, newer) = (self.older.iter_mut(), opaque_slice(self.newer).iter_mut());
             for ((older, newer), &pixel) in older.zip(newer).skip(1).zip(row) {
                 *older = pixel;
@@ -120,9 +160,15 @@ impl<'w> Edges<'w> {
                 keep_rolled();
             }
         } else {
-            let grey = core::mem::take(&mut self.grey);
-            self.pool(grid, Some(if colour { grey } else { row }), levels);
-            self.grey = grey;
+            self.pool(grid, directions, row, levels);
+            if row.is_none() {
+                while self.cell_row < opaque(grid.down.cells()) {
+                    close_cell_row(self.sums, self.cell_row, levels);
+                    self.cell_row += 1;
+                    keep_rolled();
+                }
+                return;
+            }
             // Through `mem::swap`, the compiler would lose sight of the rows' constant lengths.
             let overwritten = core::mem::take(&mut self.older);
             self.older = core::mem::replace(&mut self.newer, overwritten);
@@ -136,32 +182,30 @@ impl<'w> Edges<'w> {
         self.received += 1;
     }
 
-    /// The same for a row that is grey, whatever the model's pictures are.
-    #[inline(always)]
-    pub fn push_grey(&mut self, grid: &EdgeGrid, row: &[u8], levels: &mut [u16]) {
-        self.push::<{ parts::NONE }>(grid, row, levels);
-    }
-
     /// Turns the levels into features, in the first half of the same memory.
     #[inline(always)]
-    pub fn finish(
+    pub fn finish<const PARTS: Parts>(
         &mut self,
         grid: &EdgeGrid,
         levels: &mut [u16],
         normalization: Option<Normalization>,
     ) {
-        self.pool(grid, None, levels);
-        while self.cell_row < opaque(grid.down.cells()) {
-            close_cell_row(self.sums, self.cell_row, levels);
-            self.cell_row += 1;
-            keep_rolled();
+        match shares_edges(PARTS) {
+            true => self.push_grey::<PARTS>(grid, &[], levels),
+            false => self.step(grid, grid.directions, None, levels),
         }
         to_features(grid, normalization, levels);
     }
 
     /// Pools the newer row, given the row below it. The last row is also the one below itself.
     #[inline(always)]
-    fn pool(&mut self, grid: &EdgeGrid, below: Option<&[u8]>, levels: &mut [u16]) {
+    fn pool(
+        &mut self,
+        grid: &EdgeGrid,
+        directions: usize,
+        below: Option<&[u8]>,
+        levels: &mut [u16],
+    ) {
         let (cell_row, own, next) = grid.down.share(self.received.saturating_sub(1));
         if cell_row > self.cell_row {
             close_cell_row(self.sums, self.cell_row, levels);
@@ -175,7 +219,7 @@ impl<'w> Edges<'w> {
             sums: self.sums,
             weights: [own, next],
         };
-        if grid.directions == 4 { Native::pool_row::<4>(row) } else { Native::pool_row::<8>(row) }
+        if directions == 4 { Native::pool_row::<4>(row) } else { Native::pool_row::<8>(row) }
     }
 }
 

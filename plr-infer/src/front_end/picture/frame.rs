@@ -80,8 +80,13 @@ impl Frame {
         &self,
         bytes: &'b [u8],
     ) -> Result<impl Iterator<Item = &'b [u8]> + use<'b>, InputError> {
-        let expected =
-            self.stride.saturating_mul(self.size.height - 1).saturating_add(self.row_bytes());
+        // A long multiplication is a call on the M0, and a height has only 16 bits.
+        let gaps = self.size.height - 1;
+        let (high, low) = ((self.stride >> 16) * gaps, (self.stride & 0xFFFF) * gaps);
+        let expected = match high >> (usize::BITS - 16) {
+            0 => (high << 16).saturating_add(low).saturating_add(self.row_bytes()),
+            _ => usize::MAX,
+        };
         let rows = bytes.get(..expected).map(|bytes| bytes.chunks(self.stride.max(1)));
         rows.ok_or(InputError::WrongLength { expected, found: bytes.len() })
     }

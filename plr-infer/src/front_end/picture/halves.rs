@@ -1,9 +1,10 @@
 //! Edges of the picture at half its size: in grey, in red − green and in blue − yellow.
 
-use crate::arch::bugs::OrBug;
+use crate::arch::bugs::{OrBug, holds};
 use crate::arch::hints::{keep_rolled, opaque_slice};
 use crate::arch::operands::edges::Columns;
 use crate::dsp::workspace::{Workspace, words_for};
+use crate::front_end::parts::Parts;
 use crate::front_end::picture::edge_grid::EdgeGrid;
 use crate::front_end::picture::edges::Edges;
 use crate::front_end::picture::layout::Layout;
@@ -35,40 +36,49 @@ impl<'w> Halves<'w> {
     }
 
     #[inline(always)]
-    pub fn new(layout: &Layout, work: &mut Workspace<'w>) -> Self {
+    pub fn new<const PARTS: Parts>(layout: &Layout, work: &mut Workspace<'w>) -> Self {
         let grid = &layout.half_edges;
         let mut work = Workspace::from(work.zeros(Self::words(layout)));
-        let columns = Edges::list_columns(grid, work.words(grid.across.table_words()));
+        let columns = Edges::list_columns::<PARTS>(grid, work.words(grid.across.table_words()));
         let means = work.bytes(2 * grid.across.pixels() * layout.channels);
         let means = bytemuck::try_cast_slice_mut(means).or_bug();
         Self { columns, means, memory: work.rest(), received: 0 }
     }
 
-    /// Takes the picture's next row. Finished cells go to `levels`, a plane after the other.
+    /// Takes the picture's next row. Finished cells go to `levels`, a plane after the other. After
+    /// the last row, each plane's levels become features, in the first half of the same memory.
     #[inline(always)]
-    pub fn push(&mut self, layout: &Layout, row: &[u8], levels: &mut [u16]) {
+    pub fn push<const PARTS: Parts>(&mut self, layout: &Layout, row: &[u8], levels: &mut [u16]) {
+        let grid = &layout.half_edges;
+        // Known lengths spare an embedded model every later check.
+        let width = grid.across.pixels();
+        let words = words_for(width) + layout.extension.half_planes() * Edges::kept_words(grid);
+        if !holds(self.means.len() == width * layout.channels && self.memory.len() == words) {
+            return;
+        }
         let is_second = self.received % 2 == 1;
+        let is_last = self.received + 1 == layout.resized.height;
         match layout.channels {
             3 => add_pairs::<3>(row, is_second, self.means),
             _ => add_pairs::<1>(row, is_second, self.means),
         }
-        if is_second {
-            self.each_plane(layout, levels, false);
+        if is_second || is_last {
+            self.each_plane::<PARTS>(layout, levels, is_second, is_last);
         }
         self.received += 1;
     }
 
-    /// Turns each plane's levels into features, in the first half of the same memory.
     #[inline(always)]
-    pub fn finish(&mut self, layout: &Layout, levels: &mut [u16]) {
-        self.each_plane(layout, levels, true);
-    }
-
-    #[inline(always)]
-    fn each_plane(&mut self, layout: &Layout, mut levels: &mut [u16], is_finished: bool) {
+    fn each_plane<const PARTS: Parts>(
+        &mut self,
+        layout: &Layout,
+        mut levels: &mut [u16],
+        has_row: bool,
+        is_last: bool,
+    ) {
         let mut memory = Workspace::from(&mut *self.memory);
         let row = memory.bytes(layout.half_edges.across.pixels());
-        for (plane, &gain) in layout.extension.half_gains.iter().enumerate() {
+        for (plane, &gain) in layout.extension.half_gains.iter().take(layout.channels).enumerate() {
             keep_rolled();
             if gain == 0 {
                 continue;
@@ -77,11 +87,12 @@ impl<'w> Halves<'w> {
             let (own, rest) = levels.split_at_mut_checked(grid.features()).or_bug();
             levels = rest;
             let mut edges = Edges::resume(&grid, self.columns, &mut memory, self.received / 2);
-            if is_finished {
-                edges.finish(&grid, own, layout.normalization());
-            } else {
-                fill_plane(plane, self.means, row);
-                edges.push_grey(&grid, row, own);
+            if has_row {
+                fill_plane(layout.channels, plane, self.means, row);
+                edges.push_grey::<PARTS>(&grid, row, own);
+            }
+            if is_last {
+                edges.finish::<PARTS>(&grid, own, layout.normalization());
             }
         }
     }
@@ -103,8 +114,8 @@ fn add_pairs<const CHANNELS: usize>(row: &[u8], is_second: bool, means: &mut [u1
 
 /// Differences are halved around 128, so that they fit a byte.
 #[inline(always)]
-fn fill_plane(plane: usize, means: &[u16], row: &mut [u8]) {
-    if means.len() == row.len() {
+fn fill_plane(channels: usize, plane: usize, means: &[u16], row: &mut [u8]) {
+    if channels == 1 {
         for (value, &mean) in opaque_slice(row).iter_mut().zip(means) {
             *value = mean as u8;
             keep_rolled();

@@ -26,7 +26,7 @@ pub(super) struct Written(usize);
 impl Written {
     /// Writes the rows of means that `resizer` completes with this source row.
     #[inline(always)]
-    pub fn push_resized<const PARTS: Parts>(
+    pub fn push_resized<const PARTS: Parts, const MAY_BE_FRAME: bool>(
         &mut self,
         layout: &Layout,
         plan: &Plan,
@@ -35,7 +35,7 @@ impl Written {
         features: &mut [u8],
     ) {
         while let Some(out) = self.next_row(layout, features)
-            && resizer.fill_row::<PARTS>(plan, row, out)
+            && resizer.fill_row::<PARTS, MAY_BE_FRAME>(plan, row, out)
         {
             self.0 += out.len();
         }
@@ -58,9 +58,7 @@ impl<'w> Means<'w> {
     pub fn new<const PARTS: Parts>(layout: &Layout, work: &mut Workspace<'w>) -> Self {
         let mut resizer = None;
         if PARTS & parts::MEAN_GRID != 0 && Self::words(layout) > 0 {
-            let Size { width, height } = layout.resized;
-            let frame = Frame::new(layout.pixel_format_among::<PARTS>(), width, height);
-            let plan = Plan::new::<PARTS>(&frame, layout.means, layout.channels);
+            let plan = plan::<PARTS>(layout);
             resizer = Some((plan, Resizer::new(&plan, work)));
         }
         Self { resizer, written: Written(0) }
@@ -72,7 +70,10 @@ impl<'w> Means<'w> {
         if PARTS & parts::MEAN_GRID != 0
             && let Some((plan, resizer)) = &mut self.resizer
         {
-            self.written.push_resized::<PARTS>(layout, plan, resizer, row, features);
+            // The code for frames cannot see what was stored, but an embedded model's plan is a constant.
+            let is_constant = PARTS & parts::FRAMES != 0 && PARTS != parts::ALL;
+            let plan = if is_constant { &self::plan::<PARTS>(layout) } else { &*plan };
+            self.written.push_resized::<PARTS, false>(layout, plan, resizer, row, features);
         } else if let Some(out) = self.written.next_row(layout, features) {
             for (out, &value) in opaque_slice(out).iter_mut().zip(row) {
                 *out = value;
@@ -81,6 +82,14 @@ impl<'w> Means<'w> {
             self.written.0 += out.len();
         }
     }
+}
+
+/// How the picture becomes the grid.
+#[inline(always)]
+fn plan<const PARTS: Parts>(layout: &Layout) -> Plan {
+    let Size { width, height } = layout.resized;
+    let frame = Frame::new(layout.pixel_format_among::<PARTS>(), width, height);
+    Plan::new(&frame, layout.means, layout.channels, PARTS == parts::ALL)
 }
 
 /// Replaces each value by 16 times its square root, which spreads the dark ones.

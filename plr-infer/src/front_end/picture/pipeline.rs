@@ -90,7 +90,12 @@ impl<'w> Pipeline<'w> {
                 if read > 0 {
                     let plan = match PARTS & parts::BLOCKS != 0 && is_whole {
                         true => Plan::for_whole::<PARTS>(frame, layout.resized, layout.channels),
-                        false => Plan::new::<PARTS>(frame, layout.resized, layout.channels),
+                        false => Plan::new(
+                            frame,
+                            layout.resized,
+                            layout.channels,
+                            PARTS & parts::FRAMES != 0,
+                        ),
                     };
                     let resized = work.bytes(layout.resized.width * layout.channels);
                     self.resizer = Some((plan, Resizer::new(&plan, &mut work), resized));
@@ -108,27 +113,28 @@ impl<'w> Pipeline<'w> {
             || {
                 loop {
                     let mut ready = row;
-                    let resizer = self.resizer.as_mut().filter(|_| PARTS & parts::RESIZE != 0);
+                    let resizer = hidden_for_frames::<PARTS, _>(&mut self.resizer).as_mut();
+                    let resizer = resizer.filter(|_| PARTS & parts::RESIZE != 0);
                     let is_resized = resizer.is_some();
                     if let Some((plan, resizer, resized)) = resizer {
                         // With no edges, contrast or coarser grid, the resized rows are the features.
                         if PARTS & (parts::EDGES | parts::CONTRAST | parts::MEAN_GRID) == 0 {
                             let Stages { means, features, .. } = &mut self.stages;
                             if let Some(means) = means {
-                                means
-                                    .written
-                                    .push_resized::<PARTS>(layout, plan, resizer, row, features);
+                                means.written.push_resized::<PARTS, true>(
+                                    layout, plan, resizer, row, features,
+                                );
                             }
                             return;
                         }
-                        if !resizer.fill_row::<PARTS>(plan, row, resized) {
+                        if !resizer.fill_row::<PARTS, true>(plan, row, resized) {
                             return;
                         }
                         ready = resized;
                     }
                     // One call for both ways, because it is inlined.
                     self.stages.push::<PARTS>(layout, ready);
-                    if !is_resized {
+                    if !hidden_for_frames::<PARTS, _>(is_resized) {
                         return;
                     }
                 }
@@ -144,4 +150,10 @@ impl<'w> Pipeline<'w> {
             || self.stages.finish::<PARTS>(layout),
         )
     }
+}
+
+/// Hides whether a frame is resized. The compiler would else copy all the stages for each way.
+#[inline(always)]
+fn hidden_for_frames<const PARTS: Parts, T>(value: T) -> T {
+    if PARTS & parts::FRAMES != 0 { core::hint::black_box(value) } else { value }
 }

@@ -39,9 +39,10 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    /// Resizes the crop of `frame` to `to`, with `channels`.
+    /// Resizes the crop of `frame` to `to`, with `channels`. Unless it `is_any_frame`, its format
+    /// and its sizes are constants.
     #[inline(always)]
-    pub fn new<const PARTS: Parts>(frame: &Frame, to: Size, channels: usize) -> Self {
+    pub fn new(frame: &Frame, to: Size, channels: usize, is_any_frame: bool) -> Self {
         let from = frame.crop;
         let area = from.area() as u32;
         let mut shift = 0;
@@ -49,13 +50,13 @@ impl Plan {
             shift += 1;
         }
         // The compiler's division is free for constants, but large on a core with no instruction.
-        let divide = |dividend: u32, divisor: u32| match PARTS & parts::FRAMES {
-            0 => dividend / divisor.max(1),
-            _ => Native::quotient(dividend, divisor),
+        let divide = |dividend: u32, divisor: u32| match is_any_frame {
+            false => dividend / divisor.max(1),
+            true => Native::quotient(dividend, divisor),
         };
         Self {
             format: frame.format,
-            add_row: (PARTS & parts::FRAMES != 0).then_some(frame.add_row),
+            add_row: is_any_frame.then_some(frame.add_row),
             left: frame.left,
             from_height: from.height,
             to,
@@ -74,7 +75,7 @@ impl Plan {
             && blocks::RATIOS.contains(&ratio)
             && frame.crop.equals(Size { width: ratio * to.width, height: ratio * to.height });
         let rows_at_once = if in_blocks { ratio } else { 1 };
-        Self { rows_at_once, ..Self::new::<PARTS>(frame, to, channels) }
+        Self { rows_at_once, ..Self::new(frame, to, channels, PARTS & parts::FRAMES != 0) }
     }
 
     /// A word for each target column and each channel that is read.
@@ -100,9 +101,10 @@ impl<'w> Resizer<'w> {
     }
 
     /// Adds a source row until a target row is complete, and then writes that to `out` and returns
-    /// true. Call it with the same row until it returns false.
+    /// true. Call it with the same row until it returns false. Unless it `MAY_BE_FRAME`, the row is
+    /// one of the model's own picture.
     #[inline(always)]
-    pub fn fill_row<const PARTS: Parts>(
+    pub fn fill_row<const PARTS: Parts, const MAY_BE_FRAME: bool>(
         &mut self,
         plan: &Plan,
         row: &[u8],
@@ -119,16 +121,16 @@ impl<'w> Resizer<'w> {
                     }
                     return self.unused == 0;
                 }
+                let is_any_frame =
+                    PARTS & parts::FRAMES != 0 && (MAY_BE_FRAME || PARTS == parts::ALL);
                 let height = self.unused.min(self.missing);
-                let grey = PARTS & (parts::COLOUR | parts::FRAMES) == 0
+                let grey = PARTS & parts::COLOUR == 0 && !is_any_frame
                     || plan.format.is_read_as_grey(plan.channels);
                 if height > 0 {
                     let across = plan.across.with_height(height as u32);
                     match plan.add_row {
-                        Some(add) if PARTS & parts::FRAMES != 0 => {
-                            add(&across, row, plan.left, self.sums)
-                        }
-                        _ if PARTS & parts::FRAMES != 0 => _ = holds(false),
+                        Some(add) if is_any_frame => add(&across, row, plan.left, self.sums),
+                        _ if is_any_frame => _ = holds(false),
                         _ if grey => row_sums::add_grey(&across, row, 0, self.sums),
                         _ => row_sums::add_triples(&across, row, 0, self.sums),
                     }
@@ -140,7 +142,7 @@ impl<'w> Resizer<'w> {
                     return false;
                 }
                 self.missing = plan.from_height;
-                if PARTS & parts::FRAMES != 0 && plan.format == PixelFormat::Bgr888 {
+                if is_any_frame && plan.format == PixelFormat::Bgr888 {
                     for [first, _, third] in triples(self.sums) {
                         core::mem::swap(first, third);
                         keep_rolled();
@@ -228,13 +230,13 @@ pub fn resize(
     if out.len() != expected {
         return Err(InputError::WrongLength { expected, found: out.len() });
     }
-    let plan = Plan::new::<{ parts::ALL }>(frame, to, channels);
+    let plan = Plan::new(frame, to, channels, true);
     let mut resizer = Resizer::new(&plan, &mut Workspace::new(work, plan.words())?);
     let mut targets = out.chunks_mut((width * channels).max(1));
     let mut target = targets.next().or_bug();
     let cropped = frame.cropped_rows();
     for row in frame.rows(bytes)?.take(cropped.end).skip(cropped.start) {
-        while resizer.fill_row::<{ parts::ALL }>(&plan, row, target) {
+        while resizer.fill_row::<{ parts::ALL }, true>(&plan, row, target) {
             // After the last target there is none, and the resizer completes no more.
             target = targets.next().unwrap_or_default();
         }

@@ -39,13 +39,13 @@ impl<'w> Stages<'w> {
             self.means = Some(Means::new::<PARTS>(layout, work));
         }
         if PARTS & parts::EDGES != 0 && layout.edges.features() > 0 {
-            self.edges = Some(Edges::new(layout, work));
+            self.edges = Some(Edges::new::<PARTS>(layout, work));
         }
         if PARTS & parts::CONTRAST != 0 && layout.contrast_side() > 0 {
             self.contrast = Some(Contrast::new(layout, work));
         }
         if PARTS & parts::HALVES != 0 && layout.extension.half_planes() > 0 {
-            self.halves = Some(Halves::new(layout, work));
+            self.halves = Some(Halves::new::<PARTS>(layout, work));
         }
     }
 
@@ -57,7 +57,22 @@ impl<'w> Stages<'w> {
 
     #[inline(always)]
     pub fn push<const PARTS: Parts>(&mut self, layout: &Layout, row: &[u8]) {
-        self.advance::<PARTS>(layout, Some(row));
+        if PARTS & parts::CONTRAST == 0 {
+            return self.advance::<PARTS>(layout, Some(row));
+        }
+        // The contrast catches up after the last row. One call serves both, because it is inlined,
+        // and the row is hidden so that the compiler makes no copy of the first turn.
+        let mut row = row;
+        loop {
+            self.advance::<PARTS>(
+                layout,
+                Some(*core::hint::black_box(&mut row)).filter(|row| !row.is_empty()),
+            );
+            if !self.contrast.as_ref().is_some_and(|contrast| contrast.is_behind(layout)) {
+                return;
+            }
+            row = &[];
+        }
     }
 
     /// Takes the picture's next row, or with `None` lets the contrast catch up by one.
@@ -71,6 +86,9 @@ impl<'w> Stages<'w> {
 
     #[inline(always)]
     fn hand_out<const PARTS: Parts>(&mut self, layout: &Layout, row: Option<&[u8]>) {
+        if !holds(self.features.len() >= feature_bytes(layout)) {
+            return;
+        }
         let (mean_values, levels, half_levels) = split::<PARTS>(layout, self.features);
         let compared = match &mut self.contrast {
             Some(contrast) if PARTS & parts::CONTRAST != 0 => contrast.push::<PARTS>(layout, row),
@@ -95,36 +113,27 @@ impl<'w> Stages<'w> {
             && let Some(halves) = &mut self.halves
             && let Some(row) = row
         {
-            halves.push(layout, row, half_levels);
+            halves.push::<PARTS>(layout, row, half_levels);
         }
     }
 
     /// The features, after the last row.
     #[inline(always)]
     pub fn finish<const PARTS: Parts>(&mut self, layout: &Layout) -> &'w [u8] {
-        if PARTS & parts::CONTRAST != 0 {
-            for _ in 0..opaque(layout.contrast_lag()) {
-                self.advance::<PARTS>(layout, None);
-                keep_rolled();
-            }
-        }
         let features = core::mem::take(&mut self.features);
-        let (means, levels, half_levels) = split::<PARTS>(layout, features);
+        let (means, levels, _) = split::<PARTS>(layout, features);
         if PARTS & parts::GAMMA != 0 && layout.extension.gamma {
             means::take_roots(means);
         }
         let normalization = layout.normalization().filter(|_| PARTS & parts::NORMALIZE != 0);
         match &mut self.edges {
             Some(edges) if PARTS & parts::EDGES != 0 => {
-                edges.finish(&layout.edges, levels, normalization)
+                edges.finish::<PARTS>(&layout.edges, levels, normalization)
             }
             _ if PARTS & parts::MEANS != 0 && normalization.is_some() => means::normalize(means),
             _ => {}
         }
-        if PARTS & parts::HALVES != 0
-            && let Some(halves) = &mut self.halves
-        {
-            halves.finish(layout, half_levels);
+        if PARTS & parts::HALVES != 0 && self.halves.is_some() {
             close_gaps(
                 features.get_mut(layout.mean_features()..).or_bug(),
                 layout.edges.features(),
