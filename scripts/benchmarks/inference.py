@@ -33,6 +33,11 @@ def streams(_: Bench) -> str:
     return str(measured("streams"))
 
 
+@writes("performance.md", "spectrum")
+def spectrum(_: Bench) -> str:
+    return str(measured("spectrum"))
+
+
 @writes("performance.md", "cost")
 def cost_model(_: Bench) -> str:
     return str(measured("cost"))
