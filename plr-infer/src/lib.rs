@@ -63,7 +63,7 @@ pub mod format {
     pub use events::Events;
     pub use fields::{Fields, extra};
     pub use limits::{MAX_CELL_SIDE, MAX_CLASSES, MAX_FEATURES, MAX_HIDDEN, MAX_PICTURE_SIDE};
-    pub use picture::Extension;
+    pub use picture::{COLOUR_COUNTS, Extension, MAX_COUNTED_PIXELS, PATTERN_COUNTS};
     pub use timing::{Timing, tag};
 
     pub use crate::arch::operands::order::Order;

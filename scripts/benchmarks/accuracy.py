@@ -110,6 +110,8 @@ def describe(model: dict[str, Any]) -> str:
         " normalized": model["normalize"],
         " by cell": model["normalize_cells"],
         " with gamma": model["gamma"],
+        ", colour counts": model["colour_counts"],
+        ", patterns": model["patterns"],
     }
     options = "".join(remark for remark, holds in remarks.items() if holds)
     return f"{model['front_end']} {grid}{options}, r = {model['hidden']}, {model['bits']} bits"
@@ -233,16 +235,22 @@ def scikit_accuracy(bench: Bench, data: list[object], result: Trained) -> float:
         return float(network.fit((train - mean) * scale, labels).score((test - mean) * scale, truths))
 
 
+def on_edges(flags: str) -> list[str]:
+    """Without a front end, `train` might choose another one for each row."""
+    return (flags if "--front-end" in flags else f"--front-end edges {flags}").split()
+
+
 @writes("accuracy.md", "ablation")
 def ablation(bench: Bench) -> str:
     columns = [[arguments(bench, CLOTHES)], [split_faces(bench, seed) for seed in range(3)]]
 
     def cell(column: list[list[object]], flags: str) -> str:
-        facts = [result.facts for result in train_each(bench, [[*data, *flags.split()] for data in column])]
+        facts = [result.facts for result in train_each(bench, [[*data, *on_edges(flags)] for data in column])]
         return f"{statistics.mean(one['accuracy'] for one in facts):.2%} at {facts[0]['bytes'] / 1024:.0f} kB"
 
     def scikit_cell(column: list[list[object]]) -> str:
-        return f"{statistics.mean(scikit_accuracy(bench, data, bench.train(*data)) for data in column):.2%}"
+        shares = (scikit_accuracy(bench, data, bench.train(*data, *on_edges(""))) for data in column)
+        return f"{statistics.mean(shares):.2%}"
 
     rows = [[name, *(cell(column, flags) for column in columns)] for name, flags in ABLATIONS.items()]
     rows.append(["scikit-learn's MLP, as wide, on the same edges, in floats", *map(scikit_cell, columns)])

@@ -28,6 +28,11 @@ def frames(_: Bench) -> str:
     return str(measured("frames"))
 
 
+@writes("pictures.md", "counts")
+def counts(_: Bench) -> str:
+    return str(measured("counts"))
+
+
 @writes("performance.md", "streams")
 def streams(_: Bench) -> str:
     return str(measured("streams"))

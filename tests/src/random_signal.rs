@@ -105,6 +105,7 @@ impl RandomSignal {
         let sizes = &mut signal.sizes;
         sizes.timing.step = rng.random_range(1..window * 5 / 4).next_multiple_of(strides);
         sizes.pairs = kinds & 2 != 0 && channels > 1;
+        sizes.rotation = sizes.pairs && kinds & 8 == 0;
         if kinds & 4 != 0 && window >= 128 {
             sizes.spectrum_frame = if window >= 256 && rng.random() { 256 } else { 128 };
             sizes.spectrum_bands = 1 << rng.random_range(0..=6);

@@ -45,6 +45,29 @@ pub fn extensions() -> [Fields<'static>; 5] {
     ]
 }
 
+/// Counts of both kinds alone, patterns beside grey edges, and colours beside the richest edges.
+pub fn counts() -> [Fields<'static>; 3] {
+    let none = Extension::NONE;
+    let mut resized = without_means(pixels(20, 15, 3));
+    (resized.source_width, resized.source_height) = (31, 22);
+    let mut rich = edges(17, 14, 2, 8);
+    rich.channels = 3;
+    [
+        extended(resized, Extension { count_gains: [20_000, 9000], ..none }),
+        extended(edges(19, 22, 2, 4), Extension { count_gains: [0, 12_000], ..none }),
+        extended(
+            rich,
+            Extension { half_gains: [900, 3000, 3000], count_gains: [30_000, 0], ..none },
+        ),
+    ]
+}
+
+/// The same picture with no grid of means, for counts alone.
+pub fn without_means(mut fields: Fields<'static>) -> Fields<'static> {
+    (fields.mean_width, fields.mean_height) = (0, 0);
+    fields
+}
+
 /// Every front end.
 pub fn all() -> [Fields<'static>; 6] {
     let mut normalized = pixels(12, 10, 1);

@@ -6,6 +6,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::random_model::{edges, extended, pixels, sensor};
+use crate::shapes::without_means;
 
 /// The number of kinds, which [`shapes`] takes in turn.
 pub const KINDS: usize = 14;
@@ -57,6 +58,23 @@ pub fn extensions(count: usize, seed: u64) -> Vec<Fields<'static>> {
         extended(fields, extension)
     };
     (0..count).map(extend).collect()
+}
+
+/// `count` shapes with counts of colours, of patterns or of both, alone or beside edges.
+pub fn counts(count: usize, seed: u64) -> Vec<Fields<'static>> {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let with_counts = |at: usize| {
+        let (width, height) = (rng.random_range(8..=48), rng.random_range(8..=40));
+        let mut fields = match at % 3 {
+            0 => edges(width, height, 2, 8),
+            _ => without_means(pixels(width, height, 1)),
+        };
+        let (channels, count_gains) =
+            [(3, [20_000, 9000]), (1, [0, 9000]), (3, [20_000, 0]), (3, [0, 9000])][at % 4];
+        (fields.channels, fields.hidden) = (channels, rng.random_range(4..20));
+        extended(fields, Extension { count_gains, ..Extension::NONE })
+    };
+    (0..count).map(with_counts).collect()
 }
 
 fn shape(kind: usize, rng: &mut ChaCha8Rng) -> Fields<'static> {

@@ -4,7 +4,9 @@ use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize};
 
 use crate::error::LoadError;
+use crate::format::picture::SHORT_BYTES;
 use crate::format::reader::Reader;
+use crate::format::timing::{Timing, tag};
 
 /// A field that is marked `if pictures` is left out if the model has a section and takes no pictures.
 /// `tables` comes last: reordering finds W and D from the file's end, and the tuned kernels' margin
@@ -91,10 +93,21 @@ const fn is_before_contents(name: &str) -> bool {
     matches!(name.as_bytes(), b"order")
 }
 
+/// Whether a section has what version 2 lacks: a picture's counts, or a signal's rotation.
+const fn is_newer_section(section: &[u8]) -> bool {
+    let [tag::SIGNAL, body @ ..] = section else {
+        return matches!(section, [tag::PICTURE, ..]) && section.len() > SHORT_BYTES;
+    };
+    let mut reader = Reader::new(body);
+    // The channels and the lags come before the number that holds the rotation's bit.
+    Timing::read(&mut reader).is_ok()
+        && matches!((reader.bytes(), reader.number(), reader.number()), (_, _, Some(2..)))
+}
+
 impl Fields<'_> {
     /// The lowest version that can hold these fields, so that older firmware reads what it can.
     pub const fn version(&self) -> u8 {
-        if !self.novelty.is_empty() {
+        if !self.novelty.is_empty() || is_newer_section(self.section) {
             3
         } else if !self.section.is_empty() {
             2

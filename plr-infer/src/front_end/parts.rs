@@ -33,6 +33,12 @@ pub const CONTRAST: Parts = 1 << 9;
 pub const HALVES: Parts = 1 << 10;
 /// The square roots of a picture's mean values.
 pub const GAMMA: Parts = 1 << 11;
+/// The counts of a picture's colours.
+pub const COLOUR_COUNTS: Parts = 1 << 12;
+/// The counts of a picture's patterns.
+pub const PATTERNS: Parts = 1 << 13;
+/// Counts of either kind.
+pub const COUNTS: Parts = COLOUR_COUNTS | PATTERNS;
 
 /// The scaling of a signal's readings.
 pub const SIGNAL: Parts = 1 << 16;
@@ -48,6 +54,8 @@ pub const SPECTRUM_256: Parts = 1 << 27;
 pub const SPECTRUM: Parts = SPECTRUM_128 | SPECTRUM_256;
 /// A signal's shape.
 pub const SHAPE: Parts = 1 << 20;
+/// The rotation in each pair of a signal's channels.
+pub const ROTATION: Parts = 1 << 14;
 /// Filters with codes of 2 bits.
 pub const FILTERS_2: Parts = 1 << 21;
 /// Filters with codes of 4 bits.

@@ -32,6 +32,8 @@ pub enum FrontEnd {
     Sound,
     /// How much brighter each pixel is than its neighbours, on a grid. It suits uneven light.
     Contrast,
+    /// Counts of a picture's colours and small patterns. They suit a subject that lies anywhere.
+    Counts,
 }
 
 /// What a classifier's novelty is made from, from the cheapest to the best.
@@ -104,7 +106,7 @@ pub struct Settings {
     pub activation: Option<Activation>,
     /// The bits in a weight of W: 8 (the default), 4 or 2.
     pub bits: Option<u8>,
-    /// By default edges for pictures, features for tables, and signal for recordings.
+    /// By default what suits the pictures best, features for tables, and signal for recordings.
     pub front_end: Option<FrontEnd>,
     /// What the front end `signal` makes of a window.
     #[doc(hidden)]
@@ -119,7 +121,7 @@ pub struct Settings {
     /// Whether each picture's contrast is normalized. By default it is not.
     #[doc(hidden)]
     pub normalize: Option<bool>,
-    /// Whether colour is kept. Beside edges, it is a 4 × 4 grid of means. By default it is not.
+    /// Whether colour is kept. Beside edges, it is a 4 × 4 grid of means. By default it is if it helps.
     #[doc(hidden)]
     pub colour: Option<bool>,
     /// The side of the square with which local contrast compares a pixel: 3, 5, or 0 for none. By
@@ -138,6 +140,19 @@ pub struct Settings {
     /// Whether the front end `pixels` takes square roots, which spread dark values. By default not.
     #[doc(hidden)]
     pub gamma: Option<bool>,
+    /// Whether a picture's colours are counted, beside its edges or in the front end `counts`.
+    #[doc(hidden)]
+    pub colour_counts: Option<bool>,
+    /// The same for its patterns of 3 × 3 pixels.
+    #[doc(hidden)]
+    pub patterns: Option<bool>,
+    /// How far training varies the light's strength and colour: 0 to 4, where 1 is moderate. With
+    /// counts it is by default as much as validation allows, up to 1, and without them 0.
+    #[doc(hidden)]
+    pub vary_light: Option<f32>,
+    /// Whether the subject of a picture may be turned in any way.
+    #[doc(hidden)]
+    pub any_angle: bool,
     /// Whether training also sees each picture mirrored from left to right. By default it does not.
     #[doc(hidden)]
     pub mirror: Option<bool>,
@@ -177,8 +192,8 @@ pub struct Settings {
     pub holdout: f64,
     /// Trains on this many random samples of each class, and tests on the rest.
     pub train_per_class: Option<usize>,
-    /// Whether every class counts equally, however few its samples. By default every sample does.
-    pub balance: bool,
+    /// Whether every class counts equally, however few its samples. By default only if one is rare.
+    pub balance: Option<bool>,
     /// Classes of recordings that never fire as events, beside those with a usual name for that,
     /// such as `idle`, `noise` and `_silence_`.
     pub background: Vec<String>,
@@ -230,6 +245,10 @@ impl Default for Settings {
             scales: None,
             colour_edges: None,
             gamma: None,
+            colour_counts: None,
+            patterns: None,
+            vary_light: None,
+            any_angle: false,
             mirror: None,
             jitter: None,
             noise: None,
@@ -244,7 +263,7 @@ impl Default for Settings {
             tolerance: 1e-3,
             holdout: 0.2,
             train_per_class: None,
-            balance: false,
+            balance: None,
             background: Vec::new(),
             foreground: Vec::new(),
             false_alarms: None,
@@ -277,7 +296,8 @@ impl Settings {
             ("--hidden", self.hidden.is_some()),
             ("--activation", self.activation.is_some()),
             ("--bits", self.bits.is_some()),
-            ("--balance", self.balance != usual.balance),
+            ("--balance", self.balance == Some(true)),
+            ("--no-balance", self.balance == Some(false)),
             ("--novelty", self.novelty.is_some()),
             ("--no-unknown", !self.unknown),
             ("--unsure-below", self.unsure_below != usual.unsure_below),
@@ -287,6 +307,8 @@ impl Settings {
             ("--false-alarms", self.false_alarms.is_some()),
             ("--jitter", self.jitter.is_some_and(|jitter| jitter > 0.0)),
             ("--mirror", self.mirror == Some(true)),
+            ("--any-angle", self.any_angle),
+            ("--vary-light", self.vary_light.is_some_and(|strength| strength > 0.0)),
             ("--solver", self.solver != usual.solver),
             ("--noise", self.noise.is_some()),
             ("--targets", self.targets.is_some()),
@@ -299,6 +321,33 @@ impl Settings {
             ("--tolerance", self.tolerance != usual.tolerance),
         ];
         given.into_iter().find(|(_, given)| *given).map(|(flag, _)| flag)
+    }
+
+    /// Whether no flag says what is made of a picture, so that training tries a few ways.
+    pub(crate) fn leaves_pictures_open(&self) -> bool {
+        let switches = [
+            self.normalize,
+            self.normalize_cells,
+            self.colour_edges,
+            self.gamma,
+            self.colour_counts,
+            self.patterns,
+        ];
+        self.front_end.is_none()
+            && self.grid.is_none()
+            && self.directions.or(self.contrast).or(self.scales).is_none()
+            && !switches.contains(&Some(true))
+    }
+
+    /// Whether pictures are read in colour, if the flags leave any use for that or rule it out.
+    pub(crate) fn reads_colour(&self) -> Option<bool> {
+        let has_use = self.searches()
+            || self.normal
+            || self.leaves_pictures_open()
+            || self.front_end == Some(FrontEnd::Counts)
+            || [self.colour_edges, self.colour_counts].contains(&Some(true));
+        let is_grey = self.front_end == Some(FrontEnd::Contrast);
+        self.colour.or(is_grey.then_some(false)).or(has_use.then_some(true))
     }
 
     /// The first flag that is given and that only pictures have a use for.
@@ -314,6 +363,10 @@ impl Settings {
             ("--scales", self.scales.is_some()),
             ("--colour-edges", self.colour_edges == Some(true)),
             ("--gamma", self.gamma == Some(true)),
+            ("--colour-counts", self.colour_counts == Some(true)),
+            ("--patterns", self.patterns == Some(true)),
+            ("--vary-light", self.vary_light.is_some_and(|strength| strength > 0.0)),
+            ("--any-angle", self.any_angle),
             ("--mirror", self.mirror == Some(true)),
         ];
         given.into_iter().find(|(_, given)| *given).map(|(flag, _)| flag)
@@ -338,6 +391,7 @@ impl Settings {
             return Err(Error::setting("--no-unknown", "leaves no novelty to set; leave it out"));
         }
         within("--jitter", self.jitter, 0.0, 4.0)?;
+        within("--vary-light", self.vary_light, 0.0, 4.0)?;
         within("--noise", self.noise, 0.0, 4.0)?;
         within("--alpha", self.alpha, 0.0, 1e6)?;
         within("--beta", self.beta, 1e-6, 1e6)?;

@@ -11,6 +11,7 @@ use super::error::Error;
 /// |---|---|
 /// | `summaries` | Each channel's mean, extremes, and changes at several lags |
 /// | `pairs` | How each two channels change together |
+/// | `rotation` | Which way each two channels go round each other |
 /// | `spectrum:BANDS` | Each channel's power in 1, 2, 4 … or 128 bands |
 /// | `shape:POINTS` | Each channel's readings on a grid in time |
 /// | `filters:AxB` | The means of B learned filters on top of A others; multiples of 8 up to 128 |
@@ -18,6 +19,7 @@ use super::error::Error;
 pub struct SignalFeatures {
     pub(crate) summaries: bool,
     pub(crate) pairs: bool,
+    pub(crate) rotation: bool,
     /// The bands of the spectrum, or 0 for none.
     pub(crate) bands: usize,
     /// The points of the shape, or 0 for none.
@@ -27,8 +29,14 @@ pub struct SignalFeatures {
 }
 
 impl SignalFeatures {
-    pub(crate) const NONE: Self =
-        Self { summaries: false, pairs: false, bands: 0, points: 0, filters: None };
+    pub(crate) const NONE: Self = Self {
+        summaries: false,
+        pairs: false,
+        rotation: false,
+        bands: 0,
+        points: 0,
+        filters: None,
+    };
 
     /// These and the one that `item` names, if it names one.
     fn with(mut self, item: &str) -> Option<Self> {
@@ -37,6 +45,7 @@ impl SignalFeatures {
         match item.split_once(':') {
             None if item == "summaries" => self.summaries = true,
             None if item == "pairs" => self.pairs = true,
+            None if item == "rotation" => self.rotation = true,
             Some(("spectrum", bands)) => {
                 self.bands =
                     number(bands).filter(|&bands| bands.is_power_of_two() && bands <= 128)?
@@ -58,8 +67,9 @@ impl FromStr for SignalFeatures {
     fn from_str(text: &str) -> Result<Self, Error> {
         text.to_lowercase().split(',').map(str::trim).try_fold(Self::NONE, |features, item| {
             let problem = format!(
-                "names {item:?}, which is none of summaries, pairs, spectrum:BANDS (1, 2, 4 ... 128), \
-                 shape:POINTS and filters:AxB (multiples of 8 up to 128)"
+                "names {item:?}, which is none of summaries, pairs, rotation, \
+                 spectrum:BANDS (1, 2, 4 ... 128), shape:POINTS and \
+                 filters:AxB (multiples of 8 up to 128)"
             );
             features.with(item).ok_or(Error::setting("--features", problem))
         })
@@ -71,6 +81,7 @@ impl fmt::Display for SignalFeatures {
         let items = [
             self.summaries.then(|| "summaries".to_owned()),
             self.pairs.then(|| "pairs".to_owned()),
+            self.rotation.then(|| "rotation".to_owned()),
             (self.bands > 0).then(|| format!("spectrum:{}", self.bands)),
             (self.points > 0).then(|| format!("shape:{}", self.points)),
             self.filters.map(|[first, second]| format!("filters:{first}x{second}")),

@@ -146,8 +146,11 @@ fn write_text(out: &mut impl Write, output: &str, trained: &Trained<'_>) -> io::
     if trained.model.finds_anomalies() {
         return writeln!(out, "{}", flagged_line(&test.evaluation));
     }
-    writeln!(out, "{}; float model {float}", accuracy_line(&test.evaluation))?;
-    writeln!(out, "{}\n{}", balance_line(&test.evaluation), verdicts_line(&test.evaluation))
+    let accuracy = format!("{}; float model {float}", accuracy_line(&test.evaluation));
+    let balanced = balance_line(&test.evaluation);
+    let [first, second] =
+        if trained.is_uneven { [balanced, accuracy] } else { [accuracy, balanced] };
+    writeln!(out, "{first}\n{second}\n{}", verdicts_line(&test.evaluation))
 }
 
 fn footprint_text(footprint: Footprint) -> String {
@@ -163,10 +166,7 @@ fn read(
     settings: &Settings,
     outputs: &Outputs<'_>,
 ) -> anyhow::Result<(Dataset, Option<Dataset>, Option<Dataset>)> {
-    let may_use_colour =
-        settings.searches() || settings.normal || settings.colour_edges == Some(true);
-    let is_grey = settings.front_end == Some(FrontEnd::Contrast);
-    let colour = settings.colour.or(is_grey.then_some(false)).or(may_use_colour.then_some(true));
+    let colour = settings.reads_colour();
     let mut options = colour.into_iter().fold(args.reading.options(), ReadOptions::colour);
     options = options.recordings(settings.front_end == Some(FrontEnd::Signal));
     options = settings.background.iter().fold(options, ReadOptions::background);

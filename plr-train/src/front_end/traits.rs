@@ -68,6 +68,8 @@ pub(crate) enum Change {
     Size,
     /// How finely the features resolve it.
     Grid,
+    /// How far training varies the light. The strongest change comes first.
+    Light,
 }
 
 /// How a front end that learns is trained.
@@ -80,6 +82,8 @@ pub(crate) struct Fitting {
     pub effort: f32,
     /// Whether the samples are all normal, so that what departs from them must still show.
     pub for_anomalies: bool,
+    /// Whether every class counts equally, however few its samples.
+    pub balance: bool,
 }
 
 /// A front end's sizes, before anything is fitted to the data.
@@ -131,6 +135,21 @@ pub(crate) trait Plan: Any + Debug + Send + Sync {
     /// This plan changed in one way, as far as the settings leave that open.
     fn changes(&self, _: Change, _: &Settings) -> Vec<SharedPlan> {
         Vec::new()
+    }
+
+    /// The few other plans that training tries when there is no search, if the flags leave that open.
+    fn alternatives(&self, _: &Settings) -> Vec<SharedPlan> {
+        Vec::new()
+    }
+
+    /// Whether the features suit a subject that lies anywhere, which their number does not show.
+    fn ignores_place(&self) -> bool {
+        false
+    }
+
+    /// The most copies of a sample that the plan wants varied in ways of its own, without jitter.
+    fn own_copies(&self) -> usize {
+        0
     }
 
     /// The strength of jitter where neither a flag nor the search sets it.

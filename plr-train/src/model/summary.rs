@@ -41,7 +41,7 @@ pub struct Summary {
     pub crop: Option<[usize; 4]>,
     /// The size to which pictures are resized.
     pub resize: Option<(u32, u32)>,
-    /// `pixels`, `edges`, `contrast`, `features`, `signal` or `sound`. More may come.
+    /// `pixels`, `edges`, `contrast`, `counts`, `features`, `signal` or `sound`. More may come.
     pub front_end: &'static str,
     /// The front end's grid.
     pub grid: Option<(u32, u32)>,
@@ -59,6 +59,10 @@ pub struct Summary {
     pub colour_edges: bool,
     /// Whether pixels are replaced by their square roots.
     pub gamma: bool,
+    /// Whether colours are counted.
+    pub colour_counts: bool,
+    /// Whether patterns are counted.
+    pub patterns: bool,
     /// The number of features, d.
     pub features: usize,
     /// The number of hidden units, r.
@@ -126,6 +130,8 @@ impl Model {
             scales: 1 + u8::from(description.extension.half_gains[0] != 0),
             colour_edges: description.extension.half_gains[1..] != [0, 0],
             gamma: description.extension.gamma,
+            colour_counts: description.extension.counts_colours(),
+            patterns: description.extension.counts_patterns(),
             features: info.input().features(),
             hidden: info.hidden(),
             activation: if fields.activation.is_empty() { "relu" } else { "sigmoid" },

@@ -67,16 +67,19 @@ impl<'a> FeatureCache<'a> {
             Some((rest, _)) => rest.iter().map(|&place| samples[place]).collect(),
             None => samples.to_vec(),
         };
+        let balance = task.balances();
         let how = Fitting {
             seed: settings.seed,
             jitter: recipe.jitter,
             effort: budget.effort,
             for_anomalies: false,
+            balance,
         };
         let section = recipe.plan.fit(data, &training, &how)?;
         let copies = (budget.rows / recipe.plan.copy_cost()).min(MOST_BYTES / section.features())
             / samples.len();
-        let versions = if recipe.jitter > 0.0 { copies.clamp(2, MOST_VERSIONS) } else { 1 };
+        let wanted = if recipe.jitter > 0.0 { usize::MAX } else { recipe.plan.own_copies() };
+        let versions = copies.clamp(2, MOST_VERSIONS).min(wanted.saturating_add(1));
         // Every second version is mirrored.
         let versions = if recipe.mirror { (versions & !1).max(2) } else { versions };
         let confined = confined(data, samples);
@@ -99,7 +102,14 @@ impl<'a> FeatureCache<'a> {
                 }
             });
         let is_in_place = section.features_in_place(sample(0)).is_some();
-        let plain = (!is_in_place).then(|| section.extract_all(data, samples));
+        // If any angle may come, validation and novelty must not know the one that was taken.
+        let turned = settings.any_angle.then(|| {
+            generator.rows(samples.len(), 3, |row, tools, out| {
+                let (augmenter, rng) = tools.augmenter();
+                augmenter.jitter(sample(row), 0.0, rng, out);
+            })
+        });
+        let plain = turned.or_else(|| (!is_in_place).then(|| section.extract_all(data, samples)));
         let samples = samples.to_vec();
         Ok(Self {
             section,
@@ -110,7 +120,7 @@ impl<'a> FeatureCache<'a> {
             junk,
             junk_each: mix.len(),
             versions,
-            balance: settings.balance,
+            balance,
             added: Vec::new(),
         })
     }

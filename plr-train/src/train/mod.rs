@@ -13,6 +13,7 @@ mod novelty;
 mod packaging;
 pub(crate) mod progress;
 mod quantize;
+mod rare_classes;
 mod recipe;
 mod search;
 mod task;

@@ -39,9 +39,13 @@ impl Recipe {
             Solver::Alm => 4,
             Solver::Paper => 100,
         };
+        // Every angle is a case of its own to learn.
+        let hidden = default_hidden(classes, plan.features());
+        let (iterations, hidden) =
+            if settings.any_angle { (3 * iterations, 2 * hidden) } else { (iterations, hidden) };
         let beta = settings.beta.unwrap_or(default_beta(samples, settings.solver));
         Self {
-            hidden: settings.hidden.unwrap_or(default_hidden(classes, plan.features())),
+            hidden: settings.hidden.unwrap_or(hidden),
             bits: settings.bits.unwrap_or(8),
             activation: settings.activation.unwrap_or(Activation::Relu),
             jitter: settings.jitter.unwrap_or(plan.default_jitter()),
@@ -118,7 +122,7 @@ fn default_alpha(samples: usize, beta: f32) -> f32 {
 /// Weights that even out the classes leave the data worth fewer samples, (Σw)²/Σw². The ridge rises
 /// by as much, or the few samples of a rare class would be learned by heart.
 fn default_lambda(data: &Dataset, beta: f32, settings: &Settings) -> f32 {
-    if !settings.balance {
+    if settings.balance != Some(true) {
         return beta;
     }
     let weights = ClassWeights::balancing(data.labels());

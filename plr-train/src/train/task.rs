@@ -29,6 +29,11 @@ impl Task<'_> {
         self.data.classes().len()
     }
 
+    /// Whether every class counts equally. The trainer has settled that from the data.
+    pub fn balances(&self) -> bool {
+        self.settings.balance == Some(true)
+    }
+
     /// `samples`, or a stratified part of about `most` of them from every group and run, sorted.
     pub fn at_most(&self, samples: &[usize], most: usize) -> Vec<usize> {
         let excess = 1.0 - most as f64 / samples.len() as f64;

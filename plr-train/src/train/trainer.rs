@@ -10,6 +10,7 @@ use super::holdout::{Holdout, Split, TestSet};
 use super::junk::Junk;
 use super::packaging::Packaging;
 use super::progress::{Progress, Trial};
+use super::rare_classes::has_rare_class;
 use super::recipe::Recipe;
 use super::search;
 use super::task::Task;
@@ -75,6 +76,8 @@ pub struct Trained<'a> {
     pub(crate) detection: Option<Detection>,
     /// What the user should know.
     pub warnings: Vec<String>,
+    /// Whether a class is rare, or all were weighed equally, so that the balanced accuracy comes first.
+    pub(crate) is_uneven: bool,
     /// The novelty of the samples that set its threshold, each from a model that had not seen it.
     pub(crate) validation_novelty: Vec<u8>,
 }
@@ -185,6 +188,13 @@ impl<'a> Trainer<'a> {
         let Holdout { training: mut samples, test, mut warnings } =
             Holdout::of(data, self.test, settings)?;
         warnings.extend(self.test.and_then(|test| near_leaks(data, test)));
+        let is_uneven = has_rare_class(
+            data,
+            &samples,
+            &data.background_classes(&settings.background, &settings.foreground),
+        );
+        let settings =
+            &Settings { balance: settings.balance.or(Some(is_uneven)), ..settings.clone() };
         let reserved = threshold::reserve(data, &mut samples, settings);
         let synthetic =
             settings.unknown && plan.allows_synthetic_junk(data, &samples, &mut warnings);
@@ -231,6 +241,7 @@ impl<'a> Trainer<'a> {
             detection,
             warnings,
             validation_novelty: fitted.novelty.held_out,
+            is_uneven: is_uneven || task.balances(),
         })
     }
 }

@@ -18,6 +18,7 @@ fn models() -> Vec<(Vec<u8>, [usize; 3])> {
     [pixels(6, 5, 1), pixels(4, 4, 3), pooled, edges(11, 9, 2, 8), coloured, normalized]
         .into_iter()
         .chain(shapes::extensions())
+        .chain(shapes::counts())
         .map(|mut f| {
             (f.source_width, f.source_height) = (f.width, f.height);
             (RandomModel::new(f, 1).file(), [f.width, f.height, f.channels].map(|n| n as usize))

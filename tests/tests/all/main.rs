@@ -1,6 +1,7 @@
 //! One test binary, so that the trainer is linked once.
 
 mod command_line;
+mod defaults;
 mod device;
 mod export;
 mod frames;
@@ -14,6 +15,7 @@ mod learning;
 mod loading;
 mod motion;
 mod novelty;
+mod picture_counts;
 mod picture_extensions;
 mod picture_training;
 mod recordings;

@@ -28,8 +28,13 @@ fn time(trace: &Trace) -> f64 {
 /// Measures the compared shapes and one of each other kind, and returns the traces of the first.
 fn check_costs(core: Core) -> Vec<Trace> {
     // The cost model was fitted on another seed.
-    let shapes =
-        [compared_shapes(), varied::shapes(varied::KINDS, 1), shapes::extensions().into()].concat();
+    let shapes = [
+        compared_shapes(),
+        varied::shapes(varied::KINDS, 1),
+        shapes::extensions().into(),
+        shapes::counts().into(),
+    ]
+    .concat();
     let mut traces = batch::measure(core, OptLevel::Speed, &shapes);
     for (fields, trace) in shapes.iter().zip(&traces) {
         let (predicted, counted) = (cost::instructions(core, fields), trace.instructions);

@@ -57,7 +57,7 @@ pub(in crate::arch) fn roots(levels: &mut [u16], gain: u32, cell_levels: usize, 
 
 /// √value, saturated at 255, from the top eight bits of the value.
 #[inline(always)]
-fn root(value: u32) -> u8 {
+pub(crate) fn root(value: u32) -> u8 {
     match value {
         0..256 => ROOTS[value as usize] >> 4,
         256..4096 => ROOTS[value as usize >> 4] >> 2,

@@ -3,13 +3,14 @@
 use crate::error::{LoadError, attempt, require};
 use crate::format::fields::Fields;
 use crate::format::limits::{MAX_FEATURES, MAX_PICTURE_SIDE};
-use crate::format::picture::Extension;
+use crate::format::picture::{Extension, MAX_COUNTED_PIXELS};
 use crate::front_end::parts::{self, Parts};
 use crate::front_end::picture::edge_grid::{EdgeGrid, Normalization};
 use crate::front_end::picture::pixel_format::PixelFormat;
 use crate::front_end::picture::size::Size;
 
-/// A model's checked sizes. The features are the means, the edges, and the edges at half size.
+/// A model's checked sizes. The features are the means, the edges, the edges at half size, and
+/// the counts.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
     /// 1 for grey, or 3 for colour.
@@ -51,6 +52,12 @@ impl Layout {
         require!(extension.half_planes() == 0 || has_edges, "half_gains");
         require!(red_green | blue_yellow == 0 || is_colour, "half_gains");
         require!(!extension.gamma || !has_edges && extension.contrast == 0, "gamma");
+        if extension.count_features() > 0 {
+            let is_alone = means.area() == 0 && extension.contrast == 0 && fields.normalize == 0;
+            require!(has_edges || is_alone, "count_gains");
+            require!(is_colour || !extension.counts_colours(), "count_gains");
+            require!(resized.area() <= MAX_COUNTED_PIXELS, "width");
+        }
         let layout = Self {
             channels: fields.channels as usize,
             source,
@@ -78,7 +85,7 @@ impl Layout {
 
     #[inline(always)]
     pub const fn features(&self) -> usize {
-        self.mean_features() + self.edge_features()
+        self.mean_features() + self.edge_features() + self.extension.count_features()
     }
 
     /// Whether the features are the resized picture, or its square roots.

@@ -1,7 +1,8 @@
-//! The front end for pictures and camera frames: resizing, local contrast, mean values and edges.
+//! The front end for pictures and camera frames: resizing, local contrast, mean values, edges and counts.
 
 mod blocks;
 mod contrast;
+mod counts;
 mod edge_grid;
 mod edges;
 pub(crate) mod frame;
@@ -61,6 +62,8 @@ impl Picture {
             | when(layout.contrast_side() > 0, parts::CONTRAST)
             | when(layout.extension.half_planes() > 0, parts::HALVES)
             | when(layout.extension.gamma, parts::GAMMA)
+            | when(layout.extension.counts_colours(), parts::COLOUR_COUNTS)
+            | when(layout.extension.counts_patterns(), parts::PATTERNS)
     }
 
     /// A frame may have any size and format, and arrives a row at a time.
@@ -90,7 +93,7 @@ impl Picture {
         pixels: &'w [u8],
         work: &'w mut [u32],
     ) -> Result<&'w [u8], InputError> {
-        let has_pipeline = PARTS & (parts::MEANS | parts::EDGES) != 0;
+        let has_pipeline = PARTS & (parts::MEANS | parts::EDGES | parts::COUNTS) != 0;
         if !has_pipeline || (PARTS == parts::ALL && self.is_its_own_features()) {
             return Ok(pixels);
         }

@@ -117,8 +117,11 @@ impl<'w> Pipeline<'w> {
                     let resizer = resizer.filter(|_| PARTS & parts::RESIZE != 0);
                     let is_resized = resizer.is_some();
                     if let Some((plan, resizer, resized)) = resizer {
-                        // With no edges, contrast or coarser grid, the resized rows are the features.
-                        if PARTS & (parts::EDGES | parts::CONTRAST | parts::MEAN_GRID) == 0 {
+                        // With no stage but the means, the resized rows are the features.
+                        if PARTS
+                            & (parts::EDGES | parts::CONTRAST | parts::MEAN_GRID | parts::COUNTS)
+                            == 0
+                        {
                             let Stages { means, features, .. } = &mut self.stages;
                             if let Some(means) = means {
                                 means.written.push_resized::<PARTS, true>(

@@ -5,6 +5,7 @@ use crate::arch::hints::{keep_rolled, opaque};
 use crate::dsp::workspace::{Workspace, words_for};
 use crate::front_end::parts::{self, Parts, inline_if_embedded};
 use crate::front_end::picture::contrast::Contrast;
+use crate::front_end::picture::counts::Counts;
 use crate::front_end::picture::edges::Edges;
 use crate::front_end::picture::halves::Halves;
 use crate::front_end::picture::layout::Layout;
@@ -18,7 +19,9 @@ pub(super) struct Stages<'w> {
     edges: Option<Edges<'w>>,
     contrast: Option<Contrast<'w>>,
     halves: Option<Halves<'w>>,
-    /// The means, and then two bytes for each edge feature, which shrink to one at the end.
+    counts: Option<Counts<'w>>,
+    /// The means, and then two bytes for each edge feature, which shrink to one at the end. The
+    /// counts then follow them.
     pub features: &'w mut [u8],
 }
 
@@ -29,7 +32,8 @@ impl<'w> Stages<'w> {
             + Edges::words(layout)
             + Contrast::words(layout)
             + Halves::words(layout)
-            + words_for(gap(layout) + feature_bytes(layout))
+            + Counts::words(layout)
+            + words_for(gap(layout) + room(layout))
     }
 
     #[inline(always)]
@@ -47,11 +51,14 @@ impl<'w> Stages<'w> {
         if PARTS & parts::HALVES != 0 && layout.extension.half_planes() > 0 {
             self.halves = Some(Halves::new::<PARTS>(layout, work));
         }
+        if PARTS & parts::COUNTS != 0 && layout.extension.count_features() > 0 {
+            self.counts = Some(Counts::new(layout, work));
+        }
     }
 
     #[inline(always)]
     fn features<'f>(layout: &Layout, work: &mut Workspace<'f>) -> &'f mut [u8] {
-        let bytes = work.bytes(gap(layout) + feature_bytes(layout));
+        let bytes = work.bytes(gap(layout) + room(layout));
         bytes.get_mut(gap(layout)..).or_bug()
     }
 
@@ -115,6 +122,12 @@ impl<'w> Stages<'w> {
         {
             halves.push::<PARTS>(layout, row, half_levels);
         }
+        if PARTS & parts::COUNTS != 0
+            && let Some(counts) = &mut self.counts
+            && let Some(row) = row
+        {
+            counts.push::<PARTS>(layout, row);
+        }
     }
 
     /// The features, after the last row.
@@ -135,9 +148,15 @@ impl<'w> Stages<'w> {
         }
         if PARTS & parts::HALVES != 0 && self.halves.is_some() {
             close_gaps(
-                features.get_mut(layout.mean_features()..).or_bug(),
+                features.get_mut(layout.mean_features()..feature_bytes(layout)).or_bug(),
                 layout.edges.features(),
             );
+        }
+        if PARTS & parts::COUNTS != 0
+            && let Some(counts) = &mut self.counts
+        {
+            let first = layout.mean_features() + layout.edge_features();
+            counts.finish::<PARTS>(layout, features.get_mut(first..).or_bug());
         }
         features.get(..layout.features()).or_bug()
     }
@@ -151,6 +170,16 @@ const fn gap(layout: &Layout) -> usize {
 #[inline(always)]
 const fn feature_bytes(layout: &Layout) -> usize {
     layout.mean_features() + 2 * layout.edge_features()
+}
+
+/// The bytes that hold those, and later the features.
+#[inline(always)]
+const fn room(layout: &Layout) -> usize {
+    if layout.features() > feature_bytes(layout) {
+        layout.features()
+    } else {
+        feature_bytes(layout)
+    }
 }
 
 /// The means, the levels of the edges at full size, and those at half size.

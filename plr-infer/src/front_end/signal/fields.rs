@@ -22,6 +22,8 @@ pub struct SignalFields<'a> {
     pub lags: u32,
     /// Whether each pair of channels is compared. A window needs 9 readings for that.
     pub pairs: bool,
+    /// Whether the rotation in each pair of channels is found. A window needs 9 readings for that.
+    pub rotation: bool,
     /// The readings in a frame of the spectrum: 128, 256, or 0 for no spectrum.
     pub spectrum_frame: u32,
     /// The bands of the spectrum: a power of two, and at most half the frame.
@@ -42,7 +44,7 @@ impl<'a> SignalFields<'a> {
         let [tag::SIGNAL, body @ ..] = section else { return Err(INVALID) };
         let mut reader = Reader::new(body);
         let timing = attempt!(Timing::read(&mut reader));
-        let (Some(channels), Some(lags), Some(pairs @ ..=1)) =
+        let (Some(channels), Some(lags), Some(pairs @ ..=3)) =
             (reader.bytes(), reader.number(), reader.number())
         else {
             return Err(INVALID);
@@ -57,7 +59,8 @@ impl<'a> SignalFields<'a> {
             timing,
             channels,
             lags,
-            pairs: pairs == 1,
+            pairs: pairs & 1 != 0,
+            rotation: pairs & 2 != 0,
             spectrum_frame,
             spectrum_bands,
             shape_points,
@@ -72,7 +75,7 @@ impl<'a> SignalFields<'a> {
         self.timing.write(out);
         write_bytes(self.channels.as_flattened(), out);
         write_number(self.lags, out);
-        write_number(self.pairs.into(), out);
+        write_number(u32::from(self.pairs) | u32::from(self.rotation) << 1, out);
         write_number(self.spectrum_frame, out);
         write_number(self.spectrum_bands, out);
         write_number(self.shape_points, out);

@@ -11,7 +11,7 @@ use crate::front_end::filters::layout::Filters;
 use crate::front_end::parts::{self, Parts, when};
 use crate::front_end::signal::fields::{MAX_CHANNELS, MAX_LAGS, MAX_WINDOW, SignalFields};
 use crate::front_end::signal::spectrum::Bands;
-use crate::front_end::signal::{pairs, summaries};
+use crate::front_end::signal::{pairs, rotation, summaries};
 
 /// The readings that are scaled at once where no window keeps their levels.
 pub(super) const BATCH: usize = 16;
@@ -34,6 +34,7 @@ pub struct Signal<'a> {
     pub(super) shape_points: u16,
     pub(super) lags: u8,
     pub(super) pairs: bool,
+    pub(super) rotation: bool,
 }
 
 impl<'a> Signal<'a> {
@@ -55,6 +56,7 @@ impl<'a> Signal<'a> {
         require!(window <= MAX_WINDOW, "window");
         require!(lags <= MAX_LAGS && window >= 1 << lags, "lags");
         require!(!own.pairs || channels > 1 && window > pairs::LONGEST_LAG, "pairs");
+        require!(!own.rotation || channels > 1 && window > rotation::LONGEST_LAG, "pairs");
         let step = own.timing.step as usize;
         let Some(spectrum) = Bands::new(frame, bands, window, step) else {
             return Err(LoadError::Invalid { field: "spectrum_frame" });
@@ -70,6 +72,9 @@ impl<'a> Signal<'a> {
         if own.pairs {
             features += pairs::features(channels);
             scratch = larger(scratch, pairs::words(channels));
+        }
+        if own.rotation {
+            features += rotation::features(channels);
         }
         features += filters.features();
         require!(features >= 1 && features <= MAX_FEATURES, "section");
@@ -96,6 +101,7 @@ impl<'a> Signal<'a> {
             shape_points: points as u16,
             lags: lags as u8,
             pairs: own.pairs,
+            rotation: own.rotation,
         };
         signal.words = (words_for(features)
             + signal.scaler_words()
@@ -134,6 +140,7 @@ impl<'a> Signal<'a> {
         parts::SIGNAL
             | when(self.lags > 0, parts::SUMMARIES)
             | when(self.pairs, parts::PAIRS)
+            | when(self.rotation, parts::ROTATION)
             | self.spectrum.parts()
             | when(self.shape_points > 0, parts::SHAPE)
             | self.filters.parts()

@@ -8,6 +8,7 @@ pub(crate) mod channel;
 pub(crate) mod fields;
 pub(crate) mod layout;
 mod pairs;
+mod rotation;
 pub(crate) mod run;
 mod shape;
 mod spectrum;

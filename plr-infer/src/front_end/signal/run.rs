@@ -14,10 +14,11 @@ use crate::front_end::readings::Readings;
 use crate::front_end::signal::channel::Channel;
 use crate::front_end::signal::layout::{BATCH, Signal};
 use crate::front_end::signal::spectrum::Progress;
-use crate::front_end::signal::{pairs, shape, summaries};
+use crate::front_end::signal::{pairs, rotation, shape, summaries};
 use crate::front_end::stretch::{Sink, Stretcher};
 
-const WEIGHTLESS: Parts = parts::SUMMARIES | parts::PAIRS | parts::SPECTRUM | parts::SHAPE;
+const WEIGHTLESS: Parts =
+    parts::SUMMARIES | parts::PAIRS | parts::ROTATION | parts::SPECTRUM | parts::SHAPE;
 
 /// The levels of the window under way, and the state of the filters.
 pub(crate) struct SignalRun<'w> {
@@ -177,6 +178,9 @@ impl<'w> SignalRun<'w> {
                 self.scratch,
                 &mut one_by_one(sink),
             );
+        }
+        if PARTS & parts::ROTATION != 0 && signal.rotation {
+            rotation::give(self.levels, window, &mut one_by_one(sink));
         }
         if PARTS & parts::SPECTRUM != 0 && signal.spectrum.features() > 0 {
             holds(self.give_spectrum::<PARTS>(sink).is_some());

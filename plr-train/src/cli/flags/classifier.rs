@@ -21,9 +21,13 @@ pub struct ClassifierFlags {
     #[arg(long, value_parser = one_of(&[("8", 8_u8), ("4", 4), ("2", 2)]))]
     bits: Option<u8>,
 
-    /// Weighs every class equally, however few its samples
+    /// Weighs every class equally, however few its samples [default: if a class is rare]
     #[arg(long)]
     balance: bool,
+
+    /// Weighs every sample equally, even if a class is rare
+    #[arg(long, conflicts_with = "balance")]
+    no_balance: bool,
 
     /// All the data is normal, and its labels are ignored: the model finds anomalies
     #[arg(long, conflicts_with_all = ["unknown", "unsure_below", "test_labels"])]
@@ -56,7 +60,7 @@ impl ClassifierFlags {
         settings.hidden = self.hidden;
         settings.activation = self.activation;
         settings.bits = self.bits;
-        settings.balance = self.balance;
+        settings.balance = (self.balance || self.no_balance).then_some(self.balance);
         settings.adaptable = self.adaptable;
         settings.unsure_below = self.unsure_below.unwrap_or(settings.unsure_below);
         settings.unknown = !self.no_unknown;

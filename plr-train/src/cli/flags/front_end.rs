@@ -22,20 +22,21 @@ fn as_switch_if_marked(arg: Arg) -> Arg {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Its input", mut_args = as_switch_if_marked)]
 pub struct FrontEndFlags {
-    /// What turns a sample into features [default: edges for pictures, features for tables, signal
-    /// for recordings, sound for sound files]
+    /// What turns a sample into features [default: the best of a few for pictures, features for
+    /// tables, signal for recordings, sound for sound files]
     #[arg(long, value_parser = one_of(&[
         ("pixels", FrontEnd::Pixels),
         ("edges", FrontEnd::Edges),
         ("contrast", FrontEnd::Contrast),
+        ("counts", FrontEnd::Counts),
         ("features", FrontEnd::Features),
         ("signal", FrontEnd::Signal),
         ("sound", FrontEnd::Sound),
     ]))]
     front_end: Option<FrontEnd>,
 
-    /// What `signal` makes of a window: any of summaries, pairs, spectrum:BANDS, shape:POINTS and
-    /// filters:AxB, with commas between. `sound` takes only the last [default: chosen from the data]
+    /// What `signal` makes of a window: any of summaries, pairs, rotation, spectrum:BANDS,
+    /// shape:POINTS and filters:AxB, with commas between. `sound` takes only the last [default: chosen from the data]
     #[arg(long, value_name = "LIST")]
     features: Option<SignalFeatures>,
 
@@ -55,7 +56,7 @@ pub struct FrontEndFlags {
     #[arg(long, value_name = SWITCH)]
     normalize: Option<bool>,
 
-    /// Keeps colour. --colour=false keeps the search from it
+    /// Keeps colour. --colour=false makes a model of grey pictures [default: where it helps]
     #[arg(long, alias = "color", value_name = SWITCH)]
     colour: Option<bool>,
 
@@ -79,6 +80,29 @@ pub struct FrontEndFlags {
     /// Takes the square roots of pixels, which spreads dark ones. =false keeps the search from it
     #[arg(long, value_name = SWITCH)]
     gamma: Option<bool>,
+
+    /// Keeps colour, and adds counts of colours. =false keeps the search from it
+    #[arg(long, alias = "color-counts", value_name = SWITCH)]
+    colour_counts: Option<bool>,
+
+    /// Adds counts of small patterns, such as spots and corners. =false keeps the search from it
+    #[arg(long, value_name = SWITCH)]
+    patterns: Option<bool>,
+
+    /// The subject of a picture may be turned in any way, as a part on a belt is
+    #[arg(long)]
+    any_angle: bool,
+
+    /// Also trains on copies in light of another strength and colour. The strength is 1 unless
+    /// given [default: with counts, as much as the classes allow; else 0]
+    #[arg(
+        long,
+        value_name = "STRENGTH",
+        num_args = 0..=1,
+        require_equals = true,
+        default_missing_value = "1"
+    )]
+    vary_light: Option<f32>,
 
     /// Also trains on pictures mirrored from left to right. =false keeps the search from it
     #[arg(long, value_name = SWITCH)]
@@ -110,6 +134,10 @@ impl FrontEndFlags {
         settings.scales = self.scales;
         settings.colour_edges = self.colour_edges;
         settings.gamma = self.gamma;
+        settings.colour_counts = self.colour_counts;
+        settings.patterns = self.patterns;
+        settings.any_angle = self.any_angle;
+        settings.vary_light = self.vary_light;
         settings.mirror = self.mirror;
         settings.jitter = self.jitter;
     }

@@ -51,6 +51,7 @@ pub(super) fn terms(core: Core, fields: &Fields<'_>, extension: &Extension) -> C
         terms.extend([("contrast pixel", pixels), ("contrast row", rows)]);
         terms.push(("contrast column", picture.0 * u64::from(extension.contrast)));
     }
+    counts(picture, channels, extension, &mut terms);
     if edges > 0 {
         terms.push(("edge column", picture.0));
         terms.push(("pixel turned grey", if channels == 3 { pixels } else { 0 }));
@@ -60,6 +61,21 @@ pub(super) fn terms(core: Core, fields: &Fields<'_>, extension: &Extension) -> C
         terms.extend([("normalized picture", 1), ("normalized value", means)]);
     }
     terms
+}
+
+fn counts((width, height): Size, channels: u64, extension: &Extension, terms: &mut CostTerms) {
+    if extension.count_features() > 0 {
+        terms.extend([("count", extension.count_features() as u64), ("counted row", height)]);
+    }
+    if extension.counts_colours() {
+        terms.push(("counted colour", width * height));
+    }
+    if extension.counts_patterns() {
+        let inner = |width: u64, height: u64| width.saturating_sub(2) * height.saturating_sub(2);
+        terms.push(("counted pattern", inner(width, height) + inner(width / 2, height / 2)));
+        let kept = if channels == 3 { "kept colour pixel" } else { "kept grey pixel" };
+        terms.push((kept, width * height));
+    }
 }
 
 fn resizing(core: Core, from: Size, to: Size, channels: u64, terms: &mut CostTerms) {

@@ -9,6 +9,7 @@ use crate::front_end::traits::Description;
 pub(super) fn describe(fields: &Fields<'_>, extension: Extension) -> Description {
     let Fields { width, height, source_width, source_height, channels, .. } = *fields;
     let (name, grid) = match (fields.edge_width, extension.contrast) {
+        (0, _) if extension.count_features() > 0 => ("counts", (1, 1)),
         (0, 0) => ("pixels", (fields.mean_width, fields.mean_height)),
         (0, _) => ("contrast", (fields.mean_width, fields.mean_height)),
         _ => ("edges", (fields.edge_width, fields.edge_height)),
@@ -28,7 +29,9 @@ pub(super) fn describe(fields: &Fields<'_>, extension: Extension) -> Description
         (side, Some(_)) => method += &format!(" of the contrast with {side}x{side} neighbours,"),
     }
     method.extend(directions.map(|directions| format!(" in {directions} directions")));
-    method += &format!(" on a {}x{} grid", grid.0, grid.1);
+    if name != "counts" {
+        method += &format!(" on a {}x{} grid", grid.0, grid.1);
+    }
     let [half_size, red_green, blue_yellow] = extension.half_gains.map(|gain| gain != 0);
     let remarks = [
         (half_size, ", also at half size"),
@@ -38,6 +41,13 @@ pub(super) fn describe(fields: &Fields<'_>, extension: Extension) -> Description
         (extension.cells_alone, " cell by cell"),
     ];
     method.extend(remarks.into_iter().filter_map(|(holds, remark)| holds.then_some(remark)));
+    let counted = match (extension.counts_colours(), extension.counts_patterns()) {
+        (true, true) => Some("colours and patterns"),
+        (true, false) => Some("colours"),
+        (false, patterns) => patterns.then_some("patterns"),
+    };
+    let lead = if directions.is_some() { ", with counts of" } else { " of" };
+    method.extend(counted.map(|counted| format!("{lead} {counted}")));
     let features = count(layout::features(fields, &extension));
     Description {
         name,

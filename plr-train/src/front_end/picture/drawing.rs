@@ -8,7 +8,7 @@ use base64::prelude::BASE64_STANDARD;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use maud::{Markup, html};
-use plr_infer::format::{Extension, Fields};
+use plr_infer::format::{COLOUR_COUNTS, Extension, Fields, PATTERN_COUNTS};
 
 use super::extractor::{PictureExtractor, shape};
 use crate::base::html::label;
@@ -59,10 +59,22 @@ pub(super) fn stages(
     };
     let halves = HALF_PLANES.into_iter().zip(extension.half_gains).filter(|&(_, gain)| gain != 0);
     let planes = ["Edges"].into_iter().chain(halves.map(|(name, _)| name));
+    // The counts come last. Each is drawn as a pixel.
+    let first_count = views.first()?[1].len() - extension.count_features();
+    let colours = usize::from(extension.counts_colours()) * COLOUR_COUNTS;
+    let patterns = usize::from(extension.counts_patterns()) * PATTERN_COUNTS;
+    let counts = [
+        ("Counts of colours", first_count, colours, 12),
+        ("Counts of patterns", first_count + colours, patterns, 6),
+    ];
+    let counts = counts.map(|(name, start, length, width)| {
+        (name, start, Shape { width, height: length / width, channels: 1 })
+    });
     Some(html! {
         p.note {
             "The model knows a picture only by the features on these grids."
             @if cells.values() > 0 { " Each stroke is one feature: how strongly edges run that way through that cell." }
+            @if extension.count_features() > 0 { " Each dot of the counts is a colour or a pattern: the brighter, the more of the picture has it." }
             @if extension.contrast > 0 && cells.values() > 0 { " The first edges are those of the local contrast." }
             @if extension.cells_alone { " Each cell is normalized by itself." }
             @else if fields.normalize == 1 { " Contrast is normalized." }
@@ -90,6 +102,9 @@ pub(super) fn stages(
                         @let start = means.values() + plane * cells.values();
                         tr { (heading(name, cells)) @for view in &views { td { (edges(cells, &view[1][start..][..cells.values()])) } } }
                     }
+                }
+                @for (name, start, dots) in counts.into_iter().filter(|count| count.2.values() > 0) {
+                    tr { th scope="row" { (name) } @for view in &views { td { (png(dots, &view[1][start..][..dots.values()], name)) } } }
                 }
             }
         }

@@ -6,6 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::jitter::{jitter, mirror};
 use super::junk;
+use super::variation::Variation;
 use crate::data::set::samples::Shape;
 use crate::front_end::sample::{Sample, frame_of};
 use crate::front_end::traits::{Augmenter, Extractor};
@@ -59,11 +60,17 @@ pub(super) struct PictureAugmenter<'f> {
     extractor: PictureExtractor<'f>,
     canvas: Vec<u8>,
     is_mirrored: bool,
+    variation: Variation,
 }
 
 impl<'f> PictureAugmenter<'f> {
-    pub fn new(fields: Fields<'f>) -> Self {
-        Self { extractor: PictureExtractor::new(fields), canvas: Vec::new(), is_mirrored: false }
+    pub fn new(fields: Fields<'f>, variation: Variation) -> Self {
+        Self {
+            extractor: PictureExtractor::new(fields),
+            canvas: Vec::new(),
+            is_mirrored: false,
+            variation,
+        }
     }
 
     /// Writes the features of what `paint` puts on a canvas with the size of `picture`.
@@ -84,9 +91,10 @@ impl<'f> PictureAugmenter<'f> {
 
 impl Augmenter for PictureAugmenter<'_> {
     fn jitter(&mut self, sample: Sample<'_>, strength: f32, rng: &mut ChaCha8Rng, out: &mut [u8]) {
-        let is_mirrored = self.is_mirrored;
+        let Self { is_mirrored, variation, .. } = *self;
         self.extract_painted(sample, out, |shape, pixels, canvas| {
-            jitter(shape, pixels, strength, rng, canvas);
+            jitter(shape, pixels, strength, variation.angle(rng), rng, canvas);
+            variation.relight(shape.channels, canvas, rng);
             if is_mirrored {
                 mirror(shape, canvas);
             }

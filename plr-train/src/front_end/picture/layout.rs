@@ -1,8 +1,11 @@
 //! The sizes of a picture's front end.
 
-use plr_infer::format::{Extension, Fields, FrontEnd, MAX_CELL_SIDE, MAX_PICTURE_SIDE};
+use plr_infer::format::{
+    Extension, Fields, FrontEnd, MAX_CELL_SIDE, MAX_COUNTED_PIXELS, MAX_PICTURE_SIDE,
+};
 
 use super::options::Options;
+use super::variation::Variation;
 use crate::base::error::Error;
 use crate::base::settings::Settings;
 use crate::data::set::samples::Shape;
@@ -11,7 +14,7 @@ use crate::front_end::traits::check_features;
 /// The side of the grid of mean colours beside edges.
 const COLOUR_GRID: usize = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct PictureLayout {
     /// The width and height of a raw picture.
     pub source: (usize, usize),
@@ -23,6 +26,7 @@ pub(super) struct PictureLayout {
     pub held_channels: usize,
     pub grid: (usize, usize),
     pub options: Options,
+    pub variation: Variation,
 }
 
 impl PictureLayout {
@@ -43,6 +47,10 @@ impl PictureLayout {
             held_channels: held.channels,
             grid: size,
             options: Options::new(settings, side, held.channels)?,
+            variation: Variation {
+                light: settings.vary_light.unwrap_or(0.0),
+                any_angle: settings.any_angle,
+            },
         };
         if layout.options.has_edges() {
             let cells = (side / 4).clamp(4, 7);
@@ -79,6 +87,10 @@ impl PictureLayout {
                 "--grid",
                 format!("is too coarse: a cell has at most {MAX_CELL_SIDE} pixels a side"),
             ));
+        }
+        if options.has_counts() && width * height > MAX_COUNTED_PIXELS {
+            let problem = format!("is too large: counts take at most {MAX_COUNTED_PIXELS} pixels");
+            return Err(Error::setting("--resize", problem));
         }
         check_features(self.features())?;
         Ok(self)
@@ -127,14 +139,15 @@ impl PictureLayout {
         fields.channels = self.shape().channels as u32;
         fields.normalize = self.options.normalize.into();
         fields.directions = self.options.directions.into();
-        if !self.options.has_edges() {
-            (fields.mean_width, fields.mean_height) = pair(self.grid);
-        } else {
+        if self.options.has_edges() {
             (fields.edge_width, fields.edge_height) = pair(self.grid);
-            if self.options.colour {
+            // Beside counts, means would outweigh all else, as they have no gain.
+            if self.options.colour && !self.options.has_counts() {
                 let coarse = (self.size.0.min(COLOUR_GRID), self.size.1.min(COLOUR_GRID));
                 (fields.mean_width, fields.mean_height) = pair(coarse);
             }
+        } else if !self.options.has_counts() {
+            (fields.mean_width, fields.mean_height) = pair(self.grid);
         }
         fields
     }
@@ -150,7 +163,9 @@ pub(super) fn plane_features(fields: &Fields<'_>) -> usize {
     (fields.edge_width * fields.edge_height * fields.directions) as usize
 }
 
-/// All features of a picture's front end: the means, and then the edges of each plane.
+/// All features of a picture's front end: the means, the edges of each plane, and the counts.
 pub(super) fn features(fields: &Fields<'_>, extension: &Extension) -> usize {
-    mean_features(fields) + (1 + extension.half_planes()) * plane_features(fields)
+    mean_features(fields)
+        + (1 + extension.half_planes()) * plane_features(fields)
+        + extension.count_features()
 }

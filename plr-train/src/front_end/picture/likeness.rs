@@ -22,6 +22,7 @@ pub(super) fn class_like_junk(data: &Dataset, samples: &[usize]) -> Option<usize
     let size = (shape.width.min(64), shape.height.min(64));
     let grid = (size.0.min(4), size.1.min(4));
     let layout = PictureLayout {
+        variation: Default::default(),
         source: size,
         size,
         full_size: size,

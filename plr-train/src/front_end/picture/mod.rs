@@ -1,10 +1,11 @@
-//! The front ends `pixels`, `contrast` and `edges`: a picture's mean values, its local contrast or
-//! its edges, on a grid.
+//! The front ends `pixels`, `contrast`, `edges` and `counts`: a picture's mean values, its local
+//! contrast or its edges on a grid, and counts of its colours and patterns.
 
 mod cost;
 mod description;
 mod drawing;
 mod extractor;
+mod gains;
 mod jitter;
 mod junk;
 mod layout;
@@ -15,6 +16,7 @@ mod plan;
 mod search;
 mod section;
 mod symmetry;
+mod variation;
 
 use plr_infer::format::Fields;
 

@@ -5,11 +5,15 @@ use super::likeness::class_like_junk;
 use super::search;
 use super::section::PictureSection;
 use super::symmetry::is_lopsided;
+use super::variation::Variation;
 use crate::base::error::Error;
 use crate::base::settings::{FrontEnd, Settings};
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::Samples;
 use crate::front_end::traits::{Change, Fitting, Plan, Section, SharedPlan};
+
+/// More copies in other light take more time than they gain.
+const LIT_COPIES: usize = 3;
 
 fn shared(layouts: Vec<PictureLayout>) -> Vec<SharedPlan> {
     layouts.into_iter().map(SharedPlan::new).collect()
@@ -29,8 +33,15 @@ impl Plan for PictureLayout {
         if self.size != self.source {
             flags += &format!(" --resize {}x{}", self.size.0, self.size.1);
         }
-        flags += &format!(" --grid {}x{}", self.grid.0, self.grid.1);
-        flags + &self.options.switch_flags()
+        if self.options.front_end() != FrontEnd::Counts {
+            flags += &format!(" --grid {}x{}", self.grid.0, self.grid.1);
+        }
+        flags += &self.options.switch_flags();
+        let Variation { light, any_angle } = self.variation;
+        if light > 0.0 || self.options.has_counts() {
+            flags += &format!(" --vary-light={light}");
+        }
+        flags + if any_angle { " --any-angle" } else { "" }
     }
 
     fn takes(&self, other: &Dataset) -> bool {
@@ -51,7 +62,7 @@ impl Plan for PictureLayout {
     }
 
     fn is_raw(&self) -> bool {
-        !self.options.has_edges()
+        !self.options.has_edges() && !self.options.has_counts()
     }
 
     fn starts(&self, settings: &Settings) -> Vec<Vec<SharedPlan>> {
@@ -60,6 +71,22 @@ impl Plan for PictureLayout {
 
     fn changes(&self, change: Change, settings: &Settings) -> Vec<SharedPlan> {
         shared(search::changes(*self, change, settings))
+    }
+
+    fn alternatives(&self, settings: &Settings) -> Vec<SharedPlan> {
+        shared(search::alternatives(*self, settings))
+    }
+
+    fn ignores_place(&self) -> bool {
+        self.options.has_counts()
+    }
+
+    fn own_copies(&self) -> usize {
+        match self.variation {
+            Variation { any_angle: true, .. } => usize::MAX,
+            Variation { light, .. } if light > 0.0 => LIT_COPIES,
+            _ => 0,
+        }
     }
 
     fn jitters(&self) -> &'static [f32] {
@@ -91,9 +118,9 @@ impl Plan for PictureLayout {
         false
     }
 
-    /// The defaults see only the edges of grey pictures, which some classes do not differ in.
+    /// Some classes do not differ in the edges of grey pictures.
     fn blind_spot(&self, settings: &Settings) -> Option<&'static str> {
-        (!settings.searches() && self.options.front_end() != FrontEnd::Contrast).then_some(
+        (!settings.searches() && !self.options.colour && self.options.front_end() != FrontEnd::Contrast).then_some(
             "if the classes differ in colour or brightness, add --colour, or let --budget choose",
         )
     }

@@ -2,6 +2,7 @@
 
 use super::layout::PictureLayout;
 use super::options::Options;
+use super::variation::Variation;
 use crate::base::settings::{FrontEnd, Settings};
 use crate::front_end::traits::Change;
 
@@ -10,6 +11,63 @@ const MOST_FRAME_BYTES: usize = 3400;
 
 /// Local contrast lies in fine detail, so its grid is the picture itself up to this side.
 const CONTRAST_SIDE: usize = 32;
+
+/// Smaller pictures have too few pixels for counts to tell much.
+const SIDE_FOR_COUNTS: usize = 16;
+/// The strengths of light that a model with counts tries, as long as they cost accuracy.
+const LIGHTS: [f32; 2] = [1.0, 0.4];
+
+/// What training tries beside `base` when no flag chooses: for subjects that lie anywhere, and for
+/// those whose colours matter.
+pub(super) fn alternatives(base: PictureLayout, settings: &Settings) -> Vec<PictureLayout> {
+    if !settings.leaves_pictures_open() {
+        return Vec::new();
+    }
+    let mut layouts = Vec::new();
+    if base.side() >= SIDE_FOR_COUNTS {
+        layouts.extend(with_counts(base, settings));
+    }
+    if base.held_channels == 3 {
+        layouts.push(PictureLayout { options: Options { colour: true, ..base.options }, ..base });
+        let rich = richest(Options { colour: true, ..base.options }, settings);
+        layouts.push(PictureLayout { options: rich, grid: base.grid_of(4), ..base });
+    }
+    allowed(layouts, settings)
+}
+
+/// Counts beside the richest edges that fit on a coarse grid, and counts alone.
+fn with_counts(base: PictureLayout, settings: &Settings) -> Vec<PictureLayout> {
+    let colour = base.held_channels == 3 && settings.colour != Some(false);
+    let colour_counts = settings.colour_counts.unwrap_or(colour);
+    let counts = Options {
+        colour: colour_counts,
+        colour_counts,
+        patterns: settings.patterns.unwrap_or(true),
+        ..Options::default()
+    };
+    if !counts.has_counts() {
+        return Vec::new();
+    }
+    let edges = Options {
+        directions: settings.directions.unwrap_or(8),
+        colour: colour_counts || base.options.colour_edges,
+        colour_counts,
+        patterns: counts.patterns,
+        ..base.options
+    };
+    let grid = settings.grid.unwrap_or(base.grid_of(2));
+    let second_scale = settings.scales != Some(1);
+    let choices =
+        [richest(Options { colour, ..edges }, settings), Options { second_scale, ..edges }, edges];
+    let beside =
+        allowed(choices.map(|options| PictureLayout { options, grid, ..base }).into(), settings);
+    let alone = settings.grid.is_none().then_some(PictureLayout {
+        options: counts,
+        grid: base.size,
+        ..base
+    });
+    beside.into_iter().take(1).chain(alone).collect()
+}
 
 /// Each kind of features, on grids from coarse to fine, and each of those in its sizes.
 pub(super) fn starts(base: PictureLayout, settings: &Settings) -> Vec<Vec<PictureLayout>> {
@@ -36,6 +94,10 @@ pub(super) fn starts(base: PictureLayout, settings: &Settings) -> Vec<Vec<Pictur
     add(Options { colour: lean, ..pixels }, if lean == colour { &[] } else { &[1, 4] });
     if given.front_end() == FrontEnd::Contrast {
         add(given, &[1, 2, 4, 8, 14, 20, CONTRAST_SIDE]);
+    }
+    if base.side() >= SIDE_FOR_COUNTS || given.has_counts() {
+        let counted = with_counts(base, settings).into_iter();
+        starts.extend(counted.map(|layout| allowed(sizes(layout, settings), settings)));
     }
     // A smaller picture that is its own features costs far less time than a coarser grid.
     let own_features = |layout: PictureLayout| PictureLayout {
@@ -74,8 +136,17 @@ pub(super) fn changes(
         {
             Vec::new()
         }
+        Change::Grid if layout.options.front_end() == FrontEnd::Counts => Vec::new(),
         Change::Grid if settings.grid.is_none() => neighbouring_grids(layout).into(),
         Change::Grid => Vec::new(),
+        Change::Light if layout.options.has_counts() && settings.vary_light.is_none() => {
+            let lit = |light| PictureLayout {
+                variation: Variation { light, ..layout.variation },
+                ..layout
+            };
+            return LIGHTS.map(lit).into();
+        }
+        Change::Light => Vec::new(),
     };
     allowed(changes, settings)
 }
@@ -114,7 +185,19 @@ fn other_features(layout: PictureLayout, settings: &Settings) -> Vec<PictureLayo
     if own.has_edges() || layout.held_channels == 3 {
         changes.push(Options { colour: !own.colour, colour_edges: false, ..own });
     }
+    if layout.side() >= SIDE_FOR_COUNTS && (own.has_counts() || own.has_edges() && own.colour_edges)
+    {
+        let colour = !own.colour_counts || own.colour_edges;
+        let counts = [
+            Options { patterns: !own.patterns, ..own },
+            Options { colour_counts: !own.colour_counts, colour, ..own },
+        ];
+        changes.extend(
+            counts.into_iter().filter(|options| options.has_edges() || options.has_counts()),
+        );
+    }
     match own.front_end() {
+        FrontEnd::Counts => {}
         FrontEnd::Edges => {
             // The smaller square keeps fewer rows.
             let wide = PictureLayout { options: Options { contrast: 5, ..own }, ..layout };

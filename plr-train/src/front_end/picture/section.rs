@@ -1,10 +1,12 @@
-//! A picture's front end, with the gain of its edges fitted.
+//! A picture's front end, with its gains fitted.
 
 use maud::Markup;
 use plr_infer::format::{Extension, Fields};
 
 use super::extractor::{PictureAugmenter, PictureExtractor, shape};
+use super::gains::{self, COUNT_PROBE_GAIN, PROBE_GAIN};
 use super::layout::{self, PictureLayout};
+use super::variation::Variation;
 use super::{cost, description, drawing};
 use crate::base::cores::Core;
 use crate::base::thinning::thinned;
@@ -14,11 +16,7 @@ use crate::data::set::schema::Schema;
 use crate::front_end::sample::Sample;
 use crate::front_end::traits::{Augmenter, CostTerms, Description, Extractor, Section};
 
-/// With this gain no edge feature saturates.
-const PROBE_GAIN: u16 = 256;
-/// The share of edge features that may saturate.
-const SATURATED: f64 = 0.001;
-/// The gain is fitted to no more pictures than this.
+/// The gains are fitted to no more pictures than this.
 const MOST_PICTURES: usize = 500;
 
 /// It holds only the numbers that describe a picture's front end.
@@ -26,12 +24,15 @@ pub(super) struct PictureSection {
     /// All but the section.
     fields: Fields<'static>,
     extension: Extension,
-    section: Option<[u8; 10]>,
+    section: Option<Vec<u8>>,
+    /// Only a section that was just fitted has any.
+    variation: Variation,
 }
 
 impl PictureSection {
     fn new(fields: Fields<'static>, extension: Extension) -> Self {
-        Self { fields, extension, section: extension.to_bytes() }
+        let section = extension.to_bytes().map(|bytes| bytes.to_vec());
+        Self { fields, extension, section, variation: Variation::default() }
     }
 
     pub fn of(model: &Fields<'_>) -> Self {
@@ -58,33 +59,19 @@ impl PictureSection {
         Self::with_gain(layout, u16::MAX)
     }
 
-    /// The section with the gains at which hardly any edge of the `training` pictures saturates.
+    /// The section with the gains that suit the `training` pictures.
     pub fn fit(layout: &PictureLayout, data: &Dataset, training: &[usize]) -> Self {
-        let probe = Self::with_gain(layout, PROBE_GAIN);
-        if !layout.options.has_edges() {
-            return probe;
+        let Self { mut fields, mut extension, .. } = Self::with_gain(layout, PROBE_GAIN);
+        if layout.options.has_edges() || layout.options.has_counts() {
+            extension.count_gains = layout.options.extension(COUNT_PROBE_GAIN).count_gains;
+            let probe = Self::new(fields, extension);
+            let features =
+                <dyn Section>::extract_all(&probe, data, &thinned(training, MOST_PICTURES));
+            let rows: Vec<&[u8]> = features.chunks(probe.features()).collect();
+            gains::fit(&rows, &mut fields, &mut extension);
         }
-        let features = <dyn Section>::extract_all(&probe, data, &thinned(training, MOST_PICTURES));
-        let (mut fields, mut extension) = (probe.fields, probe.extension);
-        let (means, length) = (layout::mean_features(&fields), layout::plane_features(&fields));
-        let gain_of = |plane: usize| {
-            let rows = features.chunks(probe.features());
-            fitted_gain(rows.flat_map(|row| &row[means + plane * length..][..length]))
-        };
-        fields.edge_gain = gain_of(0).into();
-        for (at, gain) in extension.half_gains.iter_mut().filter(|gain| **gain != 0).enumerate() {
-            *gain = gain_of(at + 1);
-        }
-        Self::new(fields, extension)
+        Self { variation: layout.variation, ..Self::new(fields, extension) }
     }
-}
-
-/// The gain for a plane that had these features at the probe's.
-fn fitted_gain<'a>(edges: impl Iterator<Item = &'a u8>) -> u16 {
-    let mut edges: Vec<u8> = edges.copied().collect();
-    let rank = ((edges.len() - 1) as f64 * (1.0 - SATURATED)) as usize;
-    let high = f64::from(*edges.select_nth_unstable(rank).1) + 0.5;
-    (f64::from(PROBE_GAIN) * (255.0 / high).powi(2)) as u16
 }
 
 impl Section for PictureSection {
@@ -121,7 +108,7 @@ impl Section for PictureSection {
     }
 
     fn augmenter(&self) -> Option<Box<dyn Augmenter + '_>> {
-        Some(Box::new(PictureAugmenter::new(self.fields())))
+        Some(Box::new(PictureAugmenter::new(self.fields(), self.variation)))
     }
 
     fn features_in_place<'s>(&self, sample: Sample<'s>) -> Option<&'s [u8]> {

@@ -109,6 +109,18 @@ impl Fitter<'_> {
         self.section(layout, &stretches, filters)
     }
 
+    /// The place of each window, as often as filters draw it. With balance, every class is drawn
+    /// about equally often.
+    fn drawn_places(&self) -> Vec<usize> {
+        let labels = self.source.labels;
+        let mut sizes = vec![0; self.source.classes];
+        labels.iter().for_each(|&label| sizes[label] += 1);
+        let largest = sizes.iter().copied().max().unwrap_or(0);
+        let times =
+            |place: usize| if self.how.balance { largest / sizes[labels[place]] } else { 1 };
+        (0..labels.len()).flat_map(|place| std::iter::repeat_n(place, times(place))).collect()
+    }
+
     /// The bytes of filters that are trained beside the layout's other features.
     fn filters(&self, layout: &SignalLayout) -> Result<Vec<u8>, Error> {
         let others = layout.with(SignalFeatures { filters: None, ..layout.features });
@@ -116,8 +128,9 @@ impl Fitter<'_> {
         let input: Option<FrontEnd<'_>> = section.as_ref().map(SignalSection::input);
         let channels: Vec<Channel> =
             self.channels.iter().copied().map(Channel::from_bytes).collect();
-        let draw = |place: usize, rng: &mut ChaCha8Rng, out: &mut [u8]| {
-            let readings = self.jittered(place, rng);
+        let places = self.drawn_places();
+        let draw = |at: usize, rng: &mut ChaCha8Rng, out: &mut [u8]| {
+            let readings = self.jittered(places[at], rng);
             let (frames, beside) = out.split_at_mut(readings.len());
             for ((byte, &value), channel) in
                 frames.iter_mut().zip(&readings).zip(channels.iter().cycle())
@@ -136,7 +149,7 @@ impl Fitter<'_> {
         let wanted = (PASSES * self.source.windows.len()) as f32;
         let visits = wanted.clamp(PRODUCTS.0 / products, PRODUCTS.1 / products).min(10.0 * wanted);
         let training_set = TrainingSet {
-            labels: self.source.labels,
+            labels: &Vec::from_iter(places.iter().map(|&place| self.source.labels[place])),
             is_negative: &[],
             classes: self.source.classes,
             beside: section.as_ref().map_or(0, Section::features),

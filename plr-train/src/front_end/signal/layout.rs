@@ -9,7 +9,7 @@ use crate::base::signal_features::SignalFeatures;
 use crate::data::set::windows::Cut;
 use crate::front_end::filters::design::{Design, LayerShape, Pooling};
 
-/// Pairs compare changes over up to eight readings.
+/// Pairs and rotation look up to eight readings ahead.
 const PAIRS_WINDOW: usize = 9;
 /// The readings in a frame of the spectrum, unless it has so many bands that it needs twice that.
 const FRAME: usize = 128;
@@ -36,17 +36,18 @@ impl SignalLayout {
             let reason = format!("must choose at most {MAX_CHANNELS} of the {channels} channels");
             return Err(Error::setting("--columns", reason));
         }
-        let SignalFeatures { pairs, points, filters, .. } = self.features;
+        let SignalFeatures { pairs, rotation, points, filters, .. } = self.features;
         let needs = [
             ("pairs", if pairs { PAIRS_WINDOW } else { 0 }),
+            ("rotation", if rotation { PAIRS_WINDOW } else { 0 }),
             ("that spectrum", self.frame()),
             ("that shape", points),
             ("filters", if filters.is_some() { FILTERS_WINDOW } else { 0 }),
         ];
         let reason = if let Some((name, least)) = needs.iter().find(|need| need.1 > window) {
             format!("needs a window of {least} readings for {name}, but it has {window}")
-        } else if pairs && channels < 2 {
-            "needs two channels for pairs, but the data has one".into()
+        } else if (pairs || rotation) && channels < 2 {
+            "needs two channels for pairs or rotation, but the data has one".into()
         } else if !(1..=MAX_FEATURES).contains(&self.count()) {
             format!("gives {} features, and the limit is {MAX_FEATURES}", self.count())
         } else {
@@ -66,11 +67,12 @@ impl SignalLayout {
 
     /// The name and the number of each kind of feature that there is, in their order.
     pub fn groups(&self) -> Vec<(&'static str, usize)> {
-        let SignalFeatures { summaries, pairs, bands, points, filters } = self.features;
+        let SignalFeatures { summaries, pairs, rotation, bands, points, filters } = self.features;
         let channels = self.cut.channels;
         let groups = [
             ("summaries", if summaries { channels * (3 + 2 * self.lags()) } else { 0 }),
             ("pairs", if pairs { channels * (channels - 1) } else { 0 }),
+            ("rotation", if rotation { channels * (channels - 1) } else { 0 }),
             ("spectrum", channels * bands),
             ("shape", channels.saturating_mul(points)),
             ("filters", filters.map_or(0, |[_, last]| last)),
@@ -121,6 +123,7 @@ impl SignalLayout {
             timing: Timing::new(rate.unwrap_or(0.0), window as u32, step as u32),
             lags: self.lags() as u32,
             pairs: self.features.pairs,
+            rotation: self.features.rotation,
             spectrum_frame: self.frame() as u32,
             spectrum_bands: self.features.bands as u32,
             shape_points: self.features.points as u32,

@@ -1,4 +1,5 @@
-//! The front end `signal`: summaries, pairs, spectrum, shape and filters of a sensor's readings.
+//! The front end `signal`: summaries, pairs, rotation, spectrum, shape and filters of a sensor's
+//! readings.
 
 mod copies;
 mod drawing;

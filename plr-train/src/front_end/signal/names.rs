@@ -29,6 +29,10 @@ pub(super) fn feature_names(fields: &SignalFields<'_>, columns: Option<&[String]
             names.extend(channels[at + 1..].iter().map(pair));
         }
     }
+    for (at, first) in channels.iter().enumerate().filter(|_| fields.rotation) {
+        let pair = |second| [2, 8].map(|lag| format!("{first} around {second} at lag {lag}"));
+        names.extend(channels[at + 1..].iter().flat_map(pair));
+    }
     let width = fields.timing.rate / 2.0 / fields.spectrum_bands as f32;
     let digits = if width < 1.0 { 2 } else { usize::from(width < 10.0) };
     let band = |band: u32| match [band, band + 1].map(|edge| edge as f32 * width) {

@@ -121,6 +121,13 @@ impl Plan for SignalPlan {
             .collect()
     }
 
+    fn alternatives(&self, settings: &Settings) -> Vec<SharedPlan> {
+        if settings.features.is_some() {
+            return Vec::new();
+        }
+        self.shared(self.feature_sets().alternatives())
+    }
+
     fn changes(&self, change: Change, settings: &Settings) -> Vec<SharedPlan> {
         if settings.features.is_some() {
             return Vec::new();

@@ -86,6 +86,20 @@ impl FeatureSets {
         chosen.map_or(self.basic(), |(_, features)| features)
     }
 
+    /// The default with what tells the order in time: the way round, and the readings themselves.
+    /// Filters learn both, and vibration has neither.
+    pub fn alternatives(&self) -> Vec<SignalFeatures> {
+        let own = self.layout.features;
+        if own.filters.is_some() || self.signal_traits.is_vibration {
+            return Vec::new();
+        }
+        let rotating = SignalFeatures { rotation: own.pairs, ..own };
+        // A few recordings are easily told apart by their strength and pace, which summaries show.
+        let only_axes = SignalFeatures { summaries: !own.pairs, ..rotating };
+        let choices = [rotating, only_axes, SignalFeatures { points: self.points(), ..own }];
+        choices.into_iter().filter(|one| *one != own && self.suits(one)).collect()
+    }
+
     /// Each list holds one kind of features in sizes from the best to the cheapest. The first is
     /// the most trusted. Filters get no more than about a third of a `budget`.
     pub fn starts(&self, budget: Option<usize>) -> Vec<Vec<SignalFeatures>> {
@@ -110,6 +124,9 @@ impl FeatureSets {
         let mut starts = vec![
             vec![self.basic(), self.summaries()],
             filtered.into_iter().chain(alone).collect(),
+            Vec::from_iter(
+                self.basic().pairs.then(|| SignalFeatures { rotation: true, ..self.basic() }),
+            ),
             halving(SignalFeatures { points, ..self.basic() }),
             halving(self.spectrum()),
             halving(SignalFeatures { points, ..SignalFeatures::NONE }),
@@ -117,7 +134,7 @@ impl FeatureSets {
         starts.iter_mut().for_each(|sizes| sizes.retain(|one| self.suits(one)));
         starts.retain(|sizes| !sizes.is_empty());
         let kind = |one: &SignalFeatures| {
-            (one.bands > 0, one.points > 0, one.filters.is_some(), one.summaries)
+            (one.bands > 0, one.points > 0, one.filters.is_some(), one.summaries, one.rotation)
         };
         starts.sort_by_key(|sizes| kind(&sizes[0]) != kind(&self.default_features()));
         starts
@@ -135,6 +152,7 @@ impl FeatureSets {
             }
             (Change::Features, None) => {
                 changes.push(SignalFeatures { summaries: !now.summaries, ..now });
+                changes.push(SignalFeatures { rotation: now.pairs && !now.rotation, ..now });
                 changes.push(SignalFeatures { pairs: !now.pairs, ..now });
             }
             (Change::Grid, None) => {

@@ -81,6 +81,7 @@ impl SignalSection {
         let features = SignalFeatures {
             summaries: fields.lags > 0,
             pairs: fields.pairs,
+            rotation: fields.rotation,
             bands: fields.spectrum_bands as usize,
             points: fields.shape_points as usize,
             filters: design.layers.first().map(|first| [first.units, design.features()]),
@@ -132,6 +133,7 @@ impl Section for SignalSection {
             ("summarized change", channels * changes),
             ("paired value", when(fields.pairs, values)),
             ("paired change", when(fields.pairs, values * (channels - 1))),
+            ("rotated value", when(fields.rotation, values * (channels - 1) / 2)),
             (if frame == 256 { "long spectrum frame" } else { "spectrum frame" }, frames),
             (if is_narrow { "narrow band" } else { "wide band" }, frames * bands),
             ("wide bin", when(!is_narrow, frames * frame / 2)),

@@ -98,11 +98,11 @@ pub(super) fn fit(
 
     let effort = f64::from(how.effort);
     let share = effort * (USUAL_PRODUCTS / design.products() as f64).min(1.0);
-    let places = evened(&Vec::from_iter(0..clips.len()), junk, class);
+    let places = evened(&Vec::from_iter(0..clips.len()), junk, how.balance, class);
     let (entries, visits) = if is_speech {
         let usual = visits(events.len() + backgrounds.len() / 8);
         let visits = (share * (1.3 * usual + effort * SPEECH_VISITS)) as usize;
-        let parts = [&events, &backgrounds].map(|places| evened(places, junk, class));
+        let parts = [&events, &backgrounds].map(|places| evened(places, junk, how.balance, class));
         (keyword_entries(visits.max(clips.len()), by_class.len(), parts), visits)
     } else {
         let mut entries: Vec<Entry> = places.iter().copied().map(Entry::Clip).collect();
@@ -166,12 +166,18 @@ fn keyword_entries(
 }
 
 /// These places of clips, with those of small classes repeated. Hours of background would else
-/// leave the filters little time for anything else.
-fn evened(places: &[usize], classes: usize, class: impl Fn(usize) -> usize) -> Vec<usize> {
+/// leave the filters little time for anything else. `in_full` makes all classes about as large.
+fn evened(
+    places: &[usize],
+    classes: usize,
+    in_full: bool,
+    class: impl Fn(usize) -> usize,
+) -> Vec<usize> {
     let mut sizes = vec![0_usize; classes];
     places.iter().for_each(|&place| sizes[class(place)] += 1);
     let largest = sizes.iter().copied().max().unwrap_or(0);
-    let repeated = |&place| std::iter::repeat_n(place, (largest / sizes[class(place)]).isqrt());
+    let times = |ratio: usize| if in_full { ratio } else { ratio.isqrt() };
+    let repeated = |&place| std::iter::repeat_n(place, times(largest / sizes[class(place)]));
     places.iter().flat_map(repeated).collect()
 }
 

@@ -49,7 +49,7 @@ impl Features {
         samples: Vec<usize>,
         seed: u64,
     ) -> Result<Self, Error> {
-        let how = Fitting { seed, jitter: 0.0, effort: 1.0, for_anomalies: true };
+        let how = Fitting { seed, jitter: 0.0, effort: 1.0, for_anomalies: true, balance: false };
         let section = plan.fit(data, &samples, &how)?;
         Ok(Self { bytes: section.extract_all(data, &samples), section, samples })
     }
@@ -120,6 +120,7 @@ pub(super) fn train<'a>(
         operating_point: None,
         detection: None,
         warnings: warning.into_iter().collect(),
+        is_uneven: false,
         validation_novelty: threshold.novelties,
     })
 }

@@ -21,6 +21,9 @@ const KEPT_BANKS: usize = 2;
 /// The effort that a candidate's front ends share, if they learn.
 const FRONT_END_EFFORT: f32 = 0.15;
 
+/// The most samples that a candidate sees when there is no search.
+const GLANCE_VISITS: usize = 24_000;
+
 /// How long each candidate of a round trains. It is counted, not timed, so that runs repeat.
 #[derive(Clone, Copy)]
 pub(super) struct Effort {
@@ -48,6 +51,11 @@ impl Effort {
         Self::new(task, recipes, 1.0, 40)
     }
 
+    /// For the few candidates that are tried without a search.
+    pub fn glance(task: &Task<'_>) -> Self {
+        Self { visits: (100 * task.samples.len()).min(GLANCE_VISITS), learns: false }
+    }
+
     pub fn finals(task: &Task<'_>, recipes: &[Recipe]) -> Self {
         Self::new(task, recipes, 4.0, 120)
     }
@@ -62,7 +70,7 @@ impl Effort {
         if can_overfit || task.settings.solver == Solver::Paper {
             return recipe.iterations;
         }
-        (affordable as usize).clamp(recipe.iterations, 40)
+        (affordable as usize).min(40).max(recipe.iterations)
     }
 }
 
@@ -146,6 +154,16 @@ impl Round<'_, '_> {
         self.leaders(1).remove(0)
     }
 
+    /// The share of mistakes that `recipe` made, if it has been run and did not diverge.
+    pub fn error(&self, recipe: &Recipe) -> Option<f64> {
+        self.ranking.error(recipe)
+    }
+
+    /// By how much `recipe` did better than `other`, and the standard error of that.
+    pub fn gain(&self, recipe: &Recipe, other: &Recipe) -> Option<(f64, f64)> {
+        self.ranking.gain(recipe, other)
+    }
+
     /// Ranks those of `recipes` that are new.
     pub fn run(&mut self, recipes: Vec<Recipe>) -> Result<(), Error> {
         let task = self.judge.task;
@@ -183,7 +201,7 @@ impl Round<'_, '_> {
                 Err(error) => failure = Some(error),
             }
         }
-        self.ranking.enter(judged, task.settings.balance);
+        self.ranking.enter(judged, task.balances());
         let leaders = self.leaders(KEPT_BANKS);
         self.features.retain(|features| leaders.iter().any(|recipe| features.serve(recipe)));
         // One candidate that diverges just drops out.
@@ -192,7 +210,7 @@ impl Round<'_, '_> {
 
     fn record(&mut self, recipe: &Recipe, outcomes: &[Outcome]) {
         let task = self.judge.task;
-        let balance = task.settings.balance;
+        let balance = task.balances();
         let trial = Trial {
             flags: recipe.flags(),
             bytes: task.packaging.size(recipe),

@@ -3,6 +3,7 @@
 //! Front ends are screened first. The leaders are then changed in one way at a time, and only the
 //! few best candidates are trained for longer.
 
+mod defaults;
 mod judge;
 pub(super) mod limits;
 mod ranking;
@@ -16,14 +17,14 @@ use crate::front_end::traits::Change;
 use judge::{Effort, Judge};
 use space::Space;
 
-/// The front ends that are screened, at most.
+/// The front ends that are screened, at most, beside a few with counts.
 const STARTS: usize = 8;
 const FINALISTS: usize = 3;
 
-/// The recipe to train, and the trials that led to it. Without limits, that is `base` itself.
+/// The recipe to train, and the trials that led to it. Without limits, only a few are tried.
 pub(crate) fn choose(task: &Task<'_>, base: Recipe) -> Result<(Recipe, Vec<Trial>), Error> {
     if !task.settings.searches() {
-        return Ok((base, Vec::new()));
+        return defaults::choose(task, base);
     }
     let space = Space::new(task, base);
     let starts = starts(&space)?;
@@ -50,7 +51,8 @@ pub(crate) fn choose(task: &Task<'_>, base: Recipe) -> Result<(Recipe, Vec<Trial
         let Recipe { jitter, mirror, .. } = finals.leader();
         let finalists = finalists.into_iter().map(|recipe| Recipe { jitter, mirror, ..recipe });
         finals.run(finalists.collect())?;
-        best = finals.leader();
+        let leader = finals.leader();
+        best = defaults::with_light(task, &mut finals, leader)?;
     }
     let iterations = task.settings.iterations.unwrap_or(Effort::final_iterations(task, &best));
     Ok((Recipe { iterations, ..best }, judge.into_trials()))
@@ -76,7 +78,10 @@ fn starts(space: &Space<'_>) -> Result<Vec<Recipe>, Error> {
     };
     starts.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
     let best_raw = starts.iter().find(|recipe| recipe.plan.is_raw()).cloned();
+    let (anywhere, mut starts): (Vec<_>, Vec<_>) =
+        starts.into_iter().partition(|recipe| recipe.plan.ignores_place());
     starts.truncate(STARTS - 1);
+    starts.extend(anywhere.into_iter().take(STARTS / 2));
     starts.extend(best_raw);
     Ok(starts)
 }

@@ -25,6 +25,7 @@ struct Entry {
     recipe: Recipe,
     /// What it is ranked by: its error, unless it was not clearly better than the leader.
     rank: f64,
+    error: f64,
     /// The error in each run of samples.
     errors: Vec<f64>,
 }
@@ -44,6 +45,19 @@ impl Ranking {
         self.entries.iter().map(|entry| &entry.recipe)
     }
 
+    fn find(&self, recipe: &Recipe) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.recipe == *recipe)
+    }
+
+    pub fn error(&self, recipe: &Recipe) -> Option<f64> {
+        self.find(recipe).map(|entry| entry.error)
+    }
+
+    pub fn gain(&self, recipe: &Recipe, other: &Recipe) -> Option<(f64, f64)> {
+        let (own, other) = (self.find(recipe)?, self.find(other)?);
+        Some((other.error - own.error, standard_error(&own.errors, &other.errors)))
+    }
+
     /// Ranks one round's candidates. Of the very first round, the first one is taken as the leader
     /// that the others must beat.
     pub fn enter(&mut self, round: Vec<(Recipe, Vec<Outcome>)>, balance: bool) {
@@ -51,7 +65,8 @@ impl Ranking {
             let error = smooth_error(&outcomes);
             let runs = outcomes.chunks(outcomes.len().div_ceil(RUNS).max(1));
             let errors: Vec<f64> = runs.map(|run| mean_of(run, false, &error)).collect();
-            let mut rank = mean_of(&outcomes, balance, &error);
+            let error = mean_of(&outcomes, balance, &error);
+            let mut rank = error;
             if recipe.jitter > 0.0 && !recipe.plan.is_conservative() {
                 rank *= 1.0 + COST_OF_COPIES;
             }
@@ -63,7 +78,7 @@ impl Ranking {
             {
                 rank = rank.max(leader.rank);
             }
-            self.entries.push(Entry { recipe, rank, errors });
+            self.entries.push(Entry { recipe, rank, error, errors });
         }
         // The sort is stable, so a leader stays ahead of its equals.
         self.entries.sort_by(|a, b| a.rank.total_cmp(&b.rank));

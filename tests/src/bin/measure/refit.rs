@@ -11,6 +11,7 @@ use plr_train::unstable::cost::{FITTED, is_for_streams, terms, weight};
 
 const SHAPES: usize = 12 * varied::KINDS;
 const EXTENDED: usize = 42;
+const COUNTED: usize = 24;
 const TINY: usize = 60;
 const STREAM_ROUNDS: u64 = 8;
 const SWEEPS: usize = 20_000;
@@ -64,9 +65,13 @@ fn tabulate(cores: &[Core], fits: &[Weights]) -> (Vec<&'static str>, String) {
 
 /// The weights for pictures and rows. RISC-V's classifier has more terms, which need `tiny` shapes.
 fn fit_shapes(core: Core, tiny: usize) -> Weights {
-    let shapes =
-        [varied::shapes(SHAPES, 0), varied::extensions(EXTENDED, 0), varied::tiny(tiny, 0)]
-            .concat();
+    let shapes = [
+        varied::shapes(SHAPES, 0),
+        varied::extensions(EXTENDED, 0),
+        varied::counts(COUNTED, 0),
+        varied::tiny(tiny, 0),
+    ]
+    .concat();
     let mut weights = Weights::new();
     extend(&mut weights, core, &shapes);
     weights

@@ -61,6 +61,16 @@ fn every_front_end_format_and_width_gives_the_hosts_answers_on_every_core() {
 }
 
 #[test]
+fn counts_give_the_hosts_answers_in_every_format_on_every_core() {
+    for &core in cores() {
+        for fields in shapes::counts() {
+            let model = shapes::file(fields, 4, 0);
+            run_and_compare(&loading(core, &arranged(&model, core)), &model, &samples_for(&model));
+        }
+    }
+}
+
+#[test]
 fn large_frames_go_row_by_row_on_every_core() {
     let model = shapes::file(shapes::colour(), 4, 0);
     let frames = FORMATS.map(|format| frame(format, 301, 220, 4).into());

@@ -35,6 +35,16 @@ fn include_model_links_only_what_its_model_uses() {
 }
 
 #[test]
+fn the_code_and_ram_of_counts_are_estimated() {
+    let model = shapes::file(shapes::counts()[0], 4, 0);
+    let harness = embedding(Core::M0, &model, Entry::Bytes);
+    let sample = [Sample::Bytes(noise(31 * 22 * 3, 1).into())];
+    let outcome = &run_and_compare(&harness, &model, &sample)[0];
+    assert_within_a_fifth(estimates(&model).0.code_bytes, harness.code_bytes());
+    assert_within_a_fifth(estimates(&model).0.ram_bytes, outcome.ram_bytes);
+}
+
+#[test]
 fn a_784_64_10_model_meets_its_budget_on_the_m4() {
     let mut fields = pixels(28, 28, 1);
     fields.hidden = 64;

@@ -36,6 +36,9 @@ fn expected(signal: &RandomSignal, window: &[f32]) -> Vec<(&'static str, f64, f6
         let slack = |value: f64| 0.5 + 8.0 / count.sqrt() + 0.03 * (value - 128.0).abs();
         add("pairs", reference::pairs(&levels), &slack);
     }
+    if sizes.rotation {
+        add("rotation", reference::rotation(&levels), &|_| 0.1);
+    }
     for (_, levels) in channels().filter(|_| sizes.spectrum_frame > 0) {
         let bands = reference::spectrum(
             levels,

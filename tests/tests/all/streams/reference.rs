@@ -71,6 +71,37 @@ pub fn pairs(levels: &[Vec<f64>]) -> Vec<f64> {
     features
 }
 
+pub fn rotation(levels: &[Vec<f64>]) -> Vec<f64> {
+    let extent = |levels: &[f64]| {
+        levels
+            .iter()
+            .fold((f64::MAX, f64::MIN), |(low, high), &level| (low.min(level), high.max(level)))
+    };
+    let mut features = Vec::new();
+    for (at, first) in levels.iter().enumerate() {
+        for second in &levels[at + 1..] {
+            let extents = [extent(first), extent(second)];
+            let range = extents.iter().map(|(low, high)| high - low).fold(1.0, f64::max);
+            let unit = (range.log2().floor() - 8.0).max(0.0).exp2();
+            let point = |time: usize| {
+                [(first, extents[0]), (second, extents[1])].map(|(levels, (low, high))| {
+                    ((levels[time] - ((low + high) / 2.0).floor()) / unit).floor()
+                })
+            };
+            for lag in [2, 8] {
+                let (mut area, mut energy) = (0.0, first.len() as f64);
+                for time in 0..first.len() - lag {
+                    let ([x, y], [next_x, next_y]) = (point(time), point(time + lag));
+                    area += x * next_y - y * next_x;
+                    energy += x * x + y * y;
+                }
+                features.push(128.0 + 128.0 * (area / energy).clamp(-1.0, 1.0));
+            }
+        }
+    }
+    features
+}
+
 pub fn spectrum(levels: &[f64], frame: usize, bands: usize) -> Vec<f64> {
     let power = |values: &[f64], bin: usize| {
         let centre = (mean(values.iter().copied()) + 0.5).floor();

@@ -14,11 +14,11 @@ fn two_classes(ok: usize, faults: usize, distance: f32, seed: u64) -> Vec<Row> {
 }
 
 #[test]
-fn a_rare_class_is_warned_of_and_found_with_balance() {
+fn a_rare_class_is_found_by_default_and_warned_of_without_balance() {
     let folder = Folder::new();
     folder.write("rare.csv", &two_classes(3000, 30, 1.1, 1));
     folder.write("test.csv", &two_classes(5000, 200, 1.1, 2));
-    let plain = folder.train("rare.csv --test test.csv --report page.html");
+    let plain = folder.train("rare.csv --test test.csv --no-balance --report page.html");
     assert!(number(&plain, "accuracy") > 0.95 && number(&plain, "balanced_accuracy") < 0.8);
     assert!(plain["worst_class"] == "fault" && warns(&plain, "--balance"), "{plain}");
     let page = fs::read_to_string(folder.path("page.html")).unwrap();
@@ -29,7 +29,7 @@ fn a_rare_class_is_warned_of_and_found_with_balance() {
     assert_eq!(number(&facts, "balanced_accuracy"), (recall(&facts, 0) + recall(&facts, 1)) / 2.0);
     assert!(warns(&facts, "hides the class \"fault\""), "{facts}");
 
-    folder.json("train rare.csv --balance --holdout 0");
+    folder.json("train rare.csv --holdout 0");
     let facts = folder.json("eval model.plr test.csv");
     assert!(recall(&facts, 0) >= 0.8 && recall(&facts, 1) >= 0.8, "{facts}");
 }
