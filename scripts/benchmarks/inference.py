@@ -28,11 +28,6 @@ def frames(_: Bench) -> str:
     return str(measured("frames"))
 
 
-@writes("pictures.md", "counts")
-def counts(_: Bench) -> str:
-    return str(measured("counts"))
-
-
 @writes("performance.md", "streams")
 def streams(_: Bench) -> str:
     return str(measured("streams"))

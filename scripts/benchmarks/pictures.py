@@ -44,6 +44,16 @@ def photographs(bench: Bench) -> str:
     return table(["Flags", "Accuracy", "In other light", "Bytes"], map(row, flags))
 
 
+@writes("pictures.md", "counts")
+def costs(bench: Bench) -> str:
+    test = bench.data("trash/test")
+    model = bench.train(bench.data("trash/train"), "--test", test, "--budget", "16k", "--seed", 0).model
+    keys = ["instructions", "code_bytes", "ram_bytes", "mismatches"]
+    results = {core: bench.json("verify", model, test, "--qemu", core, "--limit", 10) for core in ("m0", "m4")}
+    rows = ([core.upper(), *(f"{result[key]:,}" for key in keys)] for core, result in results.items())
+    return table(["Core", "Instructions", "Code", "RAM", "Mismatches"], rows)
+
+
 @writes("pictures.md", "angles")
 def angles(bench: Bench) -> str:
     import numpy as np

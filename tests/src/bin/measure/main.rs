@@ -20,7 +20,7 @@ Usage: scripts/measure WHAT
   refit [rv32|streams]
                   Fits the cost model again: for Cortex-M, for RISC-V, or for signals and sound
   profile CORE    Prints each function's instructions for one window of a signal
-  kernels, footprint, frames, counts, streams, spectrum, cost, cmsis-nn
+  kernels, footprint, frames, streams, spectrum, cost, cmsis-nn
                   Prints these figures as JSON, for scripts/benchmark";
 
 fn main() -> ExitCode {
@@ -50,7 +50,6 @@ fn figures(what: &str) -> Option<Value> {
         "kernels" => json!(tables::kernels()),
         "footprint" => json!(tables::footprints()),
         "frames" => json!(tables::frames()),
-        "counts" => json!(tables::counts()),
         "streams" => json!(streams::costs()),
         "spectrum" => json!(streams::against_cmsis_dsp()),
         "cost" => json!(tables::cost_errors()),

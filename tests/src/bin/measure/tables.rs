@@ -1,11 +1,10 @@
 //! The tables that need no data. They come from random models, and noise as input.
 
-use plr_infer::format::{Extension, Fields};
+use plr_infer::format::Fields;
 use plr_infer::link::wire::FORMATS;
 use plr_tests::device::{embedding, loading, noise, run_and_compare};
 use plr_tests::peers::{self, cmsis_nn};
-use plr_tests::random_model::{RandomModel, edges, extended, pixels, sensor};
-use plr_tests::shapes::without_means;
+use plr_tests::random_model::{RandomModel, pixels, sensor};
 use plr_tests::trace::Trace;
 use plr_tests::{batch, varied};
 use plr_train::device::Core;
@@ -152,33 +151,6 @@ pub fn footprints() -> String {
         [model].into_iter().chain(cells).collect()
     });
     table(&format!("Model | {BY_FAMILY}"), rows)
-}
-
-/// On a colour picture of 48 × 36. The edges are those that training puts beside counts.
-pub fn counts() -> String {
-    let alone = without_means(pixels(48, 36, 3));
-    let mut beside = edges(48, 36, 2, 8);
-    beside.channels = 3;
-    let picture = [Sample::Bytes(noise(48 * 36 * 3, 1).into())];
-    let models = [
-        ("Colours", alone, [0; 3], [20_000, 0]),
-        ("Colours and patterns", alone, [0; 3], [20_000, 9000]),
-        ("Those, and edges of four planes on a 2 × 2 grid", beside, [2000; 3], [20_000, 9000]),
-    ];
-    let rows = models.map(|(model, mut fields, half_gains, count_gains)| {
-        (fields.hidden, fields.bits) = (32, 2);
-        let fields = extended(fields, Extension { half_gains, count_gains, ..Extension::NONE });
-        let file = RandomModel::new(fields, 1).file();
-        let cells = [Core::M0, Core::M4].map(|core| {
-            let harness = embedding(core, &file, Entry::Bytes);
-            let outcome = &run_and_compare(&harness, &file, &picture)[0];
-            let figures =
-                [outcome.instructions, harness.code_bytes() as u64, outcome.ram_bytes as u64];
-            figures.map(number).join(" / ")
-        });
-        [model.to_owned()].into_iter().chain(cells).collect()
-    });
-    table("Features | M0 | M4", rows)
 }
 
 pub fn frames() -> String {
