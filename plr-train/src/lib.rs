@@ -39,4 +39,5 @@ pub use model::file::Model;
 pub use model::summary::Summary;
 pub use plr_infer::Verdict;
 pub use report::Report;
-pub use train::trainer::{Test, Trained, Trainer};
+pub use train::trained::{Test, Trained};
+pub use train::trainer::Trainer;

@@ -11,7 +11,6 @@ use crate::base::output::FileKind;
 use crate::cli::flags::data::DataFlags;
 use crate::cli::flags::model::ModelArgs;
 use crate::cli::flags::report::ReportFlag;
-use crate::cli::flags::strangers::StrangersFlag;
 use crate::cli::flags::values::parse_share;
 use crate::cli::output::Outputs;
 use crate::cli::print::evaluation::{
@@ -23,6 +22,7 @@ use crate::cli::print::json::write_json;
 use crate::cli::print::messages::{tell, tell_all};
 use crate::cli::print::novelty::{StrangersJson, flagged_line, write_strangers};
 use crate::cli::read::read_labelled;
+use crate::cli::strangers::StrangersFlag;
 use crate::model::detection::Detection;
 use crate::model::evaluation::Evaluation;
 use crate::model::strangers::Strangers;

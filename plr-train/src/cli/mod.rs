@@ -13,6 +13,7 @@ mod print;
 mod push;
 mod read;
 mod record;
+mod strangers;
 mod train;
 mod verify;
 

@@ -13,7 +13,6 @@ use crate::base::settings::{FrontEnd, Settings};
 use crate::base::text::printable;
 use crate::cli::flags::data::DataFlags;
 use crate::cli::flags::report::ReportFlag;
-use crate::cli::flags::strangers::StrangersFlag;
 use crate::cli::flags::training::TrainFlags;
 use crate::cli::output::Outputs;
 use crate::cli::print::evaluation::{accuracy_line, balance_line, foreign_labels_warning, percent};
@@ -23,6 +22,7 @@ use crate::cli::print::messages::tell_all;
 use crate::cli::print::novelty::{StrangersJson, flagged_line, verdicts_line, write_strangers};
 use crate::cli::print::progress::TrainingBar;
 use crate::cli::read::read_sparing;
+use crate::cli::strangers::StrangersFlag;
 use crate::data;
 use crate::data::read::Loaded;
 use crate::data::rules::options::{Labels, ReadOptions};
@@ -35,7 +35,8 @@ use crate::model::strangers::Strangers;
 use crate::model::summary::Summary;
 use crate::report::Report;
 use crate::train::holdout::Split;
-use crate::train::trainer::{Trained, Trainer};
+use crate::train::trained::Trained;
+use crate::train::trainer::Trainer;
 
 #[derive(clap::Args)]
 pub struct Args {

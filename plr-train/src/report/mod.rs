@@ -24,7 +24,7 @@ use crate::model::detection::Detection;
 use crate::model::evaluation::Evaluation;
 use crate::model::file::Model;
 use crate::model::strangers::Strangers;
-use crate::train::trainer::Trained;
+use crate::train::trained::Trained;
 
 const POLICY: &str =
     "default-src 'none'; img-src data:; media-src data:; style-src 'unsafe-inline'";

@@ -7,7 +7,7 @@ use crate::base::html::{count, percent};
 use crate::base::thinning::thinned;
 use crate::solver::solution::Iteration;
 use crate::train::progress::Trial;
-use crate::train::trainer::Trained;
+use crate::train::trained::Trained;
 
 /// More points than a plot has pixels across would only make the page larger.
 const MOST_POINTS: usize = 400;

@@ -20,5 +20,6 @@ mod task;
 #[cfg(test)]
 mod tests;
 pub(crate) mod threshold;
+pub(crate) mod trained;
 pub(crate) mod trainer;
 mod warnings;

@@ -7,6 +7,5 @@ mod front_end;
 pub mod model;
 pub mod report;
 mod solver;
-pub mod strangers;
 pub mod training;
 pub mod values;

@@ -2,7 +2,6 @@
 //! each band's mean level over the window, and how much it rises from frame to frame.
 
 use plr_infer::format::filters::{self, LayerFields, Pooling};
-use plr_infer::format::sound::{FRAME, SoundFields};
 
 use super::layout::SoundLayout;
 use super::section::SoundSection;
@@ -70,18 +69,6 @@ fn fixed_filters(bands: usize) -> Vec<u8> {
     let mut bytes = Vec::new();
     filters::write(&[layer], Pooling::Mean { shift: 0 }, &mut bytes);
     bytes
-}
-
-/// What each of so many `features` of such filters stands for.
-pub(super) fn feature_names(fields: &SoundFields<'_>, features: usize) -> Vec<String> {
-    let bin =
-        f64::from(fields.timing.rate) / f64::from(1 << fields.analysis.halvings) / FRAME as f64;
-    let band = |edges: &[u8]| {
-        format!("{:.0}-{:.0} Hz", f64::from(edges[0]) * bin, f64::from(edges[2]) * bin)
-    };
-    let bands = || fields.analysis.edges.windows(3).map(band);
-    let rises = bands().map(|band| format!("unsteadiness at {band}"));
-    bands().chain(rises.cycle()).take(features).collect()
 }
 
 impl Plan for BandLevels {

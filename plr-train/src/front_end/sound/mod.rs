@@ -6,6 +6,7 @@ mod drawing;
 mod fit;
 mod jitter;
 mod layout;
+mod names;
 mod negatives;
 mod plan;
 mod section;

@@ -103,7 +103,7 @@ impl Section for SoundSection {
     }
 
     fn feature_names(&self, _: &Schema) -> Vec<String> {
-        super::band_levels::feature_names(&self.own_fields(), self.features())
+        super::names::feature_names(&self.own_fields(), self.features())
     }
 
     fn extractor(&self) -> Box<dyn Extractor + '_> {

@@ -1,6 +1,6 @@
 //! Runs the device's learner on the host.
 
-use plr_infer::format::{MAX_ADAPTABLE_HIDDEN, MAX_CLASSES};
+use plr_infer::format::{self, Fields, MAX_ADAPTABLE_HIDDEN, MAX_CLASSES};
 use plr_infer::{LearnError, Learner, LoadedModel};
 
 use crate::base::error::Error;
@@ -22,4 +22,9 @@ pub(super) fn with_learner<T: Send>(
         })?;
         Ok(running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?)
     })
+}
+
+/// The fences of `fields`, after a learner has doubled them so often.
+pub(super) fn widened_fences(fields: &Fields<'_>, doublings: u8) -> Vec<u8> {
+    fields.fences.iter().map(|&fence| format::widened(fence, doublings)).collect()
 }

@@ -6,14 +6,14 @@ mod normal;
 
 use plr_infer::MAX_LEARNED_SAMPLES;
 use plr_infer::format::novelty::Novelty;
-use plr_infer::format::{self, Fields, MAX_CLASSES, Record};
+use plr_infer::format::{Fields, MAX_CLASSES, Record};
 
 use super::encoding::write_with_record;
 use super::file::Model;
 use crate::base::error::Error;
 use crate::data::set::dataset::Dataset;
 use crate::front_end::sample::Sample;
-use learner::{HostLearner, with_learner};
+use learner::{HostLearner, widened_fences, with_learner};
 
 impl Model {
     /// Whether the model was trained to be [adapted](Self::adapt).
@@ -103,10 +103,6 @@ fn export<'a>(mut fields: Fields<'a>, record: Record<'_>, learner: &'a HostLearn
     (fields.fences, fields.novelty) = (&fences, &novelty);
     record.learned = &learned;
     write_with_record(fields, &record)
-}
-
-fn widened_fences(fields: &Fields<'_>, doublings: u8) -> Vec<u8> {
-    fields.fences.iter().map(|&fence| format::widened(fence, doublings)).collect()
 }
 
 /// The field `novelty` of a classifier that a learner has refitted.

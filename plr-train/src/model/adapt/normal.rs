@@ -3,7 +3,7 @@
 use plr_infer::format::novelty::{Head, MAX_NOVELTY_FEATURES};
 use plr_infer::{MAX_LEARNED_SAMPLES, NormalLearner};
 
-use super::widened_fences;
+use super::learner::widened_fences;
 use crate::base::error::Error;
 use crate::data::set::dataset::Dataset;
 use crate::front_end::sample::Sample;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Features, Fold};
+use super::features::{Features, Fold};
 use crate::base::thinning::thinned;
 use crate::data::set::dataset::Dataset;
 use crate::train::novelty::mixture::Mixture;

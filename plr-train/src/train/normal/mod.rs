@@ -2,6 +2,7 @@
 //! an anomaly. There are no classes to tell apart, so the model has no W, b or D.
 
 mod faults;
+mod features;
 mod limits;
 mod packaging;
 mod selection;
@@ -14,16 +15,16 @@ use rayon::prelude::*;
 use super::holdout::{Holdout, TestSet};
 use super::novelty::mixture::Mixture;
 use super::novelty::threshold::{HeldOut, Threshold, quantile, samples_needed, too_few};
-use super::trainer::{Test, Trained};
+use super::trained::{Test, Trained};
 use crate::base::error::Error;
 use crate::base::settings::Settings;
 use crate::base::text::listed;
 use crate::base::thinning::thinned;
 use crate::data::set::dataset::Dataset;
-use crate::front_end::traits::{Fitting, Section, SharedPlan};
 use crate::model::anomalies::all_normal;
 use crate::model::evaluation::Evaluation;
 use crate::model::file::Model;
+use features::{Features, Fold};
 use limits::Limits;
 use packaging::Packaging;
 
@@ -34,36 +35,6 @@ const MOST_SAMPLES: usize = 12_000;
 const SAMPLES_TO_SPARE: usize = 5;
 /// A new normal is one centre, however its features go together, so it gets this much more room.
 const NEW_NORMAL_ROOM: f64 = 1.25;
-
-/// The features of some samples, and folds over them.
-struct Features {
-    section: Box<dyn Section>,
-    samples: Vec<usize>,
-    bytes: Vec<u8>,
-}
-
-impl Features {
-    fn new(
-        plan: &SharedPlan,
-        data: &Dataset,
-        samples: Vec<usize>,
-        seed: u64,
-    ) -> Result<Self, Error> {
-        let how = Fitting { seed, jitter: 0.0, effort: 1.0, for_anomalies: true, balance: false };
-        let section = plan.fit(data, &samples, &how)?;
-        Ok(Self { bytes: section.extract_all(data, &samples), section, samples })
-    }
-
-    /// The rows of these samples, which must be among its own.
-    fn rows(&self, samples: &[usize]) -> Vec<&[u8]> {
-        let width = self.section.features();
-        let place = |sample| self.samples.binary_search(sample).expect("one of the samples");
-        samples.iter().map(|sample| &self.bytes[place(sample) * width..][..width]).collect()
-    }
-}
-
-/// Samples to fit a mixture to, and samples to judge it on.
-type Fold = (Vec<usize>, Vec<usize>);
 
 pub(super) fn train<'a>(
     data: &'a Dataset,
