@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::calibration::{Calibration, Outcome};
+use super::calibration::{Calibration, Outcome, outcomes};
 use super::feature_cache::{CacheBudget, FeatureCache};
 use super::float::FloatModel;
 use super::novelty::validation::FittedNovelty;
@@ -16,6 +16,7 @@ use crate::base::settings::Solver;
 use crate::base::thinning::thinned;
 use crate::front_end::traits::Section;
 use crate::model::adapt::factory::make_adaptable;
+use crate::solver::dictionary::label_scores;
 use crate::solver::solution::Iteration;
 
 /// A large set keeps this many samples aside for calibration until D is fitted. A small one needs
@@ -104,13 +105,15 @@ impl Task<'_> {
             Solver::Alm => self.fit_classifier(&hidden, &whole, &float.solution, &parameters)?,
             Solver::Paper => float.classifier.clone(),
         };
+        let scores = label_scores(&classifier, hidden.subcols(0, everything.len()));
+        let own = outcomes(&scores, &cache.labels(&everything), self.classes());
         let classifier = IntegerClassifier::new(&classifier, &projection.gains, &hidden)?;
         let novelty = self.fit_novelty(
             form,
             &cache,
             (&validation, &levels),
             (&float, recipe.jitter),
-            classifier.scale,
+            (&own, classifier.scale),
         )?;
         let near_misses =
             self.near_misses(&*cache.section, &float, (validation.len() / 3).min(100));

@@ -87,8 +87,8 @@ impl Threshold {
         Ok(Self { head, novelties: strangeness(&head).into_iter().map(squash).collect() })
     }
 
-    /// Raises the threshold above 99% of `wanted`. `samples` are those that it was fitted to.
-    pub fn let_through(&mut self, wanted: &[HeldOut], samples: &[HeldOut]) {
+    /// Raises the threshold above this `share` of `wanted`. `samples` are those that it was fitted to.
+    pub fn let_through(&mut self, wanted: &[HeldOut], share: f64, samples: &[HeldOut]) {
         let strangeness = |head: &Head, sample: &HeldOut| {
             head.strangeness(
                 sample.level,
@@ -96,7 +96,8 @@ impl Threshold {
             )
         };
         if !wanted.is_empty() {
-            let excess = quantile(wanted.iter().map(|it| strangeness(&self.head, it).into()), 0.99);
+            let excess =
+                quantile(wanted.iter().map(|it| strangeness(&self.head, it).into()), share);
             self.head.bias += (excess as i32 + 1).max(0);
             self.novelties = samples.iter().map(|it| squash(strangeness(&self.head, it))).collect();
         }

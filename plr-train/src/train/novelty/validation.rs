@@ -3,9 +3,10 @@
 use plr_infer::format::novelty::MAX_NOVELTY_FEATURES;
 
 use super::tables::Tables;
-use super::threshold::{HeldOut, Threshold, samples_needed};
+use super::threshold::{HeldOut, Threshold, quantile, samples_needed};
 use crate::base::error::Error;
 use crate::base::settings::NoveltyForm;
+use crate::base::thinning::thinned;
 use crate::train::calibration::Outcome;
 use crate::train::feature_cache::FeatureCache;
 use crate::train::float::FloatModel;
@@ -14,6 +15,8 @@ use crate::train::task::{Fold, Task};
 
 /// A threshold should have this many samples beyond it.
 const SAMPLES_BEYOND: usize = 3;
+/// The threshold is checked on no more of the training samples.
+const MOST_OWN_SAMPLES: usize = 4000;
 
 /// A classifier's novelty.
 #[derive(Default)]
@@ -74,14 +77,15 @@ impl Task<'_> {
         Tables::of_classes(form, &cache.rows(places), &cache.labels(places), self.classes())
     }
 
-    /// The novelty of the final model, in whose scores a float margin of 1 is `scale`.
+    /// The novelty of the final model, which has the outcomes `own` on its training samples, and in
+    /// whose scores a float margin of 1 is `scale`.
     pub fn fit_novelty(
         &self,
         form: Option<NoveltyForm>,
         cache: &FeatureCache<'_>,
         (outcomes, levels): (&[Outcome], &[i32]),
         (float, jitter): (&FloatModel, f32),
-        scale: f64,
+        (own, scale): (&[Outcome], f64),
     ) -> Result<FittedNovelty, Error> {
         if form.is_none() {
             return Ok(FittedNovelty::default());
@@ -90,11 +94,25 @@ impl Task<'_> {
             level,
             margin: f64::from(outcome.margin) * scale,
         };
-        let samples: Vec<HeldOut> = outcomes.iter().zip(levels).map(held_out).collect();
+        let mut samples: Vec<HeldOut> = outcomes.iter().zip(levels).map(held_out).collect();
+        // The folds' models trained briefly, and may have wider margins than the final one.
+        if !samples.is_empty() {
+            let median = |all: &[Outcome]| quantile(all.iter().map(|one| one.margin.into()), 0.5);
+            let ratio = (median(own) / median(outcomes)).min(1.0);
+            samples.iter_mut().for_each(|sample| sample.margin *= ratio);
+        }
         let is_asked_for = self.settings.unknown_rate.is_some() || self.settings.novelty.is_some();
         match Threshold::fit(&samples, self.settings.unknown_rate()) {
             Ok(mut threshold) => {
-                let tables = self.tables(form, cache, &(0..self.samples.len()).collect::<Vec<_>>());
+                let all: Vec<usize> = (0..self.samples.len()).collect();
+                let tables = self.tables(form, cache, &all);
+                // New samples fare no better than those that were trained on.
+                let (places, own) =
+                    (thinned(&all, MOST_OWN_SAMPLES), thinned(own, MOST_OWN_SAMPLES));
+                let best: Vec<usize> = own.iter().map(|outcome| outcome.best).collect();
+                let levels = tables.levels(&cache.rows(&places), &best);
+                let own: Vec<HeldOut> = own.iter().zip(&levels).map(held_out).collect();
+                threshold.let_through(&own, 1.0 - self.settings.unknown_rate(), &samples);
                 // A stream hears keywords off centre and in noise, which the held-out clips are not.
                 let (features, labels) = self.heard_keywords(&*cache.section, jitter);
                 if !labels.is_empty() && self.settings.unknown_rate.is_none() {
@@ -102,7 +120,7 @@ impl Task<'_> {
                     let outcomes = float.outcomes(&rows, &labels, self.classes());
                     let levels = tables.levels(&rows, &labels);
                     let right = outcomes.iter().zip(&levels).filter(|heard| heard.0.is_right);
-                    threshold.let_through(&Vec::from_iter(right.map(held_out)), &samples);
+                    threshold.let_through(&Vec::from_iter(right.map(held_out)), 0.99, &samples);
                 }
                 let Threshold { head, novelties } = threshold;
                 Ok(FittedNovelty { field: tables.field(head), held_out: novelties, warning: None })
