@@ -5,7 +5,7 @@ use plr_infer::format::novelty::{DIRECTION_BITS, DIRECTIONS};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::solver::linalg::multiply;
+use crate::solver::linalg::{multiply, padded, padded_copy};
 use crate::solver::rounding::nearest_code;
 
 const ITERATIONS: usize = 12;
@@ -26,9 +26,10 @@ pub(super) struct Direction {
 pub(super) fn principal(residuals: &Mat<f32>, count: usize) -> Vec<Direction> {
     let (features, samples) = residuals.shape();
     let clamped = Mat::from_fn(features, samples, |i, j| residuals[(i, j)].clamp(-REACH, REACH));
+    let clamped = padded_copy(clamped.as_ref());
     let mut rng = ChaCha8Rng::seed_from_u64(0);
-    let mut basis = Mat::from_fn(features, count, |_, _| rng.random_range(-1.0..1.0));
-    let mut along = Mat::zeros(samples, count);
+    let start = Mat::from_fn(features, count, |_, _| rng.random_range(-1.0..1.0));
+    let (mut basis, mut along) = (padded_copy(start.as_ref()), padded(samples, count));
     for _ in 0..ITERATIONS {
         multiply(along.as_mut(), Accum::Replace, clamped.transpose(), basis.as_ref(), 1.0);
         multiply(basis.as_mut(), Accum::Replace, clamped.as_ref(), along.as_ref(), 1.0);
