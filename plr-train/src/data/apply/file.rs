@@ -53,7 +53,8 @@ pub(crate) fn read(
         part.is_test |= entry.is_test;
         if rules.needs_labels() && part.labels.is_none() && part.stretches.is_empty() {
             let problem = "the samples have no labels; pass --labels FILE, --label-column if a \
-                column holds them, or --label-pattern '^[^.]+' if the file is named for its class";
+                column holds them, or --label-pattern '^[^.]+' if the file is named for its class. \
+                To find anomalies with no labels, train with --normal";
             return Err(DataError::file(path, problem));
         }
     }

@@ -137,7 +137,8 @@ pub(crate) fn leave_out_unlabelled(
             _ => format!(
                 "the pictures have no labels; put each class in a subfolder, or pass \
                  --label-pattern REGEX if names such as {example} hold the label, or --labels FILE \
-                 with a table of file name and label"
+                 with a table of file name and label. To find anomalies with no labels, train with \
+                 --normal"
             ),
         };
         return Err(DataError::file(&first.root, problem));

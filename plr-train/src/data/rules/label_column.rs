@@ -153,7 +153,8 @@ impl Table<'_> {
         format!(
             "cannot tell which column holds the label, among {}; pass --label-column with its name \
              or number, --labels FILE if the labels are kept apart, or --label-pattern '^[^.]+' if \
-             each file is named after its class. PLR predicts classes, and not a quantity",
+             each file is named after its class. PLR predicts classes, and not a quantity. To find \
+             anomalies with no labels, train with --normal",
             listed(candidates.iter().map(|&column| self.sheet.describe(column)))
         )
     }
