@@ -49,8 +49,8 @@ fn blank_flash_trailing_bytes_and_newer_versions_are_named() {
     let expected = file.len();
     file.push(0);
     assert_eq!(error_of(&file), LoadError::TrailingBytes { expected, found: expected + 1 });
-    file[4] = 3;
-    assert_eq!(error_of(&file), LoadError::UnknownVersion { found: 3 });
+    file[4] = 4;
+    assert_eq!(error_of(&file), LoadError::UnknownVersion { found: 4 });
 }
 
 #[test]

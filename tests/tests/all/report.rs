@@ -135,11 +135,11 @@ fn chromium_draws_the_plots_requests_nothing_and_shows_labels_as_text() {
         "{faulty}"
     );
 
-    let common = "confusion classes mistakes verdicts front-end";
+    let common = "confusion classes mistakes verdicts novelty front-end";
     for (page, rest, plots) in [
-        (searched, "solver search footprint", 7),
-        (many, "solver footprint", 6),
-        (evaluated, "footprint", 2),
+        (searched, "solver search footprint", 8),
+        (many, "solver footprint", 7),
+        (evaluated, "footprint", 3),
     ] {
         assert_eq!(page["sections"], format!("{common} {rest}"));
         assert!(page["plots"] == plots && page["drawn"] == plots, "{page}");

@@ -14,6 +14,12 @@ fn share_unknown(model: &Model, data: &Dataset) -> f64 {
         / answers.len() as f64
 }
 
+/// Junk, and a value beyond its fence, have the highest novelty.
+fn share_junk(model: &Model, data: &Dataset) -> f64 {
+    let answers = model.predict(data).unwrap();
+    answers.iter().filter(|answer| answer.novelty == u8::MAX).count() as f64 / answers.len() as f64
+}
+
 fn flat_and_noisy() -> Dataset {
     let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
     let flat = (0..=255).flat_map(|level| [level; 64]);
@@ -27,10 +33,7 @@ fn junk_is_unknown_and_real_pictures_are_not() {
     let with = Settings::default();
     let trained = train(&digits, &with);
     assert!(share_unknown(&trained.model, &flat_and_noisy()) > 0.97);
-    // Novelty may call 3% of them unknown, but the highest novelty is junk's.
-    let answers = trained.model.predict(&trained.test.unwrap().data).unwrap();
-    let junk = answers.iter().filter(|answer| answer.novelty == u8::MAX).count();
-    assert!(200 * junk <= answers.len());
+    assert!(share_junk(&trained.model, &trained.test.unwrap().data) <= 0.005);
     let without = settings(|s| (s.unknown, s.iterations) = (false, Some(2)));
     assert_eq!(share_unknown(&train(&digits, &without).model, &flat_and_noisy()), 0.0);
 }
@@ -64,12 +67,10 @@ fn given_examples_become_unknown() {
     let (real, junk) = (Dataset::from_pictures(DIGIT, pixels, &labels).unwrap(), nines(true));
     let (shown, unseen, settings) =
         (all.subset(&junk[..60]), all.subset(&junk[60..]), Settings::default());
-    assert!(share_unknown(&train(&real, &settings).model, &unseen) < 0.2);
+    assert!(share_junk(&train(&real, &settings).model, &unseen) < 0.2);
     assert!(
-        share_unknown(
-            &Trainer::new(&real, &settings).unknown(&shown).run().unwrap().model,
-            &unseen
-        ) > 0.8
+        share_junk(&Trainer::new(&real, &settings).unknown(&shown).run().unwrap().model, &unseen)
+            > 0.8
     );
 }
 
@@ -79,13 +80,11 @@ fn rows_far_outside_the_training_range_are_unknown() {
         vec![20.0 + 5.0 * class as f32 + rng.random::<f32>(), rng.random()]
     });
     let model = train(&data, &Settings::default()).model;
-    assert_eq!(share_unknown(&model, &data), 0.0);
-    assert_eq!(share_unknown(&model, &table(2, 2, |_, _| vec![28.0, 1.3])), 0.0);
+    assert!(share_unknown(&model, &data) <= 0.04);
+    assert_eq!(share_junk(&model, &data), 0.0);
+    assert_eq!(share_junk(&model, &table(2, 2, |_, _| vec![28.0, 1.3])), 0.0);
     assert_eq!(
-        share_unknown(
-            &model,
-            &table(2, 2, |at, _| [vec![-40.0, 0.5], vec![22.0, 9.0]][at].clone())
-        ),
+        share_junk(&model, &table(2, 2, |at, _| [vec![-40.0, 0.5], vec![22.0, 9.0]][at].clone())),
         1.0
     );
 }

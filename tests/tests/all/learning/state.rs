@@ -92,7 +92,7 @@ fn a_damaged_or_foreign_state_is_refused_and_changes_nothing() {
         );
     }
     assert_eq!(learner.restore(&[0xFF; 4096]), Err(LearnError::NoState));
-    assert_eq!(learner.restore(b"PLRS\x02"), Err(LearnError::UnknownVersion { found: 2 }));
+    assert_eq!(learner.restore(b"PLRS\x03"), Err(LearnError::UnknownVersion { found: 3 }));
     let adapted = LoadedModel::load(ADAPTED).unwrap();
     let (expected, found) = (factory().info().id(), adapted.info().id());
     let foreign = saved(&Sensors::new(&adapted).unwrap());

@@ -155,8 +155,8 @@ fn the_report_draws_readings_and_features() {
     let wrong = vec![Hand::new(2).perform("wave", 48), Hand::new(2).perform("shake", 48)];
     let data = Dataset::from_signals(cut(), wrong, &["circle", "shake"]).unwrap();
     let page = Report::of_model(&MODEL, &data).unwrap().to_html();
-    // One window of each class, and the mistake.
-    assert_eq!(page.matches("aria-label=\"Readings\"").count(), 3);
+    // One window of each class, the mistake, and both windows again by their novelty.
+    assert_eq!(page.matches("aria-label=\"Readings\"").count(), 5);
     assert_eq!(page.matches("aria-label=\"summaries\"").count(), 2);
 }
 

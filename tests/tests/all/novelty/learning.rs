@@ -130,9 +130,11 @@ fn a_learned_class_is_no_stranger_and_other_strangers_still_are() {
     let later = strangers.subset(&sevens[20..]);
     assert!(unknown(&trained.model, &later) > 0.7);
     let adapted = trained.model.adapt(&strangers.subset(&sevens[..20])).unwrap();
-    let evaluation = adapted.evaluate(&later).unwrap();
-    let (share, accuracy) = (evaluation.share_of(Verdict::Unknown), evaluation.accuracy());
-    assert!(share < 0.05 && accuracy > 0.7, "{share}, {accuracy}");
+    // Those that get another class's label are strangers to that class.
+    let answers = adapted.predict(&later).unwrap();
+    let right: Vec<_> = answers.iter().filter(|answer| answer.class == 7).collect();
+    assert!(4 * right.len() > 3 * answers.len());
+    assert!(right.iter().all(|answer| answer.verdict != Verdict::Unknown));
     assert!(unknown(&adapted, &trained.test.unwrap().data) < 0.07);
     assert!(unknown(&adapted, &nines) > 0.4, "{}", unknown(&adapted, &nines));
 }
