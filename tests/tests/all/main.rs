@@ -8,6 +8,7 @@ mod frames;
 mod front_ends;
 mod golden;
 mod golden_v2;
+mod golden_v3;
 mod interface;
 mod kernels;
 mod keywords;
