@@ -91,6 +91,10 @@ impl Packaging {
         if !self.has_unknown || self.novelty.is_some() {
             return self.novelty;
         }
+        // Other light and other angles are to be familiar, but lie far from the centres.
+        if recipe.plan.own_copies() > 0 {
+            return Some(NoveltyForm::Margin);
+        }
         let (features, section) = (recipe.plan.features(), recipe.plan.outline());
         let room = match self.budget {
             Some(budget) => budget / recipe.plan.novelty_share(),
