@@ -101,9 +101,11 @@ fn light_is_varied_unless_it_tells_the_classes_apart() {
         trained.flags
     );
 
-    // These classes differ only in their exposure, by a fortieth.
-    let exposures = pictures(100, 2, PHOTO, |[class, ..]| [82, 84][class]);
-    let trained = train(&exposures, &counts);
+    // These classes differ only in their warmth, and by less than a lamp would change it.
+    let warmths = pictures(200, 4, PHOTO, |[class, _, _, channel]| {
+        [100 + 4 * class, 100, 100 - 4 * class][channel] as u8
+    });
+    let trained = train(&warmths, &counts);
     assert!(
         !trained.flags.contains("--vary-light=1") && accuracy(&trained) >= 0.9,
         "{}",
