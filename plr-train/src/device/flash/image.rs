@@ -28,8 +28,9 @@ impl Board {
     pub fn build(self, project: &Project, model: &[u8]) -> Result<Image, Error> {
         self.check(model)?;
         let stamp = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u32;
-        // Built for speed, all the front ends would take the room that a micro:bit promises a model.
-        let is_tight = matches!(self, Self::MicrobitV1 | Self::MicrobitV2);
+        // Built for speed, the code would take the room of a large model or of a micro:bit's slots.
+        let is_tight = matches!(self, Self::MicrobitV1 | Self::MicrobitV2)
+            || model.len() + 2 * CODE_ROOM > self.facts().flash_kb * 1024;
         let level = if is_tight { OptLevel::Size } else { OptLevel::Speed };
         let build = project.build("firmware-example", self.core(), level);
         let build = build.feature(self.name()).model("PLR_MODEL", model).env("PLR_STAMP", stamp);

@@ -86,7 +86,15 @@ fn the_room_that_is_promised_to_a_model_is_there() {
         let DeviceError::TooLarge { available, memory: "flash", .. } = error else {
             panic!("{error}")
         };
-        let code = image(board).bytes().len() - model(0).len();
+        let code = if matches!(board, Board::MicrobitV1 | Board::MicrobitV2) {
+            image(board).bytes().len() - model(0).len()
+        } else {
+            // These are built for speed unless the model is large.
+            let mut fields = pixels(64, 64, 1);
+            fields.hidden = (available / 4200).try_into().unwrap();
+            let large = shapes::file(fields, 8, 0);
+            or_fail(board.build(&project(), &large)).bytes().len() - large.len()
+        };
         assert!(code + available + 4096 <= memory_map(board).0.len(), "{board}: {code} of code");
     }
 }
