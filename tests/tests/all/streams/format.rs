@@ -20,15 +20,19 @@ fn what_fits_version_1_is_written_as_it_was() {
 }
 
 #[test]
-fn a_section_makes_version_2_and_ends_at_a_multiple_of_four() {
+fn a_section_makes_a_later_version_and_ends_at_a_multiple_of_four() {
+    let mut versions = std::collections::BTreeSet::new();
     for seed in 0..20 {
         let fields = RandomSignal::varied(seed).fields();
         let file = RandomModel::new(fields, 1).file();
         let read = ModelInfo::fields(&file).unwrap();
-        assert_eq!((file[4], read.section), (2, fields.section));
+        versions.insert(file[4]);
+        assert_eq!(read.section, fields.section);
         assert_eq!(read.section.as_ptr_range().end, read.tables.as_ptr());
         assert_eq!((read.tables.as_ptr().addr() - file.as_ptr().addr()) % 4, 0);
     }
+    // Only the newer kinds of features need version 3.
+    assert_eq!(versions, [2, 3].into());
 }
 
 #[test]
