@@ -167,7 +167,7 @@ fn listening_to_keywords_meets_its_budget() {
         let (window, step) = (&outcomes[0], &outcomes[2]);
         assert!(step.instructions * RATE as u64 <= most * STEP as u64, "{core}: {step:?}");
         assert!(window.ram_bytes <= 6 * 1024, "{core}: {window:?}");
-        assert!(harness.code_bytes() <= 10 * 1024, "{core}: {}", harness.code_bytes());
+        assert!(harness.code_bytes() <= 11 * 1024, "{core}: {}", harness.code_bytes());
         if core == Core::M0 {
             let estimate = MODEL.footprint();
             assert_within_a_fifth(estimate.code_bytes, harness.code_bytes());

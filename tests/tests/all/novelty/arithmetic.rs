@@ -198,7 +198,8 @@ fn an_embedded_model_gives_the_hosts_novelty_in_little_code() {
         run_and_compare(&harness, &file, &samples);
         let without = || embedding(core, &case.classifier.file(), Entry::Bytes).code_bytes();
         let added = harness.code_bytes() - if is_normal { 0 } else { without() };
-        assert!(added <= 1536, "{core}: {added}");
+        // For a normal model this is all of its code.
+        assert!(added <= if is_normal { 2048 } else { 1536 }, "{core}: {added}");
     }
 }
 

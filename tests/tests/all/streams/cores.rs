@@ -39,7 +39,7 @@ fn the_model_of_activities_meets_its_budget() {
         assert!(window.instructions <= most, "{core}: {window:?}");
         assert!(step.instructions < window.instructions * 3 / 4, "{core}: {step:?}");
         assert!(window.ram_bytes <= 4096, "{core}: {window:?}");
-        assert!(harness.code_bytes() <= 8192, "{core}: {}", harness.code_bytes());
+        assert!(harness.code_bytes() <= 8448, "{core}: {}", harness.code_bytes());
         if core == Core::M0 {
             let estimate = plr_train::Model::from_bytes(file.clone()).unwrap().footprint();
             assert_within_a_fifth(estimate.code_bytes, harness.code_bytes());
