@@ -176,7 +176,7 @@ impl Task<'_> {
     }
 
     /// The features of one version of each of these samples.
-    fn jittered(
+    pub(super) fn jittered(
         &self,
         section: &dyn Section,
         samples: &[usize],

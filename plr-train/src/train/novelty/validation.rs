@@ -7,6 +7,8 @@ use super::threshold::{HeldOut, Threshold, quantile, samples_needed};
 use crate::base::error::Error;
 use crate::base::settings::NoveltyForm;
 use crate::base::thinning::thinned;
+use crate::data::split::units::Grouping;
+use crate::front_end::traits::Section;
 use crate::train::calibration::Outcome;
 use crate::train::feature_cache::FeatureCache;
 use crate::train::float::FloatModel;
@@ -17,6 +19,8 @@ use crate::train::task::{Fold, Task};
 const SAMPLES_BEYOND: usize = 3;
 /// The threshold is checked on no more of the training samples.
 const MOST_OWN_SAMPLES: usize = 4000;
+/// The share of a lone recording's varied copies that stays familiar. The rest are the extreme ones.
+const LONE_COPIES: f64 = 0.75;
 
 /// A classifier's novelty.
 #[derive(Default)]
@@ -77,6 +81,19 @@ impl Task<'_> {
         Tables::of_classes(form, &cache.rows(places), &cache.labels(places), self.classes())
     }
 
+    /// The features and classes of varied copies of the classes that have just one recording. Its
+    /// held-out end has the same pace and force as the rest, which the next recording will not.
+    fn lone_copies(&self, section: &dyn Section) -> (Vec<u8>, Vec<usize>) {
+        if self.data.samples().cut().is_none() {
+            return Default::default();
+        }
+        let units = self.data.units(self.samples, Grouping::Group).into_iter();
+        let lone = units.filter(|unit| unit.grouping == Grouping::OnlyRun);
+        let lone = thinned(&Vec::from_iter(lone.flat_map(|unit| unit.samples)), MOST_OWN_SAMPLES);
+        let labels = lone.iter().map(|&index| self.data.labels()[index]).collect();
+        (self.jittered(section, &lone, 1.0, 0), labels)
+    }
+
     /// The novelty of the final model, which has the outcomes `own` on its training samples, and in
     /// whose scores a float margin of 1 is `scale`.
     pub fn fit_novelty(
@@ -114,13 +131,16 @@ impl Task<'_> {
                 let own: Vec<HeldOut> = own.iter().zip(&levels).map(held_out).collect();
                 threshold.let_through(&own, 1.0 - self.settings.unknown_rate(), &samples);
                 // A stream hears keywords off centre and in noise, which the held-out clips are not.
-                let (features, labels) = self.heard_keywords(&*cache.section, jitter);
-                if !labels.is_empty() && self.settings.unknown_rate.is_none() {
+                let heard = self.settings.unknown_rate.is_none();
+                let heard = heard.then(|| (self.heard_keywords(&*cache.section, jitter), 0.99));
+                let lone = (self.lone_copies(&*cache.section), LONE_COPIES);
+                let varied = heard.into_iter().chain([lone]);
+                for ((features, labels), share) in varied.filter(|it| !it.0.1.is_empty()) {
                     let rows: Vec<&[u8]> = features.chunks(cache.section.features()).collect();
                     let outcomes = float.outcomes(&rows, &labels, self.classes());
                     let levels = tables.levels(&rows, &labels);
                     let right = outcomes.iter().zip(&levels).filter(|heard| heard.0.is_right);
-                    threshold.let_through(&Vec::from_iter(right.map(held_out)), 0.99, &samples);
+                    threshold.let_through(&Vec::from_iter(right.map(held_out)), share, &samples);
                 }
                 let Threshold { head, novelties } = threshold;
                 Ok(FittedNovelty { field: tables.field(head), held_out: novelties, warning: None })
