@@ -5,7 +5,7 @@ use plr_infer::format::novelty::Head;
 
 use crate::base::cores::Core;
 
-/// The instructions of each loop's turn, fitted by hand to what `verify` counts.
+/// The instructions of each loop's turn, estimated and then compared with what `verify` counts.
 struct Costs {
     /// Weighing the parts, and the scale.
     fixed: f64,
