@@ -1,13 +1,9 @@
 //! Serial captures and spreadsheets.
 
-use std::io::{Cursor, Write};
-
 use plr_train::data::read;
 use plr_train::unstable::{printable, read_any};
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
-use crate::files::{npy, npz};
+use crate::files::{npy, npz, workbook_of};
 use crate::{Scratch, assert_mentions, assert_refused, noise, outcome, plain, rows, table};
 
 /// 60 lines of a form in which `X`, `Y` and `L` are the readings and the label, and `S` counts.
@@ -47,6 +43,16 @@ fn every_way_to_print_a_line_gives_the_same_samples() {
         "L ax:X ay:Y",
         "Temp: X *C  Hum: Y %  label: L",
         r#"{"ax": X, "ay": Y, "label": "L"}"#,
+        r#"{"label": "L", "b": "X", "a": "Y"}"#,
+        r#"{"imu": {"acc": [X, Y]}, "label": "L"}"#,
+        "{'ax': X, 'ay': Y, 'label': 'L'}",
+        "acc: X Y label: L",
+        "Accel: x=X y=Y label=L",
+        "sensor 1: X, sensor 2: Y, L",
+        "[imu] x:X y:Y L",
+        "L: x=X y=Y",
+        "x:\tX\ty:\tY\tlabel:\tL",
+        "time: 2024-03-01 10:15:S, x: X, y: Y, label: L",
     ] {
         assert_eq!(outcome(lines(form), &plain()), Ok(clean()), "{form}");
     }
@@ -54,6 +60,18 @@ fn every_way_to_print_a_line_gives_the_same_samples() {
     assert_eq!(outcome(arff.to_owned() + &lines("X,Y,'L'"), &plain()), Ok(clean()));
     assert_eq!(outcome("a,b,label\n1,0x03E8,x\n2,0x0a,y\n", &plain()).unwrap(), "x,1,1000 y,2,10");
     assert_refused(outcome(lines("q=X,Y,L"), &plain().columns(["z"])), "\"q\"");
+}
+
+#[test]
+fn a_line_of_json_is_read_as_json() {
+    let text = lines(r#"{"x": X, "y": Y, "label": "caf\u00e9: \"L\", [hot]"}"#);
+    let first = format!(r#""café: ""still"", [hot]",{},{} "#, noise(0, 1), noise(0, 2));
+    for text in [text.replace('\n', "\r"), text.replacen('\n', "\n \n", 1)] {
+        assert!(outcome(text, &plain()).unwrap().starts_with(&first));
+    }
+    let unlabelled =
+        lines(r#"{"x": X, "y": Y, "label": "L"}"#) + r#"{"x": 1, "y": 2, "label": null}"#;
+    assert_eq!(outcome(unlabelled, &plain()), Ok(clean()));
 }
 
 #[test]
@@ -106,42 +124,6 @@ fn workbook(sheets: &[&str]) -> Vec<u8> {
     let sheet = |(rows, n): (&&str, u32)| (format!("name=\"S{n}\""), rows.to_string(), "");
     workbook_of(&sheets.iter().zip(1..).map(sheet).collect::<Vec<_>>())
 }
-
-/// Each sheet is its attributes, its `<row>` elements, and what follows those.
-fn workbook_of(sheets: &[(String, String, &str)]) -> Vec<u8> {
-    let mut files = Vec::new();
-    let mut listed = String::new();
-    let mut links = String::new();
-    for ((attributes, rows, more), n) in sheets.iter().zip(1..) {
-        listed += &format!("<sheet {attributes} sheetId=\"{n}\" r:id=\"r{n}\"/>");
-        links += &format!(
-            "<Relationship Id=\"r{n}\" Type=\"{RELATION}/worksheet\" Target=\"worksheets/{n}.xml\"/>"
-        );
-        files.push((
-            format!("xl/worksheets/{n}.xml"),
-            format!("<worksheet><sheetData>{rows}</sheetData>{more}</worksheet>"),
-        ));
-    }
-    let main = format!(
-        "<Relationship Id=\"r\" Type=\"{RELATION}/officeDocument\" Target=\"xl/workbook.xml\"/>"
-    );
-    files.extend([
-        ("_rels/.rels".into(), format!("<Relationships>{main}</Relationships>")),
-        ("xl/_rels/workbook.xml.rels".into(), format!("<Relationships>{links}</Relationships>")),
-        (
-            "xl/workbook.xml".into(),
-            format!("<workbook xmlns:r=\"{RELATION}\"><sheets>{listed}</sheets></workbook>"),
-        ),
-    ]);
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in files {
-        archive.start_file(name, SimpleFileOptions::default()).unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
-}
-
-const RELATION: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
 fn row(number: usize, cells: &[&str]) -> String {
     let cell = |(text, column): (&&str, char)| match text.parse::<f64>() {

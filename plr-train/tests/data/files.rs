@@ -175,3 +175,39 @@ pub fn examples() -> Vec<(&'static str, Vec<u8>)> {
     }
     files
 }
+
+/// Each sheet is its attributes, its `<row>` elements, and what follows those.
+pub fn workbook_of(sheets: &[(String, String, &str)]) -> Vec<u8> {
+    let mut files = Vec::new();
+    let mut listed = String::new();
+    let mut links = String::new();
+    for ((attributes, rows, more), n) in sheets.iter().zip(1..) {
+        listed += &format!("<sheet {attributes} sheetId=\"{n}\" r:id=\"r{n}\"/>");
+        links += &format!(
+            "<Relationship Id=\"r{n}\" Type=\"{RELATION}/worksheet\" Target=\"worksheets/{n}.xml\"/>"
+        );
+        files.push((
+            format!("xl/worksheets/{n}.xml"),
+            format!("<worksheet><sheetData>{rows}</sheetData>{more}</worksheet>"),
+        ));
+    }
+    let main = format!(
+        "<Relationship Id=\"r\" Type=\"{RELATION}/officeDocument\" Target=\"xl/workbook.xml\"/>"
+    );
+    files.extend([
+        ("_rels/.rels".into(), format!("<Relationships>{main}</Relationships>")),
+        ("xl/_rels/workbook.xml.rels".into(), format!("<Relationships>{links}</Relationships>")),
+        (
+            "xl/workbook.xml".into(),
+            format!("<workbook xmlns:r=\"{RELATION}\"><sheets>{listed}</sheets></workbook>"),
+        ),
+    ]);
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in files {
+        archive.start_file(name, SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+const RELATION: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";

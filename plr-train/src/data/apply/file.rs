@@ -13,7 +13,7 @@ use crate::data::formats::file::OpenFile;
 use crate::data::formats::table::cells::Separator;
 use crate::data::formats::table::number::is_number;
 use crate::data::formats::table::sheet::spread;
-use crate::data::formats::table::text;
+use crate::data::formats::table::text::{self, Record};
 use crate::data::formats::{json, libsvm};
 use crate::data::log::{Fallible, Log};
 use crate::data::rules::value::{OuterLabel, Rules};
@@ -88,14 +88,14 @@ fn read_text(
     rules: &Rules,
     log: &mut Log,
 ) -> Fallible<Part> {
-    // One flat object a line is a table of pairs.
-    let is_object = |line: &&str| line.starts_with('{') && line.trim_end().ends_with('}');
-    if json::is_json(text) && text.lines().take(2).filter(is_object).count() < 2 {
+    let records = text::records(text);
+    // An object a line is a table of pairs.
+    let is_object = |it: &&Record| it.text.starts_with('{') && it.text.trim_end().ends_with('}');
+    if json::is_json(text) && records.iter().take(2).filter(is_object).count() < 2 {
         return json::read(text)
             .and_then(|it| channels::of_export(path, it, rules, log))
             .in_file(path);
     }
-    let records = text::records(text);
     let is_beside =
         rules.labels_file.is_some() || label_file::lies_beside(path, records.len(), rules);
     let mut part = if libsvm::is_libsvm(&records) {

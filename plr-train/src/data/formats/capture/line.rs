@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::fields::{Field, fields, is_time};
 use super::prefix::{self, python_bytes, without_colours};
 use crate::data::formats::table::number::hexadecimal;
 
@@ -33,8 +34,7 @@ impl Line {
     }
 }
 
-/// Takes `1,2`, `1 2`, `0,5;1,5`, `(1, 2)`, `x:1g,y:0x2`, `{"x": 1, "y": 2}` and
-/// `Accel X = 1 g, Y = 2 g`, behind any prefix.
+/// The numbers among the line's [`fields`], behind any prefix.
 pub(crate) fn parse(text: &str) -> Line {
     let whole = without_colours(python_bytes(text).unwrap_or(text));
     let split =
@@ -45,47 +45,38 @@ pub(crate) fn parse(text: &str) -> Line {
     if text.starts_with('#') || text.starts_with("//") {
         return Line::Other { is_torn: false };
     }
-    let text = &if has_decimal_commas(text) { text.replace(',', ".") } else { text.into() };
-    let is_mark = |c: char| c.is_whitespace() || ",;|:=()[]{}\"'>".contains(c);
-    let tokens: Vec<&str> = text.split(is_mark).filter(|token| !token.is_empty()).collect();
-    let mut numbers = Vec::new();
     // For each number, the word before it, if no other number lies between them.
-    let mut leaders = Vec::new();
-    let mut leader = None;
-    for &token in &tokens {
-        if let Some(number) = number(token) {
-            numbers.push(number);
-            leaders.push(leader.take());
-        } else if is_word(token) {
-            leader = Some(token);
-        } else {
-            return Line::Other { is_torn: text.contains(|c: char| c.is_ascii_digit()) };
+    let (mut numbers, mut leaders, mut words) = (Vec::new(), Vec::new(), Vec::new());
+    // A title tells `Rotation X: 1` from `Acceleration X: 1` on the line before.
+    let mut title = None;
+    let is_mark = |c: char| c.is_whitespace() || ":=()[]\"'>".contains(c);
+    let fields = fields(text);
+    for Field { name, value } in fields.iter().filter(|field| !is_time(&field.value)) {
+        if name.contains(is_noise) {
+            return Line::Other { is_torn: true };
+        }
+        words.extend(name.split(is_mark).filter(|word| !word.is_empty()));
+        for word in value.split(is_mark).filter(|word| !word.is_empty()) {
+            if let Some(number) = number(&word.replace(',', ".")) {
+                numbers.push(number);
+                leaders.push(words.pop());
+                title.get_or_insert_with(|| {
+                    String::from_iter(words.iter().map(|it| format!("{it}_")))
+                });
+                words.clear();
+            } else if is_word(word.trim_start_matches('*')) {
+                words.push(word);
+            } else {
+                return Line::Other { is_torn: text.contains(|c: char| c.is_ascii_digit()) };
+            }
         }
     }
-    if numbers.is_empty() {
-        return Line::Words(tokens.into_iter().map(String::from).collect());
-    }
-    let is_named = leaders.iter().any(Option::is_some);
-    // A title tells `Rotation X: 1` from `Acceleration X: 1` on the line before.
-    let words = tokens.iter().take_while(|token| is_word(token)).count();
-    let title: String =
-        tokens[..words.saturating_sub(1)].iter().map(|it| format!("{it}_")).collect();
-    let names = if is_named { names(&leaders) } else { Vec::new() };
+    let Some(title) = title else {
+        return Line::Words(words.into_iter().map(String::from).collect());
+    };
+    let names = if leaders.iter().any(Option::is_some) { names(&leaders) } else { Vec::new() };
     let names = names.iter().map(|name| format!("{title}{name}")).collect();
     Line::Values(LineLayout { names, width: numbers.len(), tag }, numbers)
-}
-
-/// Whether something else parts the values, and each has at most one comma, between digits.
-fn has_decimal_commas(text: &str) -> bool {
-    let is_end = |c: char| ";\t|".contains(c) || c == ' ' && !text.contains([':', '=']);
-    let is_digit = |c: char| c.is_ascii_digit();
-    let cells = || text.split(is_end).filter(|cell| cell.contains(is_digit));
-    let is_one = |(whole, fraction): (&str, &str)| {
-        whole.ends_with(is_digit) && fraction.starts_with(is_digit) && !fraction.contains(',')
-    };
-    !text.contains('.')
-        && cells().count() > 1
-        && cells().all(|it| it.split_once(',').is_none_or(is_one))
 }
 
 /// The value of `-1.5`, `0x1F` or `0.25g`.
@@ -103,8 +94,12 @@ fn number(token: &str) -> Option<f64> {
 /// Whether it is a name or a unit, and neither a damaged number nor noise.
 fn is_word(token: &str) -> bool {
     token.starts_with(|c: char| c.is_alphabetic() || "_%°".contains(c))
-        && !token.contains(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER)
+        && !token.contains(is_noise)
         && !["nan", "inf", "infinity", "ovf"].contains(&token.to_lowercase().as_str())
+}
+
+fn is_noise(c: char) -> bool {
+    c.is_control() || c == char::REPLACEMENT_CHARACTER
 }
 
 /// A word that leads several numbers gives them `accel1`, `accel2` and so on.

@@ -1,6 +1,7 @@
 //! Rewrites what serial monitors and programs print as a plain table, line for line.
 
 mod arff;
+mod fields;
 pub(crate) mod line;
 mod pairs;
 mod prefix;
@@ -47,8 +48,7 @@ impl Capture {
         filled.map(|(line, text)| Record { line: *line, text }).collect()
     }
 
-    /// The readings as `record` takes them, if a line is no row of a table: each reading takes
-    /// several, or a name has several values between spaces.
+    /// The readings as `record` takes them, if each takes several lines.
     fn of_readings(records: &[Record]) -> Option<Self> {
         let middle = &records[records.len().saturating_sub(JUDGED_LINES) / 2..];
         let judged = &middle[..middle.len().min(JUDGED_LINES)];
@@ -110,13 +110,15 @@ impl Capture {
             let bare = |text: &str| text.trim_end().trim_end_matches([';', ',']).to_owned();
             capture.change("left out the semicolon that ends each line", bare);
         }
-        if capture.mostly(has_bracketed_list) {
-            capture.change("left out the brackets around the values", without_brackets);
-        }
         if let Some(lines) = pairs::table(&capture.lines) {
             capture.lines = lines;
             capture.notes.push("read each line as pairs of a name and a value");
-        } else if capture.mostly(|text| tagged(text).is_some_and(|tagged| tagged.is_sure)) {
+            return capture;
+        }
+        if capture.mostly(has_bracketed_list) {
+            capture.change("left out the brackets around the values", without_brackets);
+        }
+        if capture.mostly(|text| tagged(text).is_some_and(|tagged| tagged.is_sure)) {
             let parted = |text: &str| {
                 tagged(text).map_or(text.into(), |Tagged { tag, rest, .. }| format!("{tag},{rest}"))
             };
@@ -145,8 +147,7 @@ fn is_named(text: &str) -> bool {
         && !is_cell
 }
 
-/// Whether these lines take turns between sensors or axes, and not between labels; or are like
-/// `acc: 1 2 3 gyro: 4 5 6`.
+/// Whether these lines take turns between sensors or axes, and not between labels.
 fn are_readings(records: &[Record], lines: &[Line]) -> bool {
     const SENSORS: &str = "acc gyr mag rot orient euler quat imu temp hum press roll pitch yaw";
     let cycle = line::cycle(lines.iter());
@@ -158,20 +159,11 @@ fn are_readings(records: &[Record], lines: &[Line]) -> bool {
         word.len() <= 2 && word.ends_with(['x', 'y', 'z'])
             || SENSORS.split(' ').any(|it| word.starts_with(it))
     };
-    let is_spaced_list = |text: &str| {
-        let pieces =
-            text.split([':', '=']).skip(1).filter(|piece| !piece.contains([',', ';', '\t']));
-        pieces
-            .filter(|it| it.split_whitespace().take(2).filter(|it| is_number(it)).count() == 2)
-            .count()
-            > 1
-            && text.trim_end().ends_with(|c: char| c.is_ascii_digit())
-    };
     let has_turns = cycle.len() > 1
         && (names.iter().any(is_sensor) || cycle.iter().all(|it| it.width == 1) && cycle.len() > 2);
-    2 * own.clone().count() > records.len().max(2 * cycle.len())
-        && own
-            .all(|(record, _)| is_named(record.text) && (has_turns || is_spaced_list(record.text)))
+    has_turns
+        && 2 * own.clone().count() > records.len().max(2 * cycle.len())
+        && own.all(|(record, _)| is_named(record.text))
 }
 
 /// A line such as `1000: 1.5,2.5` or `[IMU] 1.5,2.5`, where no comma ends the first word.

@@ -1,9 +1,8 @@
-//! Lines such as `ax:1.2,ay:0.4`, `ax=1.2 ay=0.4` and `ax 1.2 ay 0.4`.
+//! Makes a table of lines that name their values, such as `ax:1.2,ay:0.4`.
 
 use std::collections::HashMap;
 
-use crate::data::formats::table::clock::is_moment;
-use crate::data::formats::table::names::is_in;
+use super::fields::{Field, fields, has_ties};
 use crate::data::formats::table::number::{is_number, is_quantity};
 
 /// A value's name, and how many values after that name it stands, as in `acc:1,2,3`.
@@ -12,12 +11,12 @@ type Cells<'a> = Vec<(Key<'a>, &'a str)>;
 
 /// A header and a row for each line, if nearly all lines with pairs start alike.
 pub(super) fn table(lines: &[(usize, String)]) -> Option<Vec<(usize, String)>> {
-    let paired = |parse: fn(&str) -> Option<Cells<'_>>| {
-        let rows: Vec<Cells> =
-            lines.iter().map(|(_, text)| parse(text).unwrap_or_default()).collect();
+    let fields = Vec::from_iter(lines.iter().map(|(_, text)| pairs(text).unwrap_or_default()));
+    let paired = |has_label: bool| {
+        let rows = Vec::from_iter(fields.iter().map(|fields| cells(fields, has_label)));
         Some((usual_keys(&rows)?, rows))
     };
-    let (keys, rows) = paired(marked).or_else(|| paired(after_label)).or_else(|| paired(spaced))?;
+    let (keys, rows) = paired(false).or_else(|| paired(true))?;
     let places: HashMap<Key, usize> = keys.iter().copied().zip(0..).collect();
     let name = |&(name, after): &Key| match after {
         0 => name.to_owned(),
@@ -36,7 +35,7 @@ pub(super) fn table(lines: &[(usize, String)]) -> Option<Vec<(usize, String)>> {
             }
         }
         cells.extend(strays);
-        let row = cells.join("\t");
+        let row = Vec::from_iter(cells.into_iter().map(escaped)).join("\t");
         let row = if row.trim().is_empty() { format!("# {text}").replace('\t', " ") } else { row };
         table.push((*line, row.trim_end().to_owned()));
     }
@@ -63,85 +62,46 @@ fn usual_keys<'a>(rows: &[Cells<'a>]) -> Option<Vec<Key<'a>>> {
     Some(keys)
 }
 
-fn bare(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || "\"'>".contains(c))
+/// The line's fields, unless it is a row of a plain table, as `walk 1 2` and `1,2,3,note: hot` are.
+fn pairs(text: &str) -> Option<Vec<Field<'_>>> {
+    let fields = text.contains(char::is_alphabetic).then(|| fields(text))?;
+    let is_reading = |field: &&Field| is_number(without_unit(&field.value));
+    let named = || fields.iter().filter(|field| !field.name.is_empty());
+    let starts_named = fields.first().is_some_and(|it| !it.name.is_empty() && is_reading(&it));
+    let readings = named().filter(is_reading).count();
+    let are_pairs = if has_ties(text) {
+        starts_named || readings > 0 && 2 * named().count() >= fields.len()
+    } else {
+        readings > 1 && readings == fields.iter().filter(is_reading).count()
+    };
+    are_pairs.then_some(fields)
 }
 
-/// Pairs with `:` or `=`. Where semicolons or tabs part them, a comma is a decimal mark.
-fn marked(text: &str) -> Option<Cells<'_>> {
-    if !text.contains([':', '=']) {
-        return None;
-    }
-    let ends: &[char] = if text.contains([';', '\t']) { &[';', '\t', '|'] } else { &[',', '|'] };
+/// With `has_label`, the first word is a value of its own, as in `walk ax:1.2 ay:0.4`.
+fn cells<'a>(fields: &'a [Field], has_label: bool) -> Cells<'a> {
     let mut cells = Cells::new();
-    let mut pending = None;
-    for mut rest in text.split(ends).map(bare) {
-        let is_time = rest.split_whitespace().count() < 6 && is_moment(rest) && rest.contains(' ');
-        while let Some((name, after)) = rest.split_once([':', '='])
-            && bare(after_unit(name)).starts_with(char::is_alphabetic)
-            && !is_time
+    for Field { name, value } in fields {
+        let mut name = &**name;
+        if let Some((label, rest)) = name.split_once(' ').filter(|_| has_label && cells.is_empty())
         {
-            let name = if cells.is_empty() { name } else { after_unit(name) };
-            let after = after.trim_start();
-            let (value, more) = match after.split_once(' ') {
-                Some((value, more)) if is_number(value) || more.contains([':', '=']) => {
-                    (value, more)
-                }
-                _ => (after, ""),
-            };
-            // In "x:<tab>1.2", the value is in the next cell.
-            pending = value.is_empty().then_some(bare(name));
-            cells.extend(pending.is_none().then(|| ((bare(name), 0), without_unit(value))));
-            rest = more;
+            cells.push((("value", 0), label.trim_end_matches(':')));
+            name = rest.trim_start();
         }
-        if !rest.is_empty() {
-            let (name, after) = cells.last().map_or(("value", 0), |&((name, n), _)| (name, n + 1));
-            let key = pending.take().map_or((name, after), |name| (name, 0));
-            cells.push((key, bare(rest)));
-        }
+        let next = cells.last().map_or(("value", 0), |&((name, after), _)| (name, after + 1));
+        cells.push(if name.is_empty() { (next, value) } else { ((name, 0), without_unit(value)) });
     }
-    let named = cells.iter().filter(|&&((name, after), _)| after == 0 && name != "value");
-    let starts_named =
-        cells.first().is_some_and(|&((name, _), value)| name != "value" && is_number(value));
-    let has_number = named.clone().any(|(_, value)| is_number(value));
-    (starts_named || has_number && 2 * named.count() >= cells.len()).then_some(cells)
-}
-
-/// Pairs behind a bare word, as in `walk ax:1.2 ay:0.4`.
-fn after_label(text: &str) -> Option<Cells<'_>> {
-    let (word, rest) = text.split_once(' ').filter(|(word, _)| !word.contains([':', '=', ',']))?;
-    let pairs = marked(rest).filter(|pairs| pairs.iter().all(|((_, after), _)| *after == 0))?;
-    Some([vec![(("value", 0), word)], pairs].concat())
-}
-
-/// The name in `hPa  Temp`, which starts with the unit of the value before it.
-fn after_unit(name: &str) -> &str {
-    const UNITS: &str = "C F K g V mV A mA Pa hPa kPa lx lux ppm ppb dps uT cm mm m ms deg";
-    let is_unit = |word: &str| is_in(word, UNITS) || word.contains(['%', '°', '*', '/']);
-    name.split_once(' ').filter(|(word, _)| is_unit(word)).map_or(name, |(_, name)| name)
+    cells
 }
 
 fn without_unit(value: &str) -> &str {
-    let value = bare(value).trim_end_matches(',');
     let number = value.trim_end_matches(|c: char| c.is_alphabetic() || "%°/".contains(c));
     if is_quantity(value) && !is_number(value) { number } else { value }
 }
 
-/// Pairs with a space between the name and the value.
-fn spaced(text: &str) -> Option<Cells<'_>> {
-    if !text.starts_with(char::is_alphabetic) {
-        return None;
+fn escaped(cell: &str) -> String {
+    if cell.contains(['\t', '"']) {
+        format!("\"{}\"", cell.replace('"', "\"\""))
+    } else {
+        cell.into()
     }
-    let mut cells = Cells::new();
-    for cell in text.split([',', ';', '\t']) {
-        let words: Vec<&str> = cell.split_whitespace().collect();
-        for pair in words.chunks(2) {
-            match *pair {
-                [name, value] if !is_number(name) => cells.push(((name, 0), value)),
-                [word] if !is_number(word) => cells.push(((cells.last()?.0.0, 1), word)),
-                _ => return None,
-            }
-        }
-    }
-    (cells.iter().filter(|(_, value)| is_number(value)).count() > 1).then_some(cells)
 }
