@@ -277,6 +277,9 @@ fn every_list_of_stretches_gives_what_a_label_column_gives() {
     for list in [
         "file,start,end,label\nwalk.csv,2,4,down\nwalk,0,2,up\n".into(),
         "label;start_ms;end_ms\nup;0;2000\ndown;2000;4000\n".into(),
+        "label;start;end\nup;0;2,000\ndown;2,000;4,000\n".into(),
+        "label\tstart_ms\tend_ms\nup\t0\t2,000\ndown\t2,000\t4,000\n".into(),
+        "0\t2,000\t\"up\"\t\n2,000\t4,000\t\"down\"\t\n".into(),
         "0.000000\t2.000000\tup\n\\\t100\t200\n2.000000\t4.000000\tdown\n".into(),
         format!(r#"[{{"id":1,"csv":"{upload}","label":{regions}}}]"#),
         format!("csv,id,label\n{upload},1,\"{}\"\n", regions.replace('"', "\"\"")),
@@ -293,6 +296,7 @@ fn every_list_of_stretches_gives_what_a_label_column_gives() {
     assert_refused(read("start,end,label\n0,3,up\n1,2,down\n"), "overlap");
     assert_refused(read("start,end,label\n0,9000,up\n"), "do not lie within");
     assert_refused(read("start,end,label\n2,1,up\n"), "line 2");
+    assert_refused(read("0\t1\tup\n1\tn/a\tdown\n2\t3\tup\n"), "line 2: the start and the end");
 }
 
 #[test]

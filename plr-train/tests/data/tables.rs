@@ -195,7 +195,8 @@ fn labels_may_lie_in_a_file_of_their_own() {
         );
     }
     let [three] = scratch.write("three.txt", "1\n2\n3\n");
-    assert_refused(scratch.read("X_train.txt", &plain().labels(three)), "3 labels");
+    assert_refused(scratch.read("X_train.txt", &plain().labels(&three)), "3 labels");
+    assert_refused(outcome("1 2\n3 4\n", &plain().labels(three)), "3 labels");
     // A list of the class names is not a label for each row.
     scratch.write("data.csv", "0.5,0\n1.5,1\n2.5,0\n3.5,1\n");
     scratch.write("labels.csv", "cat\ndog\n");

@@ -72,7 +72,7 @@ pub(crate) fn in_order(
         }
         Err(error) => error,
     };
-    if rules.needs_labels() {
+    if rules.needs_labels() || rules.labels_file.is_some() && !rules.is_for_answers() {
         return Err(error);
     }
     log.notes.push(format!("left out the labels: {error}"));

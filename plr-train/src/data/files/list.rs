@@ -10,7 +10,7 @@ use crate::data::files::label_file::{LabelCells, text_of};
 use crate::data::files::listing::Sort;
 use crate::data::formats::file::OpenFile;
 use crate::data::formats::json::is_json;
-use crate::data::formats::label_list::{self, Listed, Scale, Stretch};
+use crate::data::formats::label_list::{self, Listed, Scale, Stretch, Times};
 use crate::data::formats::table::clock::unit_in;
 use crate::data::formats::table::names::has_word;
 use crate::data::formats::table::text_rows::{TextRow, text_rows};
@@ -98,7 +98,7 @@ pub(crate) fn label(
     log.label_files.push(file.to_owned());
     let names = Names::of(entries);
     let items = if let Some(stretches) = label_list::from_track(&text) {
-        vec![(0, Listed { stretches, ..Listed::default() })]
+        vec![(0, Listed { stretches: stretches.in_file(file)?, ..Listed::default() })]
     } else if is_json(&text) || file_name(file) == USUAL_NAMES[0] {
         label_list::from_json(&text).in_file(file)?.into_iter().map(|item| (0, item)).collect()
     } else {
@@ -223,21 +223,19 @@ fn from_table(
     if let [label] = cells.columns[..] {
         log.note_once(file, format!("took column {} as the label", label + 1));
     }
+    let times = timed.map(|(_, columns)| {
+        let (name, unit) = (&header[columns[0]], unit_in(&header[columns[0]]).unwrap_or(1.0));
+        let is_index = has_word(name, "index sample row reading");
+        let scale = if is_index { Scale::Readings } else { Scale::Seconds };
+        (Times::of(&rows[first..], columns, is_index || unit < 1.0), unit, scale)
+    });
     let item = |row: &TextRow| {
         let mut item =
             Listed { name: column.and_then(|it| row.cells.get(it).cloned()), ..Listed::default() };
-        match (cells.label_in(row), timed) {
-            (Some(label), Some((_, columns))) => {
-                let name = &header[columns[0]];
-                let is_index = has_word(name, "index sample row reading");
-                let scale = if is_index { Scale::Readings } else { Scale::Seconds };
-                let time = |at: usize| {
-                    Some(label_list::time_in(row.cells.get(at)?)? * unit_in(name).unwrap_or(1.0))
-                };
-                let times = time(columns[0]).zip(time(columns[1])).filter(|it| it.0 <= it.1);
-                let problem = "the start and the end must be two times, in that order";
-                let (start, end) = times.ok_or_else(|| format!("line {}: {problem}", row.line))?;
-                item.stretches.push(Stretch { start, end, scale, label });
+        match (cells.label_in(row), &times) {
+            (Some(label), &Some((ref times, unit, scale))) => {
+                let (start, end) = times.in_row(row)?;
+                item.stretches.push(Stretch { start: start * unit, end: end * unit, scale, label });
             }
             (label, _) => match label.as_deref().and_then(label_list::regions_in) {
                 Some(stretches) => item.stretches = stretches,

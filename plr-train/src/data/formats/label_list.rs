@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use crate::base::data_error::Parsed;
 use crate::data::formats::table::clock::time_of_day;
-use crate::data::formats::table::number::any_number;
+use crate::data::formats::table::number::{Decimal, any_number};
+use crate::data::formats::table::text_rows::{TextRow, text_rows};
 use crate::data::set::labels;
 
 /// What the start and the end of a stretch count.
@@ -105,16 +106,47 @@ pub(crate) fn time_in(cell: &str) -> Option<f64> {
     any_number(cell).or_else(|| time_of_day(cell))
 }
 
-/// Audacity's label track: seconds, seconds and a label, between tabs.
-pub(crate) fn from_track(text: &str) -> Option<Vec<Stretch>> {
-    let stretch = |line: &str| {
-        let mut cells = line.splitn(3, '\t');
-        let (start, end) = (any_number(cells.next()?)?, any_number(cells.next()?)?);
-        let label = labels::canonical(cells.next().filter(|label| !label.contains('\t'))?);
-        (start <= end).then_some(Stretch { start, end, scale: Scale::Seconds, label })
-    };
+/// Reads the start and the end of each row from two columns.
+pub(crate) struct Times {
+    columns: [usize; 2],
+    decimal: Decimal,
+}
+
+impl Times {
+    /// If no cell proves the decimal mark, `1,250` is a fraction, unless the times `are_whole`.
+    pub fn of(rows: &[TextRow], columns: [usize; 2], are_whole: bool) -> Self {
+        let mut cells = rows.iter().flat_map(|row| columns.map(|at| row.cells.get(at))).flatten();
+        let proved = cells.clone().find_map(|cell| Decimal::proved_by(cell));
+        let is_comma = !are_whole && cells.any(|cell| cell.contains(','));
+        Self {
+            columns,
+            decimal: proved.unwrap_or(if is_comma { Decimal::Comma } else { Decimal::Point }),
+        }
+    }
+
+    pub fn in_row(&self, row: &TextRow) -> Parsed<(f64, f64)> {
+        let [start, end] = self.columns.map(|at| {
+            let cell = row.cells.get(at)?;
+            self.decimal.parse_wide(cell).or_else(|| time_of_day(cell))
+        });
+        start.zip(end).filter(|(start, end)| start <= end).ok_or_else(|| {
+            format!("line {}: the start and the end must be two times, in that order", row.line)
+        })
+    }
+}
+
+/// Audacity's label track, if most lines are seconds, seconds and a label, between tabs.
+pub(crate) fn from_track(text: &str) -> Option<Parsed<Vec<Stretch>>> {
+    let mut rows = text.contains('\t').then(|| text_rows(text))?;
     // A line that starts with a backslash gives the frequencies of the label above it.
-    let lines =
-        text.split(['\n', '\r']).filter(|it| !it.trim().is_empty() && !it.starts_with('\\'));
-    lines.map(stretch).collect::<Option<Vec<_>>>().filter(|stretches| !stretches.is_empty())
+    rows.retain(|row| row.cells.first().is_some_and(|cell| !cell.starts_with('\\')));
+    let times = Times::of(&rows, [0, 1], false);
+    let fits = |row: &&TextRow| row.cells.len() <= 3 && times.in_row(row).is_ok();
+    // A table has a header, and the labels of samples behind their index have two columns.
+    rows.first().filter(fits).and(rows.iter().find(|row| row.cells.len() == 3))?;
+    let stretch = |row: &TextRow| {
+        let label = labels::canonical(&row.cells.get(2..).unwrap_or_default().join(" "));
+        times.in_row(row).map(|(start, end)| Stretch { start, end, scale: Scale::Seconds, label })
+    };
+    (2 * rows.iter().filter(fits).count() > rows.len()).then(|| rows.iter().map(stretch).collect())
 }
