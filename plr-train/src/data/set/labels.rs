@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
+use std::iter::repeat_n;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
@@ -22,8 +23,8 @@ pub(crate) fn canonical(text: &str) -> String {
         return digits.to_owned();
     }
     // Without a point or a sign, "3e7" is more likely a code than a number.
-    match text.parse::<f64>() {
-        Ok(number) if number.abs() < 1e15 && text.contains(['.', '+', '-']) => of_number(number),
+    match text.contains(['.', '+', '-']).then(|| text.parse::<f64>()) {
+        Some(Ok(number)) if number.abs() < 1e15 => of_number(number),
         _ => text,
     }
 }
@@ -55,15 +56,19 @@ pub(crate) fn index(
     names: &[impl AsRef<str>],
 ) -> Result<(Vec<usize>, Vec<String>), (usize, String)> {
     let mut numbers = HashMap::new();
-    for (sample, name) in names.iter().map(AsRef::as_ref).enumerate() {
-        if numbers.insert(name, 0).is_none() {
-            check(name, numbers.len()).map_err(|problem| (sample, problem))?;
+    // Most files keep a label for many samples, so each run of it is looked up once.
+    let runs = || names.chunk_by(|a, b| a.as_ref() == b.as_ref());
+    let mut sample = 0;
+    for run in runs() {
+        if numbers.insert(run[0].as_ref(), 0).is_none() {
+            check(run[0].as_ref(), numbers.len()).map_err(|problem| (sample, problem))?;
         }
+        sample += run.len();
     }
     let mut classes: Vec<&str> = numbers.keys().copied().collect();
     classes.sort_by(|a, b| natural_order(a, b));
     numbers.extend(classes.iter().copied().zip(0..));
-    let labels = names.iter().map(|name| numbers[name.as_ref()]).collect();
+    let labels = runs().flat_map(|run| repeat_n(numbers[run[0].as_ref()], run.len())).collect();
     Ok((labels, classes.into_iter().map(String::from).collect()))
 }
 

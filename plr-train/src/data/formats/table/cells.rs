@@ -1,5 +1,7 @@
 //! Splits records into cells, and finds the separator that does so.
 
+use std::borrow::Cow;
+
 use crate::data::formats::table::number::{Decimal, is_number};
 use crate::data::formats::table::text::{Record, closing_quote};
 
@@ -63,16 +65,21 @@ pub(crate) struct Cells<'a> {
 }
 
 impl Cells<'_> {
-    /// Takes the next cell only if it is a short, plain number and not the last cell. Nearly all
-    /// cells of a large table are, and this reads them in one pass.
-    #[inline]
-    pub fn next_if_plain_number(&mut self, decimal: Decimal) -> Option<f32> {
-        let text = self.rest?;
-        let (value, length) = decimal.parse_start(text.as_bytes())?;
-        (text.as_bytes().get(length) == Some(&self.separator)).then(|| {
-            self.rest = text.get(length + 1..);
-            value
-        })
+    /// Fills `values` from the next cells for as long as those are short, plain numbers before a
+    /// separator, and counts them. Nearly all cells of a large table are.
+    pub fn take_plain_numbers(&mut self, decimal: Decimal, values: &mut [f32]) -> usize {
+        let Some(text) = self.rest else { return 0 };
+        let (mut rest, mut count) = (text.as_bytes(), 0);
+        for place in values {
+            match decimal.parse_start(rest) {
+                Some((value, [next, after @ ..])) if *next == self.separator => {
+                    (*place, rest, count) = (value, after, count + 1);
+                }
+                _ => break,
+            }
+        }
+        self.rest = Some(&text[text.len() - rest.len()..]);
+        count
     }
 
     fn end_of_cell(&self, text: &str) -> usize {
@@ -109,6 +116,6 @@ fn holds_two_numbers(cell: &str) -> bool {
     cell.split_whitespace().take(2).filter(|word| is_number(word)).count() == 2 && !is_number(cell)
 }
 
-pub(crate) fn unescaped(cell: &str) -> String {
-    cell.replace("\"\"", "\"")
+pub(crate) fn unescaped(cell: &str) -> Cow<'_, str> {
+    if cell.contains('"') { cell.replace("\"\"", "\"").into() } else { cell.into() }
 }

@@ -37,33 +37,30 @@ impl Decimal {
         plain.or_else(|| self.to_plain(cell)?.parse().ok()).filter(|value: &f64| value.is_finite())
     }
 
-    /// The value and the length of the number at the start, if it has at most seven digits. Both
+    /// The number at the start and what follows it, if it has at most seven digits. Both
     /// they and the power of ten are then exact in an `f32`, so one division rounds correctly.
-    #[inline]
-    pub fn parse_start(self, bytes: &[u8]) -> Option<(f32, usize)> {
+    #[inline(always)]
+    pub fn parse_start(self, bytes: &[u8]) -> Option<(f32, &[u8])> {
         const POWERS: [f32; 8] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
         let mark = if self == Self::Point { b'.' } else { b',' };
-        let sign = usize::from(bytes.first() == Some(&b'-'));
-        let mut length = sign;
-        let mut digits = 0;
-        let mut whole = 0i32;
-        let mut take_digits = |length: &mut usize| {
-            let start = *length;
-            while let Some(&digit @ b'0'..=b'9') = bytes.get(*length) {
-                whole = whole.wrapping_mul(10).wrapping_add(i32::from(digit - b'0'));
-                *length += 1;
+        let (sign, mut rest) = if let [b'-', rest @ ..] = bytes { (-1, rest) } else { (1, bytes) };
+        let mut digits = 0i32;
+        let mut take_digits = |rest: &mut &[u8]| {
+            let before = rest.len();
+            while let [digit @ b'0'..=b'9', after @ ..] = *rest {
+                digits = digits.wrapping_mul(10).wrapping_add(i32::from(digit & 15));
+                *rest = after;
             }
-            digits += *length - start;
-            *length - start
+            before - rest.len()
         };
-        let mut decimals = 0;
-        if take_digits(&mut length) > 0 && bytes.get(length) == Some(&mark) {
-            length += 1;
-            decimals = Some(take_digits(&mut length)).filter(|&count| count > 0)?;
+        let whole = take_digits(&mut rest);
+        if rest.first() != Some(&mark) {
+            return (1..8).contains(&whole).then(|| (digits.wrapping_mul(sign) as f32, rest));
         }
-        (1..8)
-            .contains(&digits)
-            .then(|| ((if sign == 1 { -whole } else { whole }) as f32 / POWERS[decimals], length))
+        rest = &rest[1..];
+        let decimals = take_digits(&mut rest);
+        (whole > 0 && decimals > 0 && whole + decimals < 8)
+            .then(|| (digits.wrapping_mul(sign) as f32 / POWERS[decimals], rest))
     }
 
     fn parse_formatted(self, cell: &str) -> Option<f32> {

@@ -1,5 +1,6 @@
 //! Parses the rows of a table, once the role of each column is known.
 
+use memchr::memchr;
 use rayon::prelude::*;
 
 use crate::base::data_error::Parsed;
@@ -38,7 +39,7 @@ pub(crate) fn parse(
 /// The mark that the first telling cell proves. Every other cell must then agree with it.
 fn decimal_mark(sheet: &Sheet, inputs: &[usize], notes: &mut Vec<String>) -> Parsed<Decimal> {
     let telltale = if sheet.separator.0 == b',' { '"' } else { ',' };
-    let is_plain = !sheet.rows.iter().any(|row| row.text.contains(telltale));
+    let is_plain = sheet.rows.iter().all(|it| memchr(telltale as u8, it.text.as_bytes()).is_none());
     if is_plain && sheet.separator.0 != b';' {
         return Ok(Decimal::Point);
     }
@@ -79,7 +80,8 @@ fn decimal_mark(sheet: &Sheet, inputs: &[usize], notes: &mut Vec<String>) -> Par
 
 #[derive(Clone, Copy)]
 enum Role {
-    Input(usize),
+    /// Its place among the inputs, and how many columns from it on are inputs in their order.
+    Input(usize, usize),
     Label,
     Unused,
 }
@@ -95,8 +97,10 @@ impl<'a> Parser<'a> {
     fn new(sheet: &'a Sheet<'a>, inputs: &[usize], label: Option<usize>, decimal: Decimal) -> Self {
         let mut roles = vec![Role::Unused; sheet.width];
         label.into_iter().for_each(|column| roles[column] = Role::Label);
-        for (place, &column) in inputs.iter().enumerate() {
-            roles[column] = Role::Input(place);
+        let mut run = 0;
+        for (place, &column) in inputs.iter().enumerate().rev() {
+            run = if inputs.get(place + 1) == Some(&(column + 1)) { run + 1 } else { 1 };
+            roles[column] = Role::Input(place, run);
         }
         Self { sheet, roles, inputs: inputs.len(), decimal }
     }
@@ -124,17 +128,19 @@ impl<'a> Parser<'a> {
         let mut label = String::new();
         // Between commas, a decimal comma stands only inside quotes.
         let is_unambiguous = self.decimal == Decimal::Point || self.sheet.separator.0 != b',';
-        for (column, role) in self.roles.iter().enumerate() {
-            if let Role::Input(place) = *role
+        let mut column = 0;
+        while let Some(role) = self.roles.get(column) {
+            if let Role::Input(place, run) = *role
                 && is_unambiguous
-                && let Some(value) = cells.next_if_plain_number(self.decimal)
+                && let count @ 1.. =
+                    cells.take_plain_numbers(self.decimal, &mut values[place..][..run])
             {
-                values[place] = value;
+                column += count;
                 continue;
             }
             let cell = cells.next().unwrap_or_default();
             match *role {
-                Role::Input(place) => match self.decimal.parse(cell) {
+                Role::Input(place, _) => match self.decimal.parse(cell) {
                     // Adding zero turns -0 into 0, so that equal rows have equal bytes.
                     Some(value) if value.is_finite() => values[place] = value + 0.0,
                     _ => return Err(self.bad_cell(row, column, cell).into()),
@@ -142,6 +148,7 @@ impl<'a> Parser<'a> {
                 Role::Label => label = self.label(cell),
                 Role::Unused => {}
             }
+            column += 1;
         }
         let has_more = cells.any(|cell| !cell.is_empty());
         let overflow = has_more.then(|| self.sheet.overflow(row)).flatten();
@@ -157,7 +164,7 @@ impl<'a> Parser<'a> {
                     .to_plain(cell)
                     .filter(|plain| is_number(plain))
             });
-        labels::canonical(&plain.flatten().unwrap_or_else(|| unescaped(cell)))
+        labels::canonical(&plain.flatten().map_or_else(|| unescaped(cell), Into::into))
     }
 
     #[cold]

@@ -1,11 +1,14 @@
 //! From bytes in any usual encoding to the records of a text file.
 
+use std::borrow::Cow;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use crate::base::data_error::Parsed;
 
-pub(crate) const UNKNOWN_FORMAT: &str = "the format is not known; the known ones are pictures (PNG, JPEG, Netpbm, \
-    BMP, TIFF, WebP), sound, text tables, .xlsx, LIBSVM, IDX, NumPy and MATLAB. If it is text, save it as UTF-8";
+const UNKNOWN_FORMAT: &str = "the format is not known; the known ones are pictures (PNG, JPEG, \
+    Netpbm, BMP, TIFF, WebP), sound, text tables, .xlsx, LIBSVM, IDX, NumPy and MATLAB. If it is \
+    text, such as UTF-16 with no byte-order mark, save it as UTF-8";
 
 /// The detector is slow from the first byte that is not ASCII, so it gets at most this many more.
 const JUDGED_BYTES: usize = 1 << 14;
@@ -17,7 +20,13 @@ pub(crate) fn decode(bytes: Vec<u8>) -> Parsed<String> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(judged, false);
     // A lone `µ` or `ã` proves little, so the guess leans to Western Europe, as it does under .de.
-    let text = detector.guess(Some(b"de"), Utf8Detection::Allow).decode(&bytes).0.into_owned();
+    let text = match detector.guess(Some(b"de"), Utf8Detection::Allow).decode(&bytes).0 {
+        // A large table is spared a copy.
+        Cow::Borrowed(same) if same.len() == bytes.len() => {
+            String::from_utf8(bytes).unwrap_or_default()
+        }
+        other => other.into_owned(),
+    };
     let is_binary = |c: &char| c.is_control() && !c.is_whitespace() && *c != '\u{1b}';
     let head = || text.chars().take(1000);
     if head().filter(is_binary).count() > 2 + head().count() / 16 {

@@ -25,7 +25,7 @@ pub(crate) fn text_rows(text: &str) -> Vec<TextRow> {
     let separator = [b',', b';'].into_iter().find(ends_all).map_or(separator, Separator);
     let row = |record: &Record| TextRow {
         line: record.line,
-        cells: separator.split(record.text).into_iter().map(unescaped).collect(),
+        cells: separator.split(record.text).into_iter().map(|it| unescaped(it).into()).collect(),
     };
     records.iter().map(row).collect()
 }
