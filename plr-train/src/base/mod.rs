@@ -7,6 +7,7 @@ pub(crate) mod html;
 pub(crate) mod output;
 pub(crate) mod settings;
 pub(crate) mod signal_features;
+pub(crate) mod statistics;
 pub(crate) mod text;
 pub(crate) mod thinning;
 pub(crate) mod vectors;

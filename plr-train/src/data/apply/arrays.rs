@@ -36,10 +36,8 @@ pub(super) fn read(
     if matches!(format, Format::Zip | Format::Matlab) {
         return Reader { path, format, rules, log }.bundle(array_file::variables(path, opened)?);
     }
-    let (mut array, warning) = match rules.are_recordings {
-        true => array_file::recorded_array(opened).in_file(path)?,
-        false => (array_file::lone_array(opened).in_file(path)?, None),
-    };
+    let (mut array, warning) =
+        array_file::lone_array(opened, rules.are_recordings).in_file(path)?;
     log.warnings.extend(warning.map(|it| DataError::file(path, it).to_string()));
     let labels = label_file::in_order(path, &array.ends(), rules, log)?;
     // In a file that stands for one class, a vector is a row, and three channels make a picture.

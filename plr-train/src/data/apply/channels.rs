@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use crate::base::data_error::Parsed;
+use crate::base::statistics::median;
 use crate::base::text::{counted, listed, quoted};
 use crate::data::apply::part::{Content, Part};
-use crate::data::apply::timeline::{in_time_order, spread_evenly};
+use crate::data::apply::timeline::{in_time_order, spread_evenly, steps};
 use crate::data::formats::json::Signals;
 use crate::data::formats::table::names::same_name;
 use crate::data::formats::values::Values;
@@ -134,9 +135,8 @@ fn places_in(part: &Part, base: &Part) -> Option<Vec<Option<f64>>> {
     let Some((own, wanted)) = times(part).zip(times(base)).filter(|_| part.len() > 1) else {
         return same_rows().filter(|_| part.len() == base.len());
     };
-    let mut steps = Vec::from_iter(own.windows(2).map(|pair| pair[1] - pair[0]));
-    steps.sort_by(f64::total_cmp);
-    let period = steps[steps.len() / 2].max((own[own.len() - 1] - own[0]) / steps.len() as f64);
+    let mean_step = (own[own.len() - 1] - own[0]) / (own.len() - 1) as f64;
+    let period = median(steps(&own))?.max(mean_step);
     // Sensors that are read in one loop keep their values as they are.
     if own.len() == wanted.len()
         && own.iter().zip(&wanted).all(|(a, b)| (a - b).abs() <= period / 2.0)

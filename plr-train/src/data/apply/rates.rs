@@ -1,9 +1,10 @@
 //! Finds each recording's own rate, and holds it against the rate of the set.
 
 use crate::base::data_error::DataError;
+use crate::base::statistics::median;
 use crate::base::text::{counted, listed};
 use crate::data::apply::take::{Take, UNITS};
-use crate::data::apply::timeline::{Timeline, median};
+use crate::data::apply::timeline::Timeline;
 use crate::data::log::{Fallible, Log};
 use crate::data::rules::value::Rules;
 

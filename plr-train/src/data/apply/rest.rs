@@ -1,7 +1,7 @@
 //! Leaves out the windows of rest in the classes that the rules know as short gestures.
 
+use crate::base::statistics::{median, moments};
 use crate::base::text::{counted, listed, quoted};
-use crate::data::apply::timeline::median;
 use crate::data::log::Log;
 use crate::data::rules::value::Rules;
 use crate::data::set::dataset::Dataset;
@@ -20,13 +20,6 @@ pub(crate) struct Activity {
     pub first: usize,
     pub energies: Vec<f64>,
     pub peak: f64,
-}
-
-/// The mean and the variance.
-pub(crate) fn moments(values: impl Iterator<Item = f64> + Clone) -> (f64, f64) {
-    let count = values.clone().count().max(1) as f64;
-    let mean = values.clone().sum::<f64>() / count;
-    (mean, values.map(|value| (value - mean).powi(2)).sum::<f64>() / count)
 }
 
 pub(crate) fn channel(

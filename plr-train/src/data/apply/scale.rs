@@ -1,11 +1,11 @@
 //! Turns the numbers in rows and arrays into pixels.
 
 use crate::base::data_error::Parsed;
+use crate::base::statistics::extremes_of;
 use crate::data::apply::part::{Content, Part};
 use crate::data::formats::values::Values;
 use crate::data::log::Log;
 use crate::data::rules::value::Rules;
-use crate::data::set::samples::extremes_of;
 use crate::data::set::view::{RangeScope, shade};
 
 const BYTE: (f32, f32) = (0.0, 255.0);

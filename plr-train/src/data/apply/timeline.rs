@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use crate::base::statistics::median;
 use crate::data::apply::part::Part;
 use crate::data::formats::table::clock::Clock;
 use crate::data::log::Log;
@@ -14,17 +15,11 @@ const SAME_PERIOD: f64 = 0.01;
 /// Readings this near to an even grid, in periods, are on it.
 const ON_THE_GRID: f64 = 0.05;
 
-pub(crate) fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let mut values = Vec::from_iter(values);
-    let middle = values.len().checked_sub(1)? / 2;
-    Some(*values.select_nth_unstable_by(middle, f64::total_cmp).1)
-}
-
 fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-fn steps(ticks: &[f64]) -> Vec<f64> {
+pub(super) fn steps(ticks: &[f64]) -> Vec<f64> {
     ticks.windows(2).map(|pair| pair[1] - pair[0]).collect()
 }
 

@@ -15,6 +15,7 @@ use crate::data::set::samples::Samples;
 use crate::data::set::windows::{Cut, Position, Recording, Windows};
 
 /// What the windows of one stretch have in common.
+#[derive(Default)]
 pub(super) struct Segment {
     /// Empty if they have none.
     pub label: String,

@@ -1,7 +1,7 @@
 //! Finds the windows of a sound that stand for its label: one for each word or bark, or all of
 //! them for a steady hum.
 
-use crate::data::apply::timeline::median;
+use crate::base::statistics::median;
 
 /// Loudness is measured in this many blocks a window.
 const BLOCKS: usize = 64;

@@ -95,7 +95,7 @@ impl Array {
         match self.element {
             Element::Unsigned(_) => word() as f64,
             Element::Signed(_) => self.signed(index) as f64,
-            Element::Float(2) => half_float(word() as u16),
+            Element::Float(2) => half::f16::from_bits(word() as u16).into(),
             Element::Float(4) => f32::from_bits(word() as u32).into(),
             Element::Float(_) => f64::from_bits(word()),
             Element::Utf8(_) | Element::Utf32(_) => f64::NAN,
@@ -215,15 +215,4 @@ impl Array {
             )),
         }
     }
-}
-
-fn half_float(bits: u16) -> f64 {
-    let fraction = f64::from(bits & 0x3ff);
-    let size = match i32::from(bits >> 10 & 0x1f) {
-        0 => libm::ldexp(fraction, -24),
-        31 if fraction == 0.0 => f64::INFINITY,
-        31 => f64::NAN,
-        exponent => libm::ldexp(fraction + 1024.0, exponent - 25),
-    };
-    if bits >> 15 == 0 { size } else { -size }
 }

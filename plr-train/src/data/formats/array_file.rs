@@ -13,27 +13,20 @@ pub(crate) fn variables(path: &Path, opened: OpenFile) -> Result<Vec<Variable>, 
     match opened.format {
         Format::Zip => npy::read_archive(opened.into_bytes(path)?),
         Format::Matlab => matlab::read(&opened.into_bytes(path)?),
-        _ => {
-            lone_array(opened).map(|array| vec![Variable { name: String::new(), array: Ok(array) }])
-        }
+        _ => lone_array(opened, false)
+            .map(|(array, _)| vec![Variable { name: String::new(), array: Ok(array) }]),
     }
     .in_file(path)
 }
 
-/// The array of a format that holds only one.
-pub(crate) fn lone_array(mut opened: OpenFile) -> Parsed<Array> {
-    match opened.format {
-        Format::Idx => idx::read(&mut opened.reader, opened.most_bytes),
-        Format::Npy => npy::read(&mut opened.reader, opened.most_bytes),
+/// The array of a format that holds only one. A recording that was stopped early gives a warning.
+pub(crate) fn lone_array(opened: OpenFile, is_recording: bool) -> Parsed<(Array, Option<String>)> {
+    let OpenFile { format, mut reader, most_bytes, .. } = opened;
+    match format {
+        Format::Npy if is_recording => npy::read_recording(&mut reader, most_bytes),
+        Format::Npy => Ok((npy::read(&mut reader, most_bytes)?, None)),
+        Format::Idx => Ok((idx::read(&mut reader, most_bytes)?, None)),
         Format::Foreign(advice) => Err(advice.into()),
         _ => Err("this is a picture, where an array or a table is needed".into()),
-    }
-}
-
-/// Like [`lone_array`], for a recording. That may have been stopped early, which gives a warning.
-pub(crate) fn recorded_array(mut opened: OpenFile) -> Parsed<(Array, Option<String>)> {
-    match opened.format {
-        Format::Npy => npy::read_recording(&mut opened.reader, opened.most_bytes),
-        _ => lone_array(opened).map(|array| (array, None)),
     }
 }

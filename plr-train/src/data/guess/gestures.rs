@@ -3,8 +3,8 @@
 //! A machine hums between two knocks, and sitting is quiet between two twitches. So quiet windows
 //! are rest only if another class has the very same ones, which no model could tell from them.
 
-use crate::data::apply::rest::{Activity, channel, moments};
-use crate::data::apply::timeline::median;
+use crate::base::statistics::{median, moments};
+use crate::data::apply::rest::{Activity, channel};
 use crate::data::rules::value::Rules;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::Samples;

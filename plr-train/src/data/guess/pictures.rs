@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 use crate::base::data_error::InFile;
+use crate::base::statistics::extremes_of;
 use crate::data::apply::part::{Content, Part};
 use crate::data::apply::scale;
 use crate::data::formats::picture::{self, Heading};
@@ -15,7 +16,7 @@ use crate::data::log::{Fallible, Log};
 use crate::data::rules::value::Rules;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::resize::usual_size;
-use crate::data::set::samples::{Samples, Shape, extremes_of};
+use crate::data::set::samples::{Samples, Shape};
 use crate::data::set::view::{Crop, RangeScope};
 
 /// A model takes raw pictures of the common original size up to this many pixels.

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use crate::base::data_error::DataError;
+use crate::base::statistics::median;
 use crate::base::text::listed;
 use crate::data::apply::rates::{self, ANOTHER, FAR, unit_near};
 use crate::data::apply::sounds::Header;
 use crate::data::apply::take::Take;
-use crate::data::apply::timeline::{grid_length, median};
+use crate::data::apply::timeline::grid_length;
 use crate::data::log::{Fallible, Log};
 use crate::data::rules::value::Rules;
 use crate::data::set::schema::Columns;

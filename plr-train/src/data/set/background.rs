@@ -1,5 +1,6 @@
 //! Tells the classes in which nothing happens, by their names and their recordings.
 
+use crate::base::statistics::moments;
 use crate::base::thinning::thinned;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::Samples;
@@ -86,13 +87,9 @@ impl Activity {
 
 /// The root of the channels' summed variances.
 fn movement<T: Copy + Into<f32>>(values: &[T], channels: usize) -> f32 {
-    let readings = (values.len() / channels) as f32;
-    let variance = |channel: usize| {
-        let own = || values[channel..].iter().step_by(channels).map(|&value| value.into());
-        let mean = own().sum::<f32>() / readings;
-        own().map(|value: f32| (value - mean).powi(2)).sum::<f32>() / readings
-    };
-    (0..channels).map(variance).sum::<f32>().sqrt()
+    let own =
+        |channel: usize| values[channel..].iter().step_by(channels).map(|&it| f64::from(it.into()));
+    (0..channels).map(|channel| moments(own(channel)).1).sum::<f64>().sqrt() as f32
 }
 
 impl Dataset {

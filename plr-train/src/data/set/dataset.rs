@@ -193,6 +193,11 @@ impl Dataset {
         }
     }
 
+    /// A copy whose samples have these indices into `classes`.
+    pub(crate) fn relabelled(&self, labels: Vec<usize>, classes: Vec<String>) -> Self {
+        Self { labels, classes, ..self.subset(&Vec::from_iter(0..self.len())) }
+    }
+
     /// Where a sample came from: `cats/1.png`, `rows.csv:17` (a line) or `images.idx#3` (the
     /// third sample).
     ///

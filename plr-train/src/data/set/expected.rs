@@ -30,43 +30,43 @@ pub(crate) enum Form {
 }
 
 impl Expected {
+    fn new(form: Form, schema: Schema) -> Self {
+        Self { form, schema, labels_file: None, classes: Vec::new(), shares_flags: false }
+    }
+
     /// Samples like those of `data`.
     #[doc(hidden)]
     pub fn of(data: &Dataset) -> Self {
-        let schema = data.schema().clone();
-        let expected = match data.samples {
-            Samples::Pictures { shape, source, .. } => Self::pictures(shape, source, schema),
-            Samples::Table { columns, .. } => Self::table(columns, schema),
-            Samples::Signals(ref windows) => Self::signals(windows.cut, schema),
-            Samples::Sounds(ref windows) => Self::sounds(windows.cut, schema),
+        let form = match data.samples {
+            Samples::Pictures { shape, source, .. } => Form::Pictures { shape, source },
+            Samples::Table { columns, .. } => Form::Table { columns },
+            Samples::Signals(ref windows) => Form::Signals(windows.cut),
+            Samples::Sounds(ref windows) => Form::Sounds(windows.cut),
         };
         let (labels_file, classes) = (data.labels_file.clone(), data.classes.clone());
-        Self { labels_file, classes, shares_flags: true, ..expected }
+        Self { form, schema: data.schema.clone(), labels_file, classes, shares_flags: true }
     }
 
     /// Pictures, resized to `shape`. Flat rows have the size `source`.
     #[doc(hidden)]
     pub fn pictures(shape: Shape, source: Shape, schema: Schema) -> Self {
-        let form = Form::Pictures { shape, source };
-        Self { form, schema, labels_file: None, classes: Vec::new(), shares_flags: false }
+        Self::new(Form::Pictures { shape, source }, schema)
     }
 
     /// Windows of a sensor's readings.
     #[doc(hidden)]
     pub fn signals(cut: Cut, schema: Schema) -> Self {
-        Self { form: Form::Signals(cut), ..Self::table(cut.channels, schema) }
+        Self::new(Form::Signals(cut), schema)
     }
 
     /// Windows of sound, which is brought to the rate of `cut`.
-    #[doc(hidden)]
     pub(crate) fn sounds(cut: Cut, schema: Schema) -> Self {
-        Self { form: Form::Sounds(cut), ..Self::table(cut.channels, schema) }
+        Self::new(Form::Sounds(cut), schema)
     }
 
     /// Rows of `columns` measurements.
     #[doc(hidden)]
     pub fn table(columns: usize, schema: Schema) -> Self {
-        let form = Form::Table { columns };
-        Self { form, schema, labels_file: None, classes: Vec::new(), shares_flags: false }
+        Self::new(Form::Table { columns }, schema)
     }
 }

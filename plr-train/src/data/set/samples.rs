@@ -147,11 +147,3 @@ pub(crate) fn check_columns(columns: usize) -> Result<(), String> {
         limits::COLUMNS
     ))
 }
-
-/// The smallest and the largest of finite values. With none, they are infinite and reversed.
-pub(crate) fn extremes_of(values: impl IntoIterator<Item = f32>) -> (f32, f32) {
-    // Plain comparisons are faster than `min` and `max`, which must look out for NaN.
-    values.into_iter().fold((f32::INFINITY, f32::NEG_INFINITY), |(low, high), value| {
-        (if value < low { value } else { low }, if value > high { value } else { high })
-    })
-}

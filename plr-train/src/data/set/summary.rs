@@ -2,10 +2,11 @@
 
 use std::fmt::{self, Write as _};
 
+use crate::base::statistics::extremes_of;
 use crate::base::text::{counted, listed, printable, quoted};
 use crate::data::set::dataset::Dataset;
 use crate::data::set::resize::resize;
-use crate::data::set::samples::{Samples, Shape, extremes_of};
+use crate::data::set::samples::{Samples, Shape};
 
 /// A drawing is at most this many characters wide.
 const DRAWING_WIDTH: usize = 36;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::base::data_error::DataError;
+use crate::base::statistics::extremes_of;
 use crate::base::text::counted;
 use crate::data::set::limits::{CHANNELS, RATE, WINDOW};
 
@@ -224,9 +225,7 @@ impl<T: Copy + Into<f32>> Windows<T> {
     /// The smallest and the largest value in the recordings, unless there is no window.
     pub(crate) fn value_range(&self) -> Option<(f32, f32)> {
         let values = self.recordings.iter().flat_map(|recording| &recording.values);
-        let widen =
-            |(low, high): (f32, f32), &value: &T| (low.min(value.into()), high.max(value.into()));
-        (!self.is_empty()).then(|| values.fold((f32::INFINITY, f32::NEG_INFINITY), widen))
+        (!self.is_empty()).then(|| extremes_of(values.map(|&value| value.into())))
     }
 
     /// The number of recordings, however gaps have cut them, and the seconds that they last.

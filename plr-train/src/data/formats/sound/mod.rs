@@ -17,7 +17,7 @@ use crate::data::formats::json;
 use crate::data::set::limits;
 use mix::Mix;
 use packets::Packets;
-use resampler::Resampler;
+use resampler::{Resampler, to_16_bits};
 
 /// A lossy format's stated length may be off by a few of its frames.
 const LOSSY_SLACK: u64 = 2 * 1152;
@@ -147,13 +147,17 @@ impl SoundFile {
         has_room: &dyn Fn(usize) -> bool,
     ) -> Parsed<Decoded> {
         let mut samples = limits::reserved((self.likely_seconds() * f64::from(rate)) as usize)?;
-        let mut resampler = Resampler::new(self.rate, rate)?;
+        let mut resampler =
+            (self.rate != rate).then(|| Resampler::new(self.rate, rate)).transpose()?;
         let mut block: Vec<f32> = self.counts.iter().map(|count| count / 32_768.0).collect();
         let mut decoded = 0;
         let is_clean = loop {
             decoded += block.len() as u64;
             let before = samples.len();
-            resampler.push(&block, &mut samples)?;
+            match &mut resampler {
+                Some(resampler) => resampler.push(&block, &mut samples)?,
+                None => samples.extend(block.iter().copied().map(to_16_bits)),
+            }
             if !has_room(samples.len() - before) {
                 break false;
             }
@@ -166,7 +170,7 @@ impl SoundFile {
                 end => break end.is_ok(),
             }
         };
-        resampler.finish(&mut samples)?;
+        resampler.map_or(Ok(()), |resampler| resampler.finish(&mut samples))?;
         samples.shrink_to_fit();
         let is_lossless = self.codec().starts_with("pcm") || self.codec() == "flac";
         let slack = if is_lossless { 0 } else { LOSSY_SLACK };

@@ -16,8 +16,7 @@ const TAPS: f64 = 64.0;
 
 /// Takes samples from -1 to 1, and gives 16-bit ones at another rate.
 pub(super) struct Resampler {
-    /// There is none between equal rates.
-    filter: Option<Async<f32>>,
+    filter: Async<f32>,
     ratio: f64,
     waiting: Vec<f32>,
     scratch: Vec<f32>,
@@ -35,15 +34,13 @@ impl Resampler {
         let design = SincInterpolationParameters::new(length, WindowFunction::Blackman2)
             .interpolation(SincInterpolationType::Linear)
             .oversampling_factor(32);
-        let filter = (from != to)
-            .then(|| Async::new_sinc(ratio, 1.0, &design, CHUNK, 1, FixedAsync::Input))
-            .transpose()
-            .map_err(failure)?;
+        let filter =
+            Async::new_sinc(ratio, 1.0, &design, CHUNK, 1, FixedAsync::Input).map_err(failure)?;
         Ok(Self {
             ratio,
             waiting: Vec::new(),
-            scratch: vec![0.0; filter.as_ref().map_or(0, |filter| filter.output_frames_max())],
-            delay: filter.as_ref().map_or(0, |filter| filter.output_delay()),
+            scratch: vec![0.0; filter.output_frames_max()],
+            delay: filter.output_delay(),
             taken: 0,
             level: 0.0,
             filter,
@@ -51,10 +48,6 @@ impl Resampler {
     }
 
     pub fn push(&mut self, block: &[f32], out: &mut Vec<i16>) -> Parsed<()> {
-        if self.filter.is_none() {
-            out.extend(block.iter().copied().map(to_16_bits));
-            return Ok(());
-        }
         if self.taken == 0 {
             self.level = block.first().copied().unwrap_or(0.0);
         }
@@ -65,9 +58,6 @@ impl Resampler {
 
     /// Flushes the filter, so that the result lasts as long as the input.
     pub fn finish(mut self, out: &mut Vec<i16>) -> Parsed<()> {
-        if self.filter.is_none() {
-            return Ok(());
-        }
         let length = ((self.taken as f64 * self.ratio).round() as usize).max(self.taken.min(1));
         let last = self.waiting.last().copied().unwrap_or(0.0);
         let mut tail = Vec::new();
@@ -82,16 +72,13 @@ impl Resampler {
     }
 
     fn drain(&mut self, out: &mut Vec<i16>) -> Parsed<()> {
-        let Some(filter) = &mut self.filter else {
-            return Ok(());
-        };
         for chunk in self.waiting.chunks_exact(CHUNK) {
             let room = self.scratch.len();
             let input = InterleavedSlice::new(chunk, 1, CHUNK).map_err(failure)?;
             let mut output =
                 InterleavedSlice::new_mut(&mut self.scratch, 1, room).map_err(failure)?;
             let (_, made) =
-                filter.process_into_buffer(&input, &mut output, None).map_err(failure)?;
+                self.filter.process_into_buffer(&input, &mut output, None).map_err(failure)?;
             let dropped = self.delay.min(made);
             self.delay -= dropped;
             let made = self.scratch[dropped..made].iter();
@@ -103,7 +90,7 @@ impl Resampler {
 }
 
 /// The cast saturates, so a float file that is louder than full scale clips.
-fn to_16_bits(sample: f32) -> i16 {
+pub(super) fn to_16_bits(sample: f32) -> i16 {
     (sample * 32768.0 + 0.5f32.copysign(sample)) as i16
 }
 

@@ -3,20 +3,8 @@
 use crate::data::set::labels::tidy;
 
 /// Names of label columns, the surest first.
-const LABEL_NAMES: [&str; 12] = [
-    "label",
-    "labels",
-    "class",
-    "classes",
-    "classlabel",
-    "classname",
-    "classid",
-    "target",
-    "category",
-    "species",
-    "gnd",
-    "digit",
-];
+const LABEL_NAMES: &str =
+    "label labels class classes classlabel classname classid target category species gnd digit";
 
 /// The names under which phones and loggers save a sensor's readings.
 pub(crate) const SENSORS: &str = "accelerometer acceleration accel acc gyroscope gyro gyr \
@@ -31,7 +19,7 @@ fn plain(name: &str) -> String {
 /// How sure it is that this is the name of the label; 0 is the surest.
 pub(crate) fn label_rank(name: &str) -> Option<usize> {
     let name = plain(name);
-    LABEL_NAMES.iter().position(|known| *known == name)
+    LABEL_NAMES.split(' ').position(|known| known == name)
 }
 
 pub(crate) fn is_label_name(name: &str) -> bool {
@@ -40,21 +28,8 @@ pub(crate) fn is_label_name(name: &str) -> bool {
 
 /// Whether a column of this name numbers the rows, as those of pandas, R and databases do.
 pub(crate) fn is_index_name(name: &str) -> bool {
-    const NAMES: [&str; 12] = [
-        "",
-        "#",
-        "id",
-        "index",
-        "idx",
-        "level0",
-        "unnamed:0",
-        "unnamed:01",
-        "rowid",
-        "sampleid",
-        "imageid",
-        "recordid",
-    ];
-    NAMES.contains(&plain(name).as_str())
+    let names = "# id index idx level0 unnamed:0 unnamed:01 rowid sampleid imageid recordid";
+    plain(name).is_empty() || is_in(&plain(name), names)
 }
 
 /// Whether a column of this name identifies the rows, provided that its values never repeat.

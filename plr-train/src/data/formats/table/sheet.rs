@@ -13,8 +13,6 @@ use crate::data::set::limits;
 const SAMPLE_CELLS: usize = 200_000;
 /// The header must be among this many records.
 const MOST_TITLES: usize = 1000;
-/// How the refusal of a text without numbers starts.
-pub(crate) const NO_ROWS: &str = "there are no rows";
 /// A board that restarts as its port opens sends at most this many rows before its header.
 const MOST_STALE_ROWS: usize = 100;
 /// The rows in one of the [`Sheet::stretches`].
@@ -108,7 +106,11 @@ impl<'a> Sheet<'a> {
             Body::of(sample(&records, separator), known).ok_or_else(|| match records.first() {
                 None => "the file is empty".to_owned(),
                 Some(first) => {
-                    format!("{NO_ROWS} of numbers; line {} is {}", first.line, quoted(first.text))
+                    format!(
+                        "there are no rows of numbers; line {} is {}",
+                        first.line,
+                        quoted(first.text)
+                    )
                 }
             })?;
         let top: Vec<Vec<&str>> = (records.iter().take(MOST_TITLES))

@@ -1,14 +1,15 @@
 //! Data sets of recordings that are in memory already.
 
-use std::sync::Arc;
+use std::path::Path;
 
 use crate::base::data_error::DataError;
+use crate::data::apply::windows::{Chosen, Segment};
+use crate::data::log::Log;
+use crate::data::rules::options::{Labels, ReadOptions};
+use crate::data::rules::value::Rules;
 use crate::data::set::dataset::Dataset;
-use crate::data::set::origin::Source;
-use crate::data::set::provenance::Place;
 use crate::data::set::samples::Samples;
-use crate::data::set::schema::Schema;
-use crate::data::set::windows::{Cut, Position, Recording, Windows};
+use crate::data::set::windows::{Cut, Recording, Windows};
 
 impl Dataset {
     /// Every window of these recordings, which have a label each or none at all. A recording
@@ -24,8 +25,7 @@ impl Dataset {
             let problem = format!("recording {} has a value that is not finite", at + 1);
             return Err(DataError::Samples(problem));
         }
-        cut.checked()?;
-        windows_of(cut, numbered(recordings), labels, Samples::Signals)
+        windows_of(cut.checked()?, numbered(recordings), labels, Samples::Signals)
     }
 
     /// Every window of these sounds, which have a label each or none at all. `cut` has one channel
@@ -64,8 +64,9 @@ fn windows_of<T>(
             labels.len()
         )));
     }
-    let mut positions = Vec::new();
-    for (recording, Recording { values, name, .. }) in recordings.iter().enumerate() {
+    let mut chosen = Chosen::new(cut);
+    for (at, recording) in recordings.into_iter().enumerate() {
+        let Recording { values, name, .. } = &recording;
         let readings = values.len() / cut.channels;
         if !values.len().is_multiple_of(cut.channels) || readings < cut.window {
             return Err(DataError::Samples(format!(
@@ -75,17 +76,10 @@ fn windows_of<T>(
                 cut.channels
             )));
         }
-        positions.extend(cut.starts(0..readings).map(|start| Position { recording, start }));
+        chosen.add_recording(recording, Path::new(""));
+        let label = labels.get(at).map_or("", AsRef::as_ref).into();
+        chosen.add(Segment { label, ..Segment::default() }, cut.starts(0..readings))?;
     }
-    let label = |position: &Position| Some(labels.get(position.recording)?.as_ref());
-    let labels: Vec<&str> = positions.iter().filter_map(label).collect();
-    let origins = Source::default().origins(positions.len()).collect();
-    let place =
-        |&Position { recording, start }| Place { recording, start, end: start + cut.window };
-    let places = positions.iter().map(place).collect();
-    let windows =
-        Windows { cut, recordings: Arc::new(recordings), positions, warnings: Vec::new() };
-    let mut data = Dataset::new(kind(windows), &labels, origins, Schema::default())?;
-    data.provenance.places = places;
-    Ok(data)
+    let need = if labels.is_empty() { Labels::Ignored } else { Labels::Required };
+    chosen.into_dataset(kind, &Rules::of_flags(&ReadOptions::default(), need), &mut Log::default())
 }
