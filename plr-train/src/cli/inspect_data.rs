@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::base::text::quoted;
+use crate::base::text::{printable, quoted};
 use crate::cli::flags::data::DataFlags;
 use crate::cli::print::json::write_json;
 use crate::cli::print::messages::tell_all;
@@ -32,6 +32,7 @@ pub fn run(
     let warnings = warnings(&data, test.as_ref());
     tell_all("note", &notes);
     tell_all("warning", &warnings);
+    let background = background_of(&data, background);
     let mut out = io::stdout().lock();
     let written = if csv {
         [&data].into_iter().chain(&test).try_for_each(|set| set.write_csv(&mut out))
@@ -39,15 +40,34 @@ pub fn run(
         let json = Json {
             data: SetJson::of(&data),
             test: test.as_ref().map(SetJson::of),
+            background: background.as_deref(),
             warnings: &warnings,
         };
         write_json(&mut out, &json)
-    } else if let Some(test) = test {
-        write!(out, "The training set\n{data}\nThe test set\n{test}")
     } else {
-        write!(out, "{data}")
+        let events = background.map_or(String::new(), |names| events_line(&names));
+        match test {
+            Some(test) => write!(out, "The training set\n{data}{events}\nThe test set\n{test}"),
+            None => write!(out, "{data}{events}"),
+        }
     };
     Ok(written?)
+}
+
+/// The classes that `train` would take for background, if the samples are labelled windows.
+fn background_of<'a>(data: &'a Dataset, named: &[String]) -> Option<Vec<&'a str>> {
+    data.samples().cut().filter(|_| data.is_labelled())?;
+    let classes = data.classes().iter().zip(data.background_classes(named, &[]));
+    Some(classes.filter_map(|(name, is_background)| is_background.then_some(&**name)).collect())
+}
+
+fn events_line(background: &[&str]) -> String {
+    match background {
+        [] => "events   no class is background\n".into(),
+        names => {
+            format!("events   background, which never fires: {}\n", printable(&names.join(", ")))
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -55,6 +75,8 @@ struct Json<'a> {
     #[serde(flatten)]
     data: SetJson<'a>,
     test: Option<SetJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    background: Option<&'a [&'a str]>,
     warnings: &'a [String],
 }
 
