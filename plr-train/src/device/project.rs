@@ -10,6 +10,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use etcetera::BaseStrategy;
+use tempfile::NamedTempFile;
 
 use super::error::Error;
 use super::sources;
@@ -82,7 +83,6 @@ impl Project {
         let mut cargo = Command::new("cargo");
         cargo.current_dir(&self.source).args(["build", "--quiet", "--release", "--color=never"]);
         cargo.args(["--package", package]);
-        cargo.arg("--target-dir").arg(self.cache.join("cargo"));
         // Whatever the user has set for their own builds must not change this one.
         cargo.env("CARGO_ENCODED_RUSTFLAGS", "").env("CARGO_INCREMENTAL", "0");
         let mut profile = PROFILE.map(str::to_owned).to_vec();
@@ -135,10 +135,25 @@ impl Project {
         if fs::read(&path).is_ok_and(|stored| stored == bytes) {
             return Ok(path);
         }
-        let partial = dir.join("partial");
-        let written = File::create(&partial).and_then(|mut file| file.write_all(bytes));
-        written.and_then(|()| fs::rename(&partial, &path)).map_err(Error::at(&path))?;
+        let write = || {
+            fs::create_dir_all(&dir)?;
+            let mut partial = NamedTempFile::new_in(&dir)?;
+            partial.write_all(bytes)?;
+            partial.persist(&path).map_err(io::Error::from)
+        };
+        write().map_err(Error::at(&path))?;
         Ok(path)
+    }
+
+    /// Deletes the stored files that no build has used for a long time.
+    fn forget_unused(&self) {
+        for entry in fs::read_dir(self.cache.join("files")).into_iter().flatten().flatten() {
+            let used = entry.metadata().and_then(|file| file.accessed());
+            if used.is_ok_and(|used| used.elapsed().is_ok_and(|age| age > KEPT_FOR)) {
+                // A file that stays only takes room.
+                fs::remove_file(entry.path()).ok();
+            }
+        }
     }
 }
 
@@ -153,21 +168,12 @@ fn users_cache() -> Result<PathBuf, Error> {
     Ok(folders.cache_dir().join("plr"))
 }
 
-/// Waits for other runs to finish building. Cargo's own lock ends before its output is read.
-fn lock(cache: &Path) -> Result<File, Error> {
-    let files = cache.join("files");
-    let lock = fs::create_dir_all(&files)
-        .and_then(|()| File::create(cache.join("lock")))
+/// Waits until no other run works in `folder`. Cargo's own lock ends before its output is read.
+fn lock(folder: &Path) -> Result<File, Error> {
+    fs::create_dir_all(folder)
+        .and_then(|()| File::create(folder.join("lock")))
         .and_then(|lock| lock.lock().map(|()| lock))
-        .map_err(|cause| Error::Cache { path: cache.to_owned(), cause })?;
-    for entry in fs::read_dir(&files).into_iter().flatten().flatten() {
-        let used = entry.metadata().and_then(|file| file.accessed());
-        if used.is_ok_and(|used| used.elapsed().is_ok_and(|age| age > KEPT_FOR)) {
-            // A file that stays only takes room.
-            fs::remove_file(entry.path()).ok();
-        }
-    }
-    Ok(lock)
+        .map_err(|cause| Error::Cache { path: folder.to_owned(), cause })
 }
 
 /// One run of cargo, from [`Project::build`].
@@ -207,18 +213,21 @@ impl Build<'_> {
 
     /// Builds these binaries, and returns ELF files that later builds leave alone.
     pub fn binaries<const N: usize>(mut self, names: [&str; N]) -> Result<[PathBuf; N], Error> {
-        let _lock = lock(&self.project.cache)?;
+        // Cargo builds one thing at a time in a folder, so each target has its own.
+        let folder = self.project.cache.join("targets").join(self.target);
+        let _lock = lock(&folder)?;
+        self.project.forget_unused();
         for (name, bytes) in &self.files {
             self.cargo.env(name, self.project.store("model", "plr", bytes)?);
         }
         self.cargo.args(names.iter().flat_map(|&name| ["--bin", name])).stdin(Stdio::null());
-        self.cargo.args(["--target", self.target]);
+        self.cargo.args(["--target", self.target]).arg("--target-dir").arg(&folder);
         self.project.require_targets([self.target])?;
         let output = self.cargo.output().map_err(Error::starting("cargo", INSTALL_RUST))?;
         if !output.status.success() {
             return Err(Error::Build(String::from_utf8_lossy(&output.stderr).trim().to_owned()));
         }
-        let built = self.project.cache.join("cargo").join(self.target).join("release");
+        let built = folder.join(self.target).join("release");
         let mut paths = names.map(|name| built.join(name));
         for (path, name) in paths.iter_mut().zip(names) {
             let elf = fs::read(&*path).map_err(Error::at(&*path))?;

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
+use rayon::prelude::*;
+
 use super::error::Error;
 use super::files::{Files, Kind};
 use super::linked::Linked;
@@ -76,7 +78,7 @@ impl Library<'_> {
             let path = self.compile_for(project, processor)?;
             Ok(fs::read(&path).map_err(DeviceError::at(&path))?)
         };
-        self.processors.iter().copied().map(read).collect()
+        self.processors.par_iter().copied().map(read).collect()
     }
 
     fn compile_for(&self, project: &Project, processor: Processor) -> Result<PathBuf, DeviceError> {

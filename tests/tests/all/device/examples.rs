@@ -12,25 +12,35 @@ use plr_tests::shapes;
 use plr_train::device::Core;
 use plr_train::unstable::OptLevel;
 
-/// The output of `cargo run --release` in `dir`.
-fn cargo_run(dir: &Path, model: Option<&Path>) -> String {
+/// `cargo run --release` in `dir`.
+fn cargo_run(dir: &Path) -> Command {
     let mut cargo = Command::new("cargo");
     cargo.args(["run", "--release", "--quiet"]).current_dir(dir);
     cargo.env("CARGO_TARGET_DIR", PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("examples"));
     cargo.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS").env_remove("PLR_MODEL");
+    cargo
+}
+
+/// The output of the example. With the profile and the folder of the other tests' firmware, its
+/// dependencies need no build of their own.
+fn run_example(model: Option<&Path>) -> String {
+    let mut cargo = cargo_run(project().source());
+    let shared = project().source().join("target/plr/targets").join(Core::M4.target());
+    cargo.env("CARGO_BUILD_BUILD_DIR", shared).env("CARGO_INCREMENTAL", "0");
+    cargo.envs(["DEBUG", "STRIP"].map(|key| (format!("CARGO_PROFILE_RELEASE_{key}"), "false")));
     succeeds(cargo.envs(model.map(|model| ("PLR_MODEL", model))))
 }
 
 #[test]
 fn cargo_run_classifies_real_digits_with_the_model_that_is_named() {
     let right = |output: &str| (0..10).filter(|n| output.contains(&format!("{n} -> {n} "))).count();
-    let output = cargo_run(project().source(), None);
+    let output = run_example(None);
     assert!(right(&output) >= 9, "{output}");
 
     let dir = tempfile::tempdir().unwrap();
     let random = dir.path().join("random model.plr");
     fs::write(&random, shapes::file(shapes::colour(), 4, 0)).unwrap();
-    let output = cargo_run(project().source(), Some(&random));
+    let output = run_example(Some(&random));
     assert!(output.matches(" -> ").count() == 10 && right(&output) < 5, "{output}");
 }
 
@@ -85,7 +95,7 @@ fn the_firmware_of_todays_guide_and_of_the_released_one_runs_outside_the_workspa
                 continue;
             }
             files.iter().for_each(|(path, code)| fs::write(path, code).unwrap());
-            let output = cargo_run(&root, None);
+            let output = succeeds(&mut cargo_run(&root));
             match heading {
                 "Streams" => assert_eq!(output, "it is a shake\n", "{page}"),
                 _ => assert!(output.starts_with("it is a 1"), "{page}, {heading}: {output}"),
