@@ -9,6 +9,7 @@ use std::time::Duration;
 use plr_tests::command::{checkout, digits, fails, json, plr_train, stand_in, succeeds};
 use plr_tests::device::noise;
 use plr_tests::emulated_board::EmulatedBoard;
+use plr_tests::extent::cases;
 use plr_tests::random_model::pixels;
 use plr_tests::shapes;
 use serialport::{SerialPort, TTYPort};
@@ -85,13 +86,15 @@ fn flash_downloads_and_resets_through_probe_rs() {
 
 #[test]
 fn only_the_download_may_erase_a_locked_microbit_v2() {
-    let mut command = flash("microbit-v2");
-    let script = r#"echo "$@" >>"$0.log"; echo "[0]: one (inaccessible)"; echo "[1]: another""#;
-    let dir = stand_in(&mut command, "probe-rs", script);
-    succeeds(&mut command);
-    let log = fs::read_to_string(dir.path().join("probe-rs.log")).unwrap();
-    let erases = log.lines().map(|line| line.contains("--allow-erase-all"));
-    assert_eq!(Vec::from_iter(erases), [false, true, false], "{log}");
+    for (board, is_locked) in cases(&[("microbit-v1", false)], &[("microbit-v2", true)]) {
+        let mut command = flash(board);
+        let script = r#"echo "$@" >>"$0.log"; echo "[0]: one (inaccessible)"; echo "[1]: another""#;
+        let dir = stand_in(&mut command, "probe-rs", script);
+        succeeds(&mut command);
+        let log = fs::read_to_string(dir.path().join("probe-rs.log")).unwrap();
+        let erases = log.lines().map(|line| line.contains("--allow-erase-all"));
+        assert_eq!(Vec::from_iter(erases), [false, is_locked, false], "{log}");
+    }
 }
 
 #[test]

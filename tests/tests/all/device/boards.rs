@@ -2,13 +2,14 @@
 
 use std::fs;
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use object::read::elf::{ElfFile32, ProgramHeader};
 use object::{LittleEndian, Object, ObjectSymbol};
 use plr_infer::LoadedModel;
 use plr_tests::device::{noise, or_fail, project};
 use plr_tests::emulated_board::EmulatedBoard;
+use plr_tests::extent::is_full;
 use plr_tests::random_model::pixels;
 use plr_tests::shapes;
 use plr_train::Answer;
@@ -18,11 +19,15 @@ fn model(seed: u64) -> Vec<u8> {
     shapes::file(shapes::small_edges(), 4, seed)
 }
 
+/// The second micro:bit has the first one's code, and a chip whose crates take a minute to build.
+fn boards() -> Vec<Board> {
+    Board::ALL.iter().copied().filter(|&board| board != Board::MicrobitV2 || is_full()).collect()
+}
+
 fn image(board: Board) -> &'static Image {
-    static IMAGES: LazyLock<Vec<Image>> = LazyLock::new(|| {
-        Board::ALL.iter().map(|board| or_fail(board.build(&project(), &model(0)))).collect()
-    });
-    &IMAGES[Board::ALL.iter().position(|&other| other == board).unwrap()]
+    static IMAGES: [OnceLock<Image>; Board::ALL.len()] = [const { OnceLock::new() }; _];
+    let place = Board::ALL.iter().position(|&other| other == board).unwrap();
+    IMAGES[place].get_or_init(|| or_fail(board.build(&project(), &model(0))))
 }
 
 /// Flash and RAM, as probe-rs 0.32 describes each chip. The Pico carries 2 MB of flash.
@@ -42,7 +47,7 @@ fn word(bytes: &[u8], at: usize) -> u32 {
 
 #[test]
 fn every_image_fits_its_chips_memory_map() {
-    for &board in Board::ALL {
+    for board in boards() {
         let ((flash, ram), image) = (memory_map(board), image(board));
         let file = fs::read(image.elf()).unwrap();
         let elf = ElfFile32::<LittleEndian>::parse(&*file).unwrap();
@@ -79,7 +84,7 @@ fn every_image_fits_its_chips_memory_map() {
 
 #[test]
 fn the_room_that_is_promised_to_a_model_is_there() {
-    for &board in Board::ALL {
+    for board in if is_full() { boards() } else { vec![Board::MicrobitV1] } {
         let mut fields = pixels(64, 64, 1);
         fields.hidden = 512;
         let error = board.check(&shapes::file(fields, 8, 0)).unwrap_err();

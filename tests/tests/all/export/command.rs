@@ -7,6 +7,7 @@ use std::process::Command;
 
 use plr_tests::c_program::tool;
 use plr_tests::command::{fails, json, plr_train, stand_in, succeeds};
+use plr_tests::extent::cases;
 use plr_train::device::Core;
 use serde_json::json;
 
@@ -163,7 +164,7 @@ fn a_rust_project_runs_under_qemu_with_the_hosts_scores() {
     let model = plr_infer::LoadedModel::load(DIGITS).unwrap();
     let scores =
         format!("scores {:?}\n", model.classify(&[0; 64], &mut [0; 512]).unwrap().scores());
-    for core in [Core::M4, Core::Rv32] {
+    for core in cases(&[Core::M4], &[Core::Rv32]) {
         let dir = tempfile::tempdir().unwrap();
         succeeds(&mut export(dir.path(), &format!("--cpu {core} -o . --for rust")));
         let mut cargo = tool("cargo");
