@@ -1,7 +1,7 @@
 //! Files of format version 1 must open, and answer as they did, in every later release.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use plr_infer::PixelFormat;
 use plr_infer::format::{Order, reorder};
@@ -26,27 +26,43 @@ fn recorded() -> Map<String, Value> {
     recorded
 }
 
+/// Holds the lines of `predict --json` to the recorded answers, in every key that those have.
+#[track_caller]
+pub fn assert_answers(lines: &str, recorded: &Value, model: &Path) {
+    let recorded = recorded.as_array().unwrap();
+    assert_eq!(lines.lines().count(), recorded.len(), "{model:?}");
+    for (line, expected) in lines.lines().zip(recorded) {
+        let found: Value = serde_json::from_str(line).unwrap();
+        assert!(expected["scores"].is_array(), "{model:?}");
+        for (key, value) in expected.as_object().unwrap() {
+            assert_eq!(&found[key], value, "{model:?}: {key}");
+        }
+    }
+}
+
+/// Holds the model at `path`, in each weight order, to the file of that order beside it.
+#[track_caller]
+pub fn assert_layouts(path: &Path) {
+    let (in_rows, stem) = (fs::read(path).unwrap(), path.file_stem().unwrap().display());
+    for order in [Order::Pairs, Order::Dsp, Order::Helium] {
+        let path = path.with_file_name(format!("{stem}-order-{}.plr", order as u8));
+        let mut arranged = in_rows.clone();
+        reorder(&in_rows, order, &mut arranged).unwrap();
+        assert!(arranged != in_rows && arranged == fs::read(&path).unwrap(), "{path:?}");
+        assert!(Model::open(&path).unwrap().bytes() == in_rows, "{path:?}");
+    }
+}
+
 #[test]
 fn every_version_1_model_gives_its_recorded_answers() {
     for (name, expected) in recorded() {
         let inputs = [("samples.csv", "colour"), ("frame.png", "features")];
         let inputs = inputs.into_iter().filter(|(_, unsuited)| !name.contains(unsuited));
+        let model = golden(&format!("{name}.plr"));
         let predict = |(input, _)| {
-            succeeds(
-                plr_train("predict")
-                    .arg(golden(&format!("{name}.plr")))
-                    .arg(golden(input))
-                    .arg("--json"),
-            )
+            succeeds(plr_train("predict").arg(&model).arg(golden(input)).arg("--json"))
         };
-        let lines: String = inputs.map(predict).collect();
-        assert_eq!(lines.lines().count(), expected.as_array().unwrap().len(), "{name}");
-        for (line, expected) in lines.lines().zip(expected.as_array().unwrap()) {
-            let found: Value = serde_json::from_str(line).unwrap();
-            for key in ["label", "scores", "confidence", "verdict"] {
-                assert_eq!(found[key], expected[key], "{name}: {key}");
-            }
-        }
+        assert_answers(&inputs.map(predict).collect::<String>(), &expected, &model);
     }
 }
 
@@ -111,14 +127,7 @@ fn every_version_1_model_gives_its_recorded_answers_on_every_core() {
 #[test]
 fn every_weight_order_keeps_its_layout() {
     for bits in [8, 4, 2] {
-        let in_rows = fs::read(golden(&format!("edges-{bits}.plr"))).unwrap();
-        for order in [Order::Pairs, Order::Dsp, Order::Helium] {
-            let (path, mut arranged) =
-                (golden(&format!("edges-{bits}-order-{}.plr", order as u8)), in_rows.clone());
-            reorder(&in_rows, order, &mut arranged).unwrap();
-            assert!(arranged != in_rows && arranged == fs::read(&path).unwrap(), "{path:?}");
-            assert!(Model::open(&path).unwrap().bytes() == in_rows, "{path:?}");
-        }
+        assert_layouts(&golden(&format!("edges-{bits}.plr")));
     }
 }
 

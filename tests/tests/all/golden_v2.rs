@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use plr_infer::PixelFormat;
-use plr_infer::format::{Order, reorder};
+use plr_infer::format::reorder;
 use plr_tests::command::{checkout, plr_train, succeeds};
 use plr_tests::device::{or_fail, pieces};
 use plr_tests::extent::cores;
@@ -13,7 +13,7 @@ use plr_train::data::{self, Dataset, Labels, ReadOptions};
 use plr_train::unstable::{Picture, Sample, Samples};
 use serde_json::{Map, Value};
 
-use crate::golden::answers_on;
+use crate::golden::{answers_on, assert_answers, assert_layouts};
 
 fn golden(name: &str) -> PathBuf {
     checkout().join("tests/golden/v2").join(name)
@@ -67,13 +67,7 @@ fn every_version_2_model_gives_its_recorded_answers() {
     for (model, input, expected) in recorded() {
         assert_eq!(fs::read(&model).unwrap()[4], 2);
         let lines = succeeds(plr_train("predict").arg(&model).arg(input).arg("--json"));
-        assert_eq!(lines.lines().count(), expected.as_array().unwrap().len(), "{model:?}");
-        for (line, expected) in lines.lines().zip(expected.as_array().unwrap()) {
-            let found: Value = serde_json::from_str(line).unwrap();
-            for key in ["label", "scores", "confidence", "verdict"] {
-                assert_eq!(found[key], expected[key], "{model:?}: {key}");
-            }
-        }
+        assert_answers(&lines, &expected, &model);
     }
 }
 
@@ -93,11 +87,5 @@ fn every_version_2_model_gives_its_recorded_answers_on_every_core() {
 
 #[test]
 fn the_filters_keep_their_layout_in_every_weight_order() {
-    let in_rows = fs::read(golden("signal-filters.plr")).unwrap();
-    for order in [Order::Pairs, Order::Dsp, Order::Helium] {
-        let path = golden(&format!("signal-filters-order-{}.plr", order as u8));
-        let mut arranged = in_rows.clone();
-        reorder(&in_rows, order, &mut arranged).unwrap();
-        assert!(arranged != in_rows && arranged == fs::read(&path).unwrap(), "{path:?}");
-    }
+    assert_layouts(&golden("signal-filters.plr"));
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use plr_infer::NormalLearner;
-use plr_infer::format::{Order, reorder};
+use plr_infer::format::reorder;
 use plr_tests::command::{checkout, plr_train, succeeds};
 use plr_tests::device::{loading, or_fail, run_and_compare};
 use plr_tests::extent::cores;
@@ -13,6 +13,7 @@ use plr_train::Model;
 use plr_train::unstable::Samples;
 use serde_json::{Map, Value};
 
+use crate::golden::{assert_answers, assert_layouts};
 use crate::golden_v2::{for_device, read};
 
 fn golden(name: &str) -> PathBuf {
@@ -20,12 +21,12 @@ fn golden(name: &str) -> PathBuf {
 }
 
 /// Each model, the file that it is given, and its answers.
-fn recorded() -> Vec<(PathBuf, PathBuf, Vec<Value>)> {
+fn recorded() -> Vec<(PathBuf, PathBuf, Value)> {
     let recorded: Map<String, Value> =
         serde_json::from_slice(&fs::read(golden("answers.json")).unwrap()).unwrap();
     assert_eq!(recorded.len(), 9);
     let case = |(name, case): (String, Value)| {
-        let answers = case["answers"].as_array().unwrap().clone();
+        let answers = case["answers"].clone();
         (golden(&format!("{name}.plr")), golden(case["input"].as_str().unwrap()), answers)
     };
     recorded.into_iter().map(case).collect()
@@ -36,13 +37,7 @@ fn every_version_3_model_gives_its_recorded_answers() {
     for (model, input, expected) in recorded() {
         assert_eq!(fs::read(&model).unwrap()[4], 3);
         let lines = succeeds(plr_train("predict").arg(&model).arg(input).arg("--json"));
-        assert_eq!(lines.lines().count(), expected.len(), "{model:?}");
-        for (line, expected) in lines.lines().zip(&expected) {
-            let found: Value = serde_json::from_str(line).unwrap();
-            for key in ["label", "scores", "confidence", "novelty", "verdict"] {
-                assert_eq!(found[key], expected[key], "{model:?}: {key}");
-            }
-        }
+        assert_answers(&lines, &expected, &model);
     }
 }
 
@@ -62,13 +57,7 @@ fn every_version_3_model_gives_the_hosts_answers_on_every_core() {
 
 #[test]
 fn the_directions_keep_their_layout_in_every_weight_order() {
-    let in_rows = fs::read(golden("rows-normal.plr")).unwrap();
-    for order in [Order::Pairs, Order::Dsp, Order::Helium] {
-        let path = golden(&format!("rows-normal-order-{}.plr", order as u8));
-        let mut arranged = in_rows.clone();
-        reorder(&in_rows, order, &mut arranged).unwrap();
-        assert!(arranged != in_rows && arranged == fs::read(&path).unwrap(), "{path:?}");
-    }
+    assert_layouts(&golden("rows-normal.plr"));
 }
 
 #[test]
