@@ -23,6 +23,8 @@ const FRONT_END_EFFORT: f32 = 0.15;
 
 /// The most samples that a candidate sees when there is no search.
 const GLANCE_VISITS: usize = 24_000;
+/// And the most rows of features, if it has no jitter: copies in other light cost more than training.
+const GLANCE_ROWS: usize = 4000;
 
 /// How long each candidate of a round trains. It is counted, not timed, so that runs repeat.
 #[derive(Clone, Copy)]
@@ -31,6 +33,8 @@ pub(super) struct Effort {
     visits: usize,
     /// Whether some candidate's front end learns from labels.
     learns: bool,
+    /// The most rows of features for a candidate without jitter.
+    most_rows: usize,
 }
 
 /// The arithmetic of one sample's visit, with an allowance for what does not grow with the model.
@@ -44,7 +48,7 @@ impl Effort {
         let work = share * (1.5e10 + 6e5 * samples as f64);
         let visits = (work / recipes.iter().map(operations).fold(0.0, f64::max)) as usize;
         let learns = recipes.iter().any(|recipe| recipe.plan.learns_from_labels());
-        Self { visits: visits.min(most_passes * samples.max(2000)), learns }
+        Self { visits: visits.min(most_passes * samples.max(2000)), learns, most_rows: usize::MAX }
     }
 
     pub fn screening(task: &Task<'_>, recipes: &[Recipe]) -> Self {
@@ -53,7 +57,8 @@ impl Effort {
 
     /// For the few candidates that are tried without a search.
     pub fn glance(task: &Task<'_>) -> Self {
-        Self { visits: (100 * task.samples.len()).min(GLANCE_VISITS), learns: false }
+        let visits = (100 * task.samples.len()).min(GLANCE_VISITS);
+        Self { visits, learns: false, most_rows: GLANCE_ROWS }
     }
 
     pub fn finals(task: &Task<'_>, recipes: &[Recipe]) -> Self {
@@ -88,6 +93,7 @@ pub(super) struct Round<'j, 'a> {
     samples: Vec<usize>,
     folds: Vec<Fold>,
     visits_a_fold: usize,
+    most_rows: usize,
     features: Vec<Features<'a>>,
     ranking: Ranking,
 }
@@ -136,7 +142,16 @@ impl<'a> Judge<'a> {
         };
         let visits_a_fold = effort.visits / folds.len().max(1);
         let ranking = Ranking::new(self.faces_one_way);
-        Round { judge: self, samples, folds, visits_a_fold, features: Vec::new(), ranking }
+        let Effort { most_rows, .. } = effort;
+        Round {
+            judge: self,
+            samples,
+            folds,
+            visits_a_fold,
+            most_rows,
+            features: Vec::new(),
+            ranking,
+        }
     }
 
     pub fn into_trials(self) -> Vec<Trial> {
@@ -176,6 +191,7 @@ impl Round<'_, '_> {
         for recipe in &new {
             if self.caches(recipe).is_none() {
                 let rows = self.visits_a_fold.min(4 * self.samples.len().max(4000));
+                let rows = if recipe.jitter == 0.0 { rows.min(self.most_rows) } else { rows };
                 let budget =
                     CacheBudget { rows, effort: FRONT_END_EFFORT / self.folds.len() as f32 };
                 let caches =
