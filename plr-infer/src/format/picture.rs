@@ -5,8 +5,8 @@ use crate::format::timing::tag;
 
 /// The counts of colours: 8 steps of red − green, by 8 of yellow − blue, by 3 of brightness.
 pub const COLOUR_COUNTS: usize = 192;
-/// The counts of patterns: at 2 sizes, 10 kinds by 3 strengths.
-pub const PATTERN_COUNTS: usize = 60;
+/// The counts of patterns: 10 kinds by 4 strengths, in the picture, in its rim, and at half size.
+pub const PATTERN_COUNTS: usize = 120;
 /// The most pixels in a picture whose colours or patterns are counted.
 pub const MAX_COUNTED_PIXELS: usize = 128 * 128;
 /// The length of the section in version 2, which has no counts.

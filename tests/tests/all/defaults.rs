@@ -65,7 +65,7 @@ fn with_no_flags_colour_is_kept_where_it_helps_and_the_printed_flags_repeat_the_
 
     assert_eq!(json(&mut train("--colour=false"))["model"]["picture"][2], 1);
     let counts = json(&mut train("--front-end counts --report page.html"));
-    assert!(counts["model"]["colour_counts"] == true && counts["model"]["features"] == 252);
+    assert!(counts["model"]["colour_counts"] == true && counts["model"]["features"] == 312);
     assert!(String::from_utf8(read("page.html")).unwrap().contains("Counts of patterns"));
     for (flags, words) in [
         ("--front-end counts --grid 2x2", "--grid cannot go with"),

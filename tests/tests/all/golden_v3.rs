@@ -24,7 +24,7 @@ fn golden(name: &str) -> PathBuf {
 fn recorded() -> Vec<(PathBuf, PathBuf, Value)> {
     let recorded: Map<String, Value> =
         serde_json::from_slice(&fs::read(golden("answers.json")).unwrap()).unwrap();
-    assert_eq!(recorded.len(), 9);
+    assert_eq!(recorded.len(), 10);
     let case = |(name, case): (String, Value)| {
         let answers = case["answers"].clone();
         (golden(&format!("{name}.plr")), golden(case["input"].as_str().unwrap()), answers)

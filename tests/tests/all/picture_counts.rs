@@ -53,7 +53,7 @@ fn pattern_of(grey: &[Vec<f64>], x: usize, y: usize) -> usize {
     let runs = (0..8).filter(|&at| ring[at] > 0.0 && ring[(at + 1) % 8] <= 0.0).count();
     let kind = if runs > 1 { 9 } else { ring.iter().filter(|&&step| step > 0.0).count() };
     let strength: f64 = ring.iter().map(|step| step.abs()).sum();
-    3 * kind + usize::from(strength >= 24.0) + usize::from(strength >= 96.0)
+    4 * kind + [16.0, 56.0, 180.0].iter().filter(|&&least| strength >= least).count()
 }
 
 fn reference(picture: &[u8], width: usize, height: usize) -> Vec<f64> {
@@ -77,13 +77,16 @@ fn reference(picture: &[u8], width: usize, height: usize) -> Vec<f64> {
         Vec::from_iter((0..width / 2).map(|x| (sum(x) / 4.0).round()))
     };
     let half = Vec::from_iter(full.as_chunks().0.iter().map(halved));
-    for (grey, part) in [(full, 1), (half, 2)] {
+    for (grey, part, is_rim) in [(&full, 1, false), (&full, 1, true), (&half, 2, false)] {
         let (width, height) = (width / part, height / part);
         let inner = |side: usize| 1..side.saturating_sub(1);
         let places = inner(height).flat_map(|y| inner(width).map(move |x| (x, y)));
-        let counted =
-            |(x, y)| (pattern_of(&grey, x, y), part * part * tent(x, width) * tent(y, height));
-        expected.extend(roots(places.map(counted).collect(), 30, GAINS[1]));
+        let middle = width.div_ceil(2) * height.div_ceil(2);
+        let counted = |(x, y)| match (pattern_of(grey, x, y), tent(x, width) * tent(y, height)) {
+            (pattern, tents) if is_rim => (4 * tents <= middle).then_some((pattern, 0)),
+            (pattern, tents) => Some((pattern, part * part * tents)),
+        };
+        expected.extend(roots(places.filter_map(counted).collect(), 40, GAINS[1] / part as u16));
     }
     expected
 }
@@ -127,7 +130,7 @@ fn counts_follow_the_edges_and_change_none_of_them() {
         let plain = Extension { half_gains, ..Extension::NONE };
         let before = features(&extended(fields, plain), &picture);
         for (count_gains, own) in
-            [(GAINS, 0..252), ([GAINS[0], 0], 0..192), ([0, GAINS[1]], 192..252)]
+            [(GAINS, 0..312), ([GAINS[0], 0], 0..192), ([0, GAINS[1]], 192..312)]
         {
             let found = features(&extended(fields, Extension { count_gains, ..plain }), &picture);
             assert_eq!(found, [&before, &counts[own]].concat());

@@ -1,5 +1,6 @@
 //! Counts of colours and of small patterns, which hardly depend on where a subject lies or how it
-//! is turned. A pixel in the middle of the picture counts most.
+//! is turned. A pixel in the middle of the picture counts most. The patterns of the rim are also
+//! counted on their own, as it holds the background of some subjects and the rest of others.
 
 use crate::arch::Native;
 use crate::arch::bugs::OrBug;
@@ -13,15 +14,15 @@ use crate::front_end::picture::layout::Layout;
 use crate::front_end::picture::pixel_format::luma;
 use crate::front_end::picture::size::Size;
 
-/// Patterns are counted in the picture, and in the picture at half its size.
-const PATTERNS_A_SIZE: usize = PATTERN_COUNTS / 2;
+/// Patterns are counted in the picture, in its rim, and in the picture at half its size.
+const PATTERNS: usize = PATTERN_COUNTS / 3;
 /// Where the steps of red − green and of red + green − 2 blue start, in 256ths of the brightness.
 const RED_STEPS: [u32; 3] = [8, 20, 44];
 const YELLOW_STEPS: [u32; 3] = [14, 34, 72];
 /// It is added to the brightness, so that the noise of dark pixels has no strong colour.
 const DARK: u32 = 48;
-/// The total differences from a pixel's neighbours at which a pattern is moderate, and strong.
-const STRENGTHS: [u32; 2] = [24, 96];
+/// The total differences from a pixel's neighbours at which a pattern gets the next strength.
+const STRENGTHS: [u32; 3] = [16, 56, 180];
 
 /// The kind of each ring of eight neighbours, with a bit for each brighter one: how many those are
 /// if they lie in one run, and else 9.
@@ -82,7 +83,9 @@ impl<'w> Counts<'w> {
         if PARTS & parts::PATTERNS == 0 {
             return;
         }
-        let [full_counts, half_counts] = patterns.as_chunks_mut().0 else { return };
+        let Some((full_counts, half_counts)) = patterns.split_at_mut_checked(2 * PATTERNS) else {
+            return;
+        };
         let (full, half) = columns.split_at_mut_checked(width).or_bug();
         if PARTS & parts::COLOUR != 0 && layout.channels == 3 {
             move_down(full, row.as_chunks().0.iter().map(|&pixel| luma(pixel)));
@@ -90,14 +93,15 @@ impl<'w> Counts<'w> {
             move_down(full, row.iter().copied());
         }
         if y >= 2 {
-            count_patterns(full, tent(y - 1, height), shift, full_counts);
+            let rim = width.div_ceil(2) * height.div_ceil(2) / 4;
+            count_patterns(full, tent(y - 1, height), shift, rim as u32, full_counts);
         }
         if y % 2 == 1 {
             let newest_two = |column: u32| (column & 255) + (column >> 8 & 255);
             let mean = |&[left, right]: &[u32; 2]| (newest_two(left) + newest_two(right) + 2) >> 2;
             move_down(half, full.as_chunks().0.iter().map(|pair| mean(pair) as u8));
             if y / 2 >= 2 {
-                count_patterns(half, 4 * tent(y / 2 - 1, height / 2), shift, half_counts);
+                count_patterns(half, 4 * tent(y / 2 - 1, height / 2), shift, 0, half_counts);
             }
         }
     }
@@ -111,8 +115,11 @@ impl<'w> Counts<'w> {
             write_shares(colours, colour_gain, features.split_off_mut(..colours.len()).or_bug());
         }
         if PARTS & parts::PATTERNS != 0 {
-            for counts in patterns.as_chunks::<PATTERNS_A_SIZE>().0 {
-                write_shares(counts, pattern_gain, features.split_off_mut(..counts.len()).or_bug());
+            for (group, counts) in patterns.as_chunks::<PATTERNS>().0.iter().enumerate() {
+                // At half size the pixels are few, so chance has more say in their counts.
+                let gain = pattern_gain >> (group / 2);
+                write_shares(counts, gain, features.split_off_mut(..counts.len()).or_bug());
+                keep_rolled();
             }
         }
     }
@@ -158,13 +165,18 @@ fn count_colours(pixels: &[[u8; 3]], down: u32, shift: u32, counts: &mut [u16; C
 
 /// 0 to 3 for a difference below zero, and 4 to 7 for any other. It needs no division.
 #[inline(always)]
-fn step(difference: i32, brightness: u32, [low, middle, high]: [u32; 3]) -> usize {
-    let size = difference.unsigned_abs() << 8;
-    let steps = match size >= middle * brightness {
-        true => 2 + usize::from(size >= high * brightness),
-        false => usize::from(size >= low * brightness),
-    };
+fn step(difference: i32, brightness: u32, starts: [u32; 3]) -> usize {
+    let steps = reached(difference.unsigned_abs() << 8, starts, brightness);
     if difference < 0 { 3 - steps } else { 4 + steps }
+}
+
+/// How many of three rising limits `value` reaches, if they are multiples of `unit`.
+#[inline(always)]
+fn reached(value: u32, [low, middle, high]: [u32; 3], unit: u32) -> usize {
+    match value >= middle * unit {
+        true => 2 + usize::from(value >= high * unit),
+        false => usize::from(value >= low * unit),
+    }
 }
 
 #[inline(always)]
@@ -175,9 +187,10 @@ fn move_down(columns: &mut [u32], row: impl Iterator<Item = u8>) {
     }
 }
 
-/// Counts the pixels of the row before the newest, apart from its two ends.
+/// Counts the pixels of the row before the newest, apart from its two ends. Those whose tents'
+/// product is at most `rim` are counted again, in the second group of `counts`.
 #[inline(never)]
-fn count_patterns(columns: &[u32], down: u32, shift: u32, counts: &mut [u16; PATTERNS_A_SIZE]) {
+fn count_patterns(columns: &[u32], down: u32, shift: u32, rim: u32, counts: &mut [u16]) {
     let columns = opaque_view(columns);
     for (x, &[left, middle, right]) in columns.array_windows().enumerate() {
         let centre = (middle >> 8 & 255) as i32;
@@ -191,9 +204,13 @@ fn count_patterns(columns: &[u32], down: u32, shift: u32, counts: &mut [u16; PAT
             )*};
         }
         compare!(left, left >> 8, left >> 16, middle >> 16, right >> 16, right >> 8, right, middle);
-        let level = usize::from(strength >= STRENGTHS[0]) + usize::from(strength >= STRENGTHS[1]);
-        let count = counts.get_mut(3 * usize::from(KINDS[usize::from(ring as u8)]) + level);
-        add(count, down * tent(x + 1, columns.len()), shift);
+        let pattern =
+            4 * usize::from(KINDS[usize::from(ring as u8)]) + reached(strength, STRENGTHS, 1);
+        let tents = down * tent(x + 1, columns.len());
+        if tents <= rim {
+            add(counts.get_mut(PATTERNS + pattern), 0, 0);
+        }
+        add(counts.get_mut(pattern), tents, shift);
     }
 }
 

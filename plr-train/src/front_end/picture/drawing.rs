@@ -65,7 +65,7 @@ pub(super) fn stages(
     let patterns = usize::from(extension.counts_patterns()) * PATTERN_COUNTS;
     let counts = [
         ("Counts of colours", first_count, colours, 12),
-        ("Counts of patterns", first_count + colours, patterns, 6),
+        ("Counts of patterns", first_count + colours, patterns, 12),
     ];
     let counts = counts.map(|(name, start, length, width)| {
         (name, start, Shape { width, height: length / width, channels: 1 })

@@ -12,6 +12,8 @@ pub(super) const COUNT_PROBE_GAIN: u16 = 4095;
 const SATURATED: f64 = 0.001;
 /// No group is scaled down to a lower variance than this, however little another one varies.
 const LEAST_VARIANCE: f64 = 16_000.0;
+/// The variance of all edges, beside that of one kind of counts.
+const EDGES_SHARE: f64 = 0.5;
 
 /// Features that share a gain. Each is a square root, so its variance grows as the gain does.
 struct Group {
@@ -46,8 +48,8 @@ impl Group {
 
 /// Replaces the probes' gains, with which `rows` of features were made.
 ///
-/// The solver scales all features alike. So where there are counts, each kind of them and the edges
-/// together get the same variance, or the many edges would drown the counts.
+/// The solver scales all features alike. So where there are counts, each kind of them gets the same
+/// variance and the edges together get a part of it, or the many edges would drown the counts.
 pub(super) fn fit(rows: &[&[u8]], fields: &mut Fields<'_>, extension: &mut Extension) {
     let mut first = layout::mean_features(fields);
     let mut next = |length: usize, probe: u16| {
@@ -64,7 +66,7 @@ pub(super) fn fit(rows: &[&[u8]], fields: &mut Fields<'_>, extension: &mut Exten
     let variances = counts.iter().flatten().map(|group| group.variance);
     let most = variances.fold(f64::INFINITY, f64::min).max(LEAST_VARIANCE);
     extension.count_gains = counts.map(|group| group.map_or(0, |group| group.gain_within(most)));
-    let mut gains = edges.iter().map(|plane| plane.gain_within(most / planes as f64));
+    let mut gains = edges.iter().map(|plane| plane.gain_within(EDGES_SHARE * most / planes as f64));
     fields.edge_gain = gains.next().unwrap_or(0).into();
     let half_gains = extension.half_gains.iter_mut().filter(|gain| **gain != 0);
     half_gains.zip(gains).for_each(|(gain, fitted)| *gain = fitted);

@@ -35,7 +35,7 @@ pub(super) fn alternatives(base: PictureLayout, settings: &Settings) -> Vec<Pict
     allowed(layouts, settings)
 }
 
-/// Counts beside the richest edges that fit on a coarse grid, and counts alone.
+/// Counts beside edges on a coarse grid, and counts alone.
 fn with_counts(base: PictureLayout, settings: &Settings) -> Vec<PictureLayout> {
     let colour = base.held_channels == 3 && settings.colour != Some(false);
     let colour_counts = settings.colour_counts.unwrap_or(colour);
@@ -57,8 +57,10 @@ fn with_counts(base: PictureLayout, settings: &Settings) -> Vec<PictureLayout> {
     };
     let grid = settings.grid.unwrap_or(base.grid_of(2));
     let second_scale = settings.scales != Some(1);
+    // Patterns have a second scale of their own, so its RAM goes to the edges of colour first.
+    let colour_edges = settings.colour_edges.unwrap_or(true);
     let choices =
-        [richest(Options { colour, ..edges }, settings), Options { second_scale, ..edges }, edges];
+        [Options { colour, colour_edges, ..edges }, Options { second_scale, ..edges }, edges];
     let beside =
         allowed(choices.map(|options| PictureLayout { options, grid, ..base }).into(), settings);
     let alone = settings.grid.is_none().then_some(PictureLayout {
