@@ -34,8 +34,16 @@ pub(super) fn choose(task: &Task<'_>, base: Recipe) -> Result<(Recipe, Vec<Trial
         let (gain, chance) = round.gain(&other, &base)?;
         (gain > LEAST_GAIN.max(chance)).then_some((gain, other))
     };
-    let best = others.into_iter().filter_map(clear_gain).max_by(|a, b| a.0.total_cmp(&b.0));
-    let best = best.map_or(base, |(_, best)| best);
+    let best = others.iter().cloned().filter_map(clear_gain).max_by(|a, b| a.0.total_cmp(&b.0));
+    let mut best = best.map_or(base, |(_, best)| best);
+    // Counts beside edges come before counts alone. The edges pay late in training, so they stay
+    // unless they clearly cost accuracy.
+    if let Some(first) = others.into_iter().find(|other| other.plan.ignores_place())
+        && best.plan.ignores_place()
+        && round.gain(&best, &first).is_some_and(|(gain, chance)| gain < LEAST_GAIN.max(chance))
+    {
+        best = first;
+    }
     Ok((with_light(task, &mut round, best)?, judge.into_trials()))
 }
 

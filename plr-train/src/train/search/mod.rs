@@ -32,7 +32,7 @@ pub(crate) fn choose(task: &Task<'_>, base: Recipe) -> Result<(Recipe, Vec<Trial
     let mut best = starts[0].clone();
     if judge.can_judge() {
         let mut screening = judge.round(Effort::screening(task, &starts));
-        screening.run(starts)?;
+        screening.run(starts.clone())?;
         let leaders = screening.leaders(2);
         let changes =
             leaders.iter().flat_map(|leader| space.plan_changes(leader, Change::Features));
@@ -42,7 +42,12 @@ pub(crate) fn choose(task: &Task<'_>, base: Recipe) -> Result<(Recipe, Vec<Trial
         }
         screening.run(space.layer_changes(&screening.leader()))?;
         screening.run(space.penalty_changes(&screening.leader()))?;
-        let finalists = screening.leaders(FINALISTS);
+        let mut finalists = screening.leaders(FINALISTS);
+        // Counts alone and beside edges are often too close for the screening, and no change leads
+        // from the first to the second.
+        if finalists[0].plan.ignores_place() {
+            finalists.extend(starts.into_iter().filter(|start| start.plan.ignores_place()).take(2));
+        }
 
         // Jitter and mirroring pay only in longer training, so they are judged here.
         let mut finals = judge.round(Effort::finals(task, &finalists));

@@ -16,6 +16,7 @@ const WORTH_OF_JITTER: f64 = 0.025;
 /// copies that do not help cost the long final training more than a candidate's short one.
 /// Mirrored copies are held to the same if the samples face one way. If they face either way, the
 /// copies are as good as new samples, and may raise the error of a short training by as much.
+/// That is not so beside counts, which a mirror leaves as they are.
 const COST_OF_COPIES: f64 = 0.03;
 
 /// Filters are judged after a small part of their training, and gain about this much from the rest.
@@ -71,7 +72,8 @@ impl Ranking {
                 rank *= 1.0 + COST_OF_COPIES;
             }
             if recipe.mirror {
-                rank *= 1.0 + if self.faces_one_way { COST_OF_COPIES } else { -COST_OF_COPIES };
+                let are_new = !self.faces_one_way && !recipe.plan.ignores_place();
+                rank *= 1.0 + if are_new { -COST_OF_COPIES } else { COST_OF_COPIES };
             }
             if let Some(leader) = self.entries.first().filter(|_| recipe.plan.is_conservative())
                 && rank + doubt(&recipe, &errors, leader) >= leader.rank
