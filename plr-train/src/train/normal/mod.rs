@@ -92,7 +92,7 @@ pub(super) fn train<'a>(
         detection: None,
         warnings: warning.into_iter().collect(),
         is_uneven: false,
-        validation_novelty: threshold.novelties,
+        validation_novelty: threshold.novelties(),
     })
 }
 
@@ -110,7 +110,7 @@ fn threshold(
         (tables.nearest(&rows), plain)
     };
     let (nearest, plain): (Vec<_>, Vec<_>) = folds.par_iter().map(judge).unzip();
-    let held_out = |(_, level): (usize, i32)| HeldOut { level, margin: 0.0 };
+    let held_out = |(_, level): (usize, i32)| HeldOut { level, margin: 0.0, is_mistake: false };
     let mut samples: Vec<HeldOut> = nearest.concat().into_iter().map(held_out).collect();
     // Samples that were left out may be the far end of what is normal, unless they are too many for
     // that. They then count among those that the rate allows.
@@ -120,7 +120,7 @@ fn threshold(
     let missing = samples_needed(rate).saturating_sub(samples.len());
     let counted = if is_tail { faulty } else { faulty.min(missing) };
     samples.extend(highest.into_iter().flat_map(|highest| vec![highest; counted]));
-    let mut threshold = Threshold::fit(&samples, rate)?;
+    let mut threshold = Threshold::fit(samples, rate)?;
     let learning = match plain.concat() {
         plain if plain.is_empty() => 0.0,
         plain => NEW_NORMAL_ROOM * quantile(plain.into_iter(), 1.0 - rate).max(2.0),

@@ -11,6 +11,8 @@ const WIDEST_MARGIN: f64 = 1.2;
 /// Samples that are nearly all alike must not make the least difference look large.
 const LEAST_LEVEL_SPREAD: f64 = 8.0;
 const LEAST_STEP_SPREAD: f64 = 48.0;
+/// With the mistakes, this many times the rate may lie beyond the threshold.
+const WITH_MISTAKES: f64 = 1.5;
 
 /// What a model found for a familiar sample that it was not trained on.
 #[derive(Clone, Copy, Debug)]
@@ -19,12 +21,24 @@ pub(crate) struct HeldOut {
     pub level: i32,
     /// Its margin, in the units of the final model's scores.
     pub margin: f64,
+    /// Whether it was given another class than its own.
+    pub is_mistake: bool,
 }
 
-/// The weights and the threshold, and the novelty that they give the samples that set them.
+impl HeldOut {
+    fn steps(&self, margin_step: u32) -> u32 {
+        (self.margin as u32 / margin_step).min(MARGIN_STEPS)
+    }
+
+    fn strangeness(&self, head: &Head) -> i32 {
+        head.strangeness(self.level, self.steps(head.margin_step))
+    }
+}
+
+/// The weights and the threshold, and the samples that set them.
 pub(crate) struct Threshold {
     pub head: Head,
-    pub novelties: Vec<u8>,
+    samples: Vec<HeldOut>,
 }
 
 /// The fewest held-out samples that can set a threshold for `rate`: a new sample then lies
@@ -55,52 +69,62 @@ pub(crate) fn quantile(values: impl Iterator<Item = f64>, share: f64) -> f64 {
     *values.select_nth_unstable_by(place, f64::total_cmp).1
 }
 
+/// The lowest of `values` that a new one like them exceeds with a chance of at most `rate`, or the
+/// highest if they are too few for that.
+fn exceeded_at(rate: f64, values: impl Iterator<Item = i32>) -> Option<i32> {
+    let mut values: Vec<i32> = values.collect();
+    let rank = (((values.len() + 1) as f64 * (1.0 - rate) - 1e-9).ceil() as usize).max(1);
+    let place = rank.min(values.len()).checked_sub(1)?;
+    Some(*values.select_nth_unstable(place).1)
+}
+
 impl Threshold {
-    /// The lowest threshold that a new sample like these exceeds with a chance of at most `rate`.
-    pub fn fit(samples: &[HeldOut], rate: f64) -> Result<Self, Error> {
+    /// The lowest threshold that a new sample like these exceeds with a chance of at most `rate`, if
+    /// it gets its own class. The folds' models saw less than the final one, and so make more
+    /// mistakes. Those are measured from a wrong centre, and would use up the whole rate.
+    pub fn fit(samples: Vec<HeldOut>, rate: f64) -> Result<Self, Error> {
         if samples.len() < samples_needed(rate) {
             return Err(too_few(rate, samples.len()));
         }
-        let level_at = |share| quantile(samples.iter().map(|sample| sample.level.into()), share);
-        let widest = WIDEST_MARGIN * quantile(samples.iter().map(|sample| sample.margin), 0.5);
-        let margin_step = ((widest / f64::from(MARGIN_STEPS)).round() as u32).max(2) & !1;
-        let steps = |sample: &HeldOut| (sample.margin as u32 / margin_step).min(MARGIN_STEPS);
-        let steps_at = |share| quantile(samples.iter().map(|sample| steps(sample).into()), share);
-        let level_spread = (level_at(0.9) - level_at(0.5)).max(LEAST_LEVEL_SPREAD);
-        let step_spread = (steps_at(0.5) - steps_at(0.1)).max(LEAST_STEP_SPREAD);
-        let mut head = Head {
-            margin_step,
-            margin_weight: (SPREAD / step_spread).round() as u16,
-            distance_weight: (SPREAD / level_spread).round().max(1.0) as u16,
-            ..Head::default()
-        };
-        let strangeness = |head: &Head| -> Vec<i32> {
-            samples.iter().map(|sample| head.strangeness(sample.level, steps(sample))).collect()
-        };
-        let rank = (((samples.len() + 1) as f64 * (1.0 - rate) - 1e-9).ceil() as usize).max(1);
-        let mut sorted = strangeness(&head);
-        sorted.sort_unstable();
+        let mut head = weights(&samples);
+        let strangeness = |sample: &HeldOut| sample.strangeness(&head);
+        let right = samples.iter().filter(|sample| !sample.is_mistake);
+        let highest = exceeded_at(rate, right.map(strangeness))
+            .max(exceeded_at(WITH_MISTAKES * rate, samples.iter().map(strangeness)));
         // Where all samples are nearly alike, the last few percent are no stranger than the rest.
-        let least =
-            if rate < 0.1 { sorted[sorted.len() / 2] + (0.8 * SPREAD) as i32 } else { i32::MIN };
-        head.bias = least.max(sorted[rank.min(samples.len()) - 1] + 1);
-        Ok(Self { head, novelties: strangeness(&head).into_iter().map(squash).collect() })
+        let median = quantile(samples.iter().map(|sample| strangeness(sample).into()), 0.5);
+        let least = if rate < 0.1 { (median + 0.8 * SPREAD) as i32 } else { i32::MIN };
+        head.bias = highest.map_or(least, |highest| least.max(highest + 1));
+        Ok(Self { head, samples })
     }
 
-    /// Raises the threshold above this `share` of `wanted`. `samples` are those that it was fitted to.
-    pub fn let_through(&mut self, wanted: &[HeldOut], share: f64, samples: &[HeldOut]) {
-        let strangeness = |head: &Head, sample: &HeldOut| {
-            head.strangeness(
-                sample.level,
-                (sample.margin as u32 / head.margin_step).min(MARGIN_STEPS),
-            )
-        };
+    /// Raises the threshold above this `share` of `wanted`.
+    pub fn let_through(&mut self, wanted: &[HeldOut], share: f64) {
         if !wanted.is_empty() {
-            let excess =
-                quantile(wanted.iter().map(|it| strangeness(&self.head, it).into()), share);
+            let excess = quantile(wanted.iter().map(|it| it.strangeness(&self.head).into()), share);
             self.head.bias += (excess as i32 + 1).max(0);
-            self.novelties = samples.iter().map(|it| squash(strangeness(&self.head, it))).collect();
         }
+    }
+
+    /// The novelty of the samples that set it.
+    pub fn novelties(&self) -> Vec<u8> {
+        self.samples.iter().map(|sample| squash(sample.strangeness(&self.head))).collect()
+    }
+}
+
+/// Weights under which distance and margin vary equally among `samples`.
+fn weights(samples: &[HeldOut]) -> Head {
+    let level_at = |share| quantile(samples.iter().map(|sample| sample.level.into()), share);
+    let widest = WIDEST_MARGIN * quantile(samples.iter().map(|sample| sample.margin), 0.5);
+    let margin_step = ((widest / f64::from(MARGIN_STEPS)).round() as u32).max(2) & !1;
+    let steps_at = |share| quantile(samples.iter().map(|it| it.steps(margin_step).into()), share);
+    let level_spread = (level_at(0.9) - level_at(0.5)).max(LEAST_LEVEL_SPREAD);
+    let step_spread = (steps_at(0.5) - steps_at(0.1)).max(LEAST_STEP_SPREAD);
+    Head {
+        margin_step,
+        margin_weight: (SPREAD / step_spread).round() as u16,
+        distance_weight: (SPREAD / level_spread).round().max(1.0) as u16,
+        ..Head::default()
     }
 }
 
@@ -111,16 +135,31 @@ mod tests {
 
     use super::*;
 
+    fn at(level: i32) -> HeldOut {
+        HeldOut { level, margin: 1.0, is_mistake: false }
+    }
+
+    #[test]
+    fn mistakes_may_raise_the_rate_by_half() {
+        let beyond = |mistakes: i32| {
+            let sample = |level| HeldOut { is_mistake: level >= 1000 - mistakes, ..at(level) };
+            let novelties =
+                Threshold::fit((0..1000).map(sample).collect(), 0.1).unwrap().novelties();
+            novelties.iter().filter(|&&novelty| novelty >= UNKNOWN_FROM).count()
+        };
+        assert_eq!([0, 20, 300, 1000].map(beyond), [99, 117, 149, 149]);
+    }
+
     #[test]
     fn new_samples_exceed_the_threshold_at_the_stated_rate() {
         let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
-        let mut draw = || HeldOut { level: rng.random_range(0..3000), margin: 0.0 };
+        let mut draw = || at(rng.random_range(0..3000));
         // 33 is the fewest, at which the threshold is the highest of them all.
         for (count, least) in [(33, 0.025), (200, 0.025)] {
             let mut beyond = 0;
             for _ in 0..4000 {
                 let samples: Vec<_> = (0..count).map(|_| draw()).collect();
-                let head = Threshold::fit(&samples, 0.03).unwrap().head;
+                let head = Threshold::fit(samples, 0.03).unwrap().head;
                 let is_beyond = |_: &u8| squash(head.strangeness(draw().level, 0)) >= UNKNOWN_FROM;
                 beyond += (0..50).filter(is_beyond).count();
             }
@@ -131,10 +170,9 @@ mod tests {
 
     #[test]
     fn too_few_samples_are_told_how_many_are_needed() {
-        let samples = [HeldOut { level: 0, margin: 1.0 }; 99];
-        assert!(Threshold::fit(&samples, 0.01).is_ok());
-        let message = Threshold::fit(&samples[..40], 0.01).err().unwrap().to_string();
+        assert!(Threshold::fit(vec![at(0); 99], 0.01).is_ok());
+        let message = Threshold::fit(vec![at(0); 40], 0.01).err().unwrap().to_string();
         assert!(message.contains("at least 99") && message.ends_with("--unknown-rate 0.025"));
-        assert!(Threshold::fit(&samples[..40], 0.025).is_ok());
+        assert!(Threshold::fit(vec![at(0); 40], 0.025).is_ok());
     }
 }

@@ -21,6 +21,11 @@ const SAMPLES_BEYOND: usize = 3;
 const MOST_OWN_SAMPLES: usize = 4000;
 /// The share of a lone recording's varied copies that stays familiar. The rest are the extreme ones.
 const LONE_COPIES: f64 = 0.75;
+/// The same of keywords as a stream hears them.
+const HEARD_KEYWORDS: f64 = 0.99;
+
+/// The features of some varied copies, one after the other, and their classes.
+type Copies = (Vec<u8>, Vec<usize>);
 
 /// A classifier's novelty.
 #[derive(Default)]
@@ -81,9 +86,9 @@ impl Task<'_> {
         Tables::of_classes(form, &cache.rows(places), &cache.labels(places), self.classes())
     }
 
-    /// The features and classes of varied copies of the classes that have just one recording. Its
+    /// Varied copies of the classes that have just one recording. Its
     /// held-out end has the same pace and force as the rest, which the next recording will not.
-    fn lone_copies(&self, section: &dyn Section) -> (Vec<u8>, Vec<usize>) {
+    fn lone_copies(&self, section: &dyn Section) -> Copies {
         if self.data.samples().cut().is_none() {
             return Default::default();
         }
@@ -92,6 +97,16 @@ impl Task<'_> {
         let lone = thinned(&Vec::from_iter(lone.flat_map(|unit| unit.samples)), MOST_OWN_SAMPLES);
         let labels = lone.iter().map(|&index| self.data.labels()[index]).collect();
         (self.jittered(section, &lone, 1.0, 0), labels)
+    }
+
+    /// What a stream will meet, but the held-out samples do not show, and the share of each kind
+    /// that must stay familiar.
+    fn varied_copies(&self, section: &dyn Section, jitter: f32) -> Vec<(Copies, f64)> {
+        // A stream hears keywords off centre and in noise, which the held-out clips are not.
+        let heard = self.settings.unknown_rate.is_none();
+        let heard = heard.then(|| (self.heard_keywords(section, jitter), HEARD_KEYWORDS));
+        let kinds = heard.into_iter().chain([(self.lone_copies(section), LONE_COPIES)]);
+        kinds.filter(|((_, labels), _)| !labels.is_empty()).collect()
     }
 
     /// The novelty of the final model, which has the outcomes `own` on its training samples, and in
@@ -107,11 +122,7 @@ impl Task<'_> {
         if form.is_none() {
             return Ok(FittedNovelty::default());
         }
-        let held_out = |(outcome, &level): (&Outcome, &i32)| HeldOut {
-            level,
-            margin: f64::from(outcome.margin) * scale,
-        };
-        let mut samples: Vec<HeldOut> = outcomes.iter().zip(levels).map(held_out).collect();
+        let mut samples = held_out(outcomes, levels, scale);
         // The folds' models trained briefly, and may have wider margins than the final one.
         if !samples.is_empty() {
             let median = |all: &[Outcome]| quantile(all.iter().map(|one| one.margin.into()), 0.5);
@@ -119,37 +130,42 @@ impl Task<'_> {
             samples.iter_mut().for_each(|sample| sample.margin *= ratio);
         }
         let is_asked_for = self.settings.unknown_rate.is_some() || self.settings.novelty.is_some();
-        match Threshold::fit(&samples, self.settings.unknown_rate()) {
-            Ok(mut threshold) => {
-                let all: Vec<usize> = (0..self.samples.len()).collect();
-                let tables = self.tables(form, cache, &all);
-                // New samples fare no better than those that were trained on.
-                let (places, own) =
-                    (thinned(&all, MOST_OWN_SAMPLES), thinned(own, MOST_OWN_SAMPLES));
-                let best: Vec<usize> = own.iter().map(|outcome| outcome.best).collect();
-                let levels = tables.levels(&cache.rows(&places), &best);
-                let own: Vec<HeldOut> = own.iter().zip(&levels).map(held_out).collect();
-                threshold.let_through(&own, 1.0 - self.settings.unknown_rate(), &samples);
-                // A stream hears keywords off centre and in noise, which the held-out clips are not.
-                let heard = self.settings.unknown_rate.is_none();
-                let heard = heard.then(|| (self.heard_keywords(&*cache.section, jitter), 0.99));
-                let lone = (self.lone_copies(&*cache.section), LONE_COPIES);
-                let varied = heard.into_iter().chain([lone]);
-                for ((features, labels), share) in varied.filter(|it| !it.0.1.is_empty()) {
-                    let rows: Vec<&[u8]> = features.chunks(cache.section.features()).collect();
-                    let outcomes = float.outcomes(&rows, &labels, self.classes());
-                    let levels = tables.levels(&rows, &labels);
-                    let right = outcomes.iter().zip(&levels).filter(|heard| heard.0.is_right);
-                    threshold.let_through(&Vec::from_iter(right.map(held_out)), share, &samples);
-                }
-                let Threshold { head, novelties } = threshold;
-                Ok(FittedNovelty { field: tables.field(head), held_out: novelties, warning: None })
-            }
-            Err(error) if is_asked_for => Err(error),
+        let mut threshold = match Threshold::fit(samples, self.settings.unknown_rate()) {
+            Ok(threshold) => threshold,
+            Err(error) if is_asked_for => return Err(error),
             Err(error) => {
                 let warning = Some(format!("the model cannot tell strangers: {error}"));
-                Ok(FittedNovelty { warning, ..FittedNovelty::default() })
+                return Ok(FittedNovelty { warning, ..FittedNovelty::default() });
             }
+        };
+        let all: Vec<usize> = (0..self.samples.len()).collect();
+        let tables = self.tables(form, cache, &all);
+        let right_ones = |rows: &[&[u8]], outcomes: &[Outcome]| {
+            let best: Vec<usize> = outcomes.iter().map(|outcome| outcome.best).collect();
+            let mut samples = held_out(outcomes, &tables.levels(rows, &best), scale);
+            samples.retain(|sample| !sample.is_mistake);
+            samples
+        };
+        // New samples fare no better than those that were trained on.
+        let (places, own) = (thinned(&all, MOST_OWN_SAMPLES), thinned(own, MOST_OWN_SAMPLES));
+        let own = right_ones(&cache.rows(&places), &own);
+        threshold.let_through(&own, 1.0 - self.settings.unknown_rate());
+        for ((features, labels), share) in self.varied_copies(&*cache.section, jitter) {
+            let rows: Vec<&[u8]> = features.chunks(cache.section.features()).collect();
+            let outcomes = float.outcomes(&rows, &labels, self.classes());
+            threshold.let_through(&right_ones(&rows, &outcomes), share);
         }
+        let (field, held_out) = (tables.field(threshold.head), threshold.novelties());
+        Ok(FittedNovelty { field, held_out, warning: None })
     }
+}
+
+/// Pairs outcomes with their levels. In the final model's scores, a float margin of 1 is `scale`.
+fn held_out(outcomes: &[Outcome], levels: &[i32], scale: f64) -> Vec<HeldOut> {
+    let sample = |(outcome, &level): (&Outcome, &i32)| HeldOut {
+        level,
+        margin: f64::from(outcome.margin) * scale,
+        is_mistake: !outcome.is_right,
+    };
+    outcomes.iter().zip(levels).map(sample).collect()
 }
