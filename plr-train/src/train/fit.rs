@@ -1,10 +1,12 @@
 //! Trains one recipe all the way to a file.
 
+use std::iter::zip;
 use std::slice;
 
 use super::calibration::{Calibration, Outcome, outcomes};
 use super::feature_cache::{CacheBudget, FeatureCache};
 use super::float::FloatModel;
+use super::novelty::threshold::samples_needed;
 use super::novelty::validation::FittedNovelty;
 use super::packaging::Contents;
 use super::progress::Progress;
@@ -94,6 +96,13 @@ impl Task<'_> {
                 &validation,
             );
         }
+        let mut fair: (Vec<Outcome>, Vec<i32>) =
+            zip(self.are_fair(&folds), zip(&validation, &levels))
+                .filter_map(|(is_fair, (&outcome, &level))| is_fair.then_some((outcome, level)))
+                .unzip();
+        if fair.0.len() < samples_needed(self.settings.unknown_rate()) {
+            fair = (validation.clone(), levels);
+        }
 
         let whole = if set_aside.is_some() { cache.problem(&everything) } else { problem };
         let rows = whole.rows(0);
@@ -111,7 +120,7 @@ impl Task<'_> {
         let novelty = self.fit_novelty(
             form,
             &cache,
-            (&validation, &levels),
+            (&fair.0, &fair.1),
             (&float, recipe.jitter),
             (&own, classifier.scale),
         )?;
@@ -121,7 +130,7 @@ impl Task<'_> {
             section: &*cache.section,
             projection: &projection,
             classifier: &classifier,
-            calibration: Calibration::fit(&[&validation[..], &near_misses].concat()),
+            calibration: Calibration::fit(&[&fair.0[..], &near_misses].concat()),
             novelty: &novelty.field,
         });
         if self.settings.adaptable {
@@ -131,8 +140,7 @@ impl Task<'_> {
                 self.cross_validate(slice::from_ref(&cache), mixed.as_slice(), |problem| {
                     brief.parameters(problem, self.settings)
                 })?;
-            let calibration =
-                Calibration::fit(if mixed.is_some() { &in_session } else { &validation });
+            let calibration = Calibration::fit(if mixed.is_some() { &in_session } else { &fair.0 });
             file =
                 make_adaptable(&file, &values, &whole.labels, calibration.curve(classifier.scale))?;
         }

@@ -71,6 +71,20 @@ impl Task<'_> {
         let folds = self.data.validation_folds(samples, 5, self.settings.seed);
         folds.iter().take(count).map(|parts| places_of(samples, parts)).collect()
     }
+
+    /// For each sample that `folds` hold out, in turn: whether its fold trains on a third of its
+    /// class. One long run can take nearly a whole class, and that fold is then unlike the final model.
+    pub fn are_fair(&self, folds: &[Fold]) -> Vec<bool> {
+        let class_of = |place: &usize| self.data.labels()[self.samples[*place]];
+        let of_fold = |(rest, held_out): &Fold| {
+            let mut sizes = vec![(0, 0); self.classes()];
+            rest.iter().for_each(|place| sizes[class_of(place)].0 += 1);
+            held_out.iter().for_each(|place| sizes[class_of(place)].1 += 1);
+            let sizes = held_out.iter().map(|place| sizes[class_of(place)]);
+            sizes.map(|(kept, held)| 2 * kept >= held).collect::<Vec<_>>()
+        };
+        folds.iter().flat_map(of_fold).collect()
+    }
 }
 
 /// The places in `samples` of two sorted lists of them.

@@ -1,5 +1,6 @@
 //! Confidence, `unsure` and `unknown` in trained models.
 
+use plr_tests::command::{json, plr_train, succeeds};
 use plr_tests::samples::{digits, pictures, settings, table, train};
 use plr_train::data::Dataset;
 use plr_train::unstable::Shape;
@@ -103,4 +104,26 @@ fn confidence_is_calibrated_on_overlapping_classes() {
     let sure = evaluation.coverage(90);
     assert!(sure.accuracy.unwrap() > 0.92 && (0.1..0.8).contains(&sure.answered));
     assert_eq!(evaluation.coverage(70).answered, evaluation.share_of(Verdict::Class));
+}
+
+#[test]
+fn one_session_with_nearly_a_whole_class_does_not_make_every_answer_unsure() {
+    let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+    let mut text = String::from("session,x,y,label\n");
+    // Without its long session, "c" lies on the other side of "a".
+    let usual = (0..12).map(|session| (["a", "b"][session % 2], [0.0, 10.0][session % 2], 15));
+    for (session, (label, x, count)) in usual.chain([("c", 20.0, 8), ("c", -10.0, 300)]).enumerate()
+    {
+        for _ in 0..count {
+            let [dx, y]: [f32; 2] = rng.random();
+            text += &format!("s{session},{},{y},{label}\n", x + dx);
+        }
+    }
+    let dir = tempfile::tempdir().unwrap();
+    std::fs::write(dir.path().join("log.csv"), text).unwrap();
+    let flags = ["log.csv", "--group-column", "session", "--holdout", "0", "-o", "m.plr"];
+    succeeds(plr_train("train").current_dir(&dir).args(flags));
+    let facts = json(plr_train("eval").current_dir(&dir).args(["m.plr", "log.csv"]));
+    assert!(facts["accuracy"].as_f64() > Some(0.95), "{facts}");
+    assert!(facts["unsure"].as_f64().unwrap() < 0.05, "{facts}");
 }
