@@ -89,10 +89,11 @@ impl Calibration {
             }
             let determinant = hessian[0] * hessian[2] - hessian[1] * hessian[1];
             let slope_step = (hessian[2] * gradient[0] - hessian[1] * gradient[1]) / determinant;
-            let intercept_step =
-                (hessian[0] * gradient[1] - hessian[1] * gradient[0]) / determinant;
+            // The slope stops at 0, and the intercept must not move as if it had gone on.
+            let slope_step = slope_step.min(line.slope);
+            let intercept_step = (gradient[1] - hessian[1] * slope_step) / hessian[2];
             let damping = slope_step.abs().max(intercept_step.abs()).max(1.0);
-            line.slope = (line.slope - slope_step / damping).max(0.0);
+            line.slope -= slope_step / damping;
             line.intercept -= intercept_step / damping;
         }
         line
@@ -142,6 +143,14 @@ mod tests {
             (fitted.slope - 6.0).abs() < 0.3 && (fitted.intercept + 0.5).abs() < 0.1,
             "{fitted:?}"
         );
+    }
+
+    #[test]
+    fn mistakes_with_the_widest_margins_give_the_share_that_is_right() {
+        let outcome = |margin, is_right| Outcome { margin, lead: 0.0, label: 0, best: 0, is_right };
+        let outcomes = [vec![outcome(1.0, true); 300], vec![outcome(2.0, false); 700]].concat();
+        let (_, curve) = Calibration::fit(&outcomes).curve(5000.0);
+        assert_eq!(curve, [30; CURVE_POINTS]);
     }
 
     #[test]
