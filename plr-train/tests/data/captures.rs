@@ -75,6 +75,13 @@ fn a_line_of_json_is_read_as_json() {
 }
 
 #[test]
+fn a_wide_row_between_spaces_is_no_line_of_pairs() {
+    let row = |label: &str| format!("{label}{}\n", " 0.5".repeat(30_000));
+    let found = outcome(row("up") + &row("down"), &plain()).unwrap();
+    assert_eq!(found, (row("up") + &row("down")).trim().replace(' ', ",").replace('\n', " "));
+}
+
+#[test]
 fn banners_restarts_and_torn_lines_are_left_out_with_a_note() {
     let body = lines("X,Y,L");
     let (first, second) = body.split_at(body.match_indices('\n').nth(29).unwrap().0 + 1);

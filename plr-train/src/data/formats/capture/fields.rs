@@ -4,8 +4,9 @@
 //! `Accel X = 1 g, Y = 2 g` and `{"x": 1, "y": 2}`.
 
 use std::borrow::Cow;
+use std::mem::take;
 
-use serde_json::{Map, Value};
+use ciborium::Value;
 
 use crate::data::formats::table::clock::is_moment;
 use crate::data::formats::table::names::is_in;
@@ -13,6 +14,8 @@ use crate::data::formats::table::number::{is_missing, is_number, is_quantity};
 
 /// What ties a name to its value, if a space does not.
 const TIES: [char; 2] = [':', '='];
+/// A tie or a bracket is sought no further than this, so that a long line takes no more than its share of time.
+const LONGEST_NAME: usize = 200;
 const UNITS: &str = "C F K g V mV A mA Pa hPa kPa lx lux ppm ppb dps uT cm mm m ms deg";
 
 pub(super) struct Field<'a> {
@@ -23,12 +26,14 @@ pub(super) struct Field<'a> {
 
 pub(super) fn fields(text: &str) -> Vec<Field<'_>> {
     let mut fields = Vec::new();
+    // ciborium's value keeps the members in their order, and serde_json's does not.
     if let Some(Ok(object)) = text.starts_with('{').then(|| serde_json::from_str(text)) {
-        add_object(&mut fields, object, text);
+        add_json(&mut fields, String::new(), object);
         return fields;
     }
-    let ends: &[char] = if keeps_commas(text) { &[';', '\t', '|'] } else { &[';', '\t', '|', ','] };
     let has_ties = has_ties(text);
+    let ends: &[char] =
+        if keeps_commas(text, has_ties) { &[';', '\t', '|'] } else { &[';', '\t', '|', ','] };
     // In "x:<tab>1.2", the name waits for the next cell.
     let mut name = "";
     for mut rest in text.split(ends).map(bare) {
@@ -41,7 +46,7 @@ pub(super) fn fields(text: &str) -> Vec<Field<'_>> {
                 }
             }
             let (value, more) = first_value(rest, has_ties);
-            fields.push(Field { name: std::mem::take(&mut name).into(), value: value.into() });
+            fields.push(Field { name: take(&mut name).into(), value: value.into() });
             rest = match first_word(more) {
                 (unit, after) if has_ties && is_unit(unit) && !after.is_empty() => {
                     if after.starts_with(TIES) { more } else { after }
@@ -53,28 +58,20 @@ pub(super) fn fields(text: &str) -> Vec<Field<'_>> {
     fields
 }
 
-/// The members in the order in which `text` has them.
-fn add_object(fields: &mut Vec<Field>, object: Map<String, Value>, text: &str) {
-    let mut members = Vec::from_iter(object);
-    members.sort_by_cached_key(|(name, _)| text.find(&format!("\"{name}\":")));
-    members.into_iter().for_each(|(name, value)| add_value(fields, name, value, text));
-}
-
-fn add_value(fields: &mut Vec<Field>, mut name: String, value: Value, text: &str) {
+fn add_json(fields: &mut Vec<Field>, mut name: String, value: Value) {
     let value = match value {
-        Value::Object(members) => {
-            let first = fields.len();
-            add_object(fields, members, text);
-            let named = fields[first..].iter_mut().filter(|field| !field.name.is_empty());
-            return named.for_each(|field| field.name = format!("{name} {}", field.name).into());
+        Value::Map(members) => {
+            return members.into_iter().for_each(|(key, value)| {
+                let name = format!("{name} {}", key.as_text().unwrap_or_default());
+                add_json(fields, name.trim().into(), value)
+            });
         }
         Value::Array(items) => {
-            let add = |item| add_value(fields, std::mem::take(&mut name), item, text);
-            return items.into_iter().for_each(add);
+            return items.into_iter().for_each(|it| add_json(fields, take(&mut name), it));
         }
+        Value::Text(text) => text,
         Value::Null => String::new(),
-        Value::String(text) => text,
-        other => other.to_string(),
+        other => serde_json::to_string(&other).unwrap_or_default(),
     };
     fields.push(Field { name: name.into(), value: value.into() });
 }
@@ -84,8 +81,8 @@ pub(super) fn has_ties(text: &str) -> bool {
 }
 
 /// Whether something else parts the values, and a comma occurs only inside a number.
-fn keeps_commas(text: &str) -> bool {
-    let is_end = |c: char| ";\t|".contains(c) || c == ' ' && !text.contains(TIES);
+fn keeps_commas(text: &str, has_ties: bool) -> bool {
+    let is_end = |c: char| matches!(c, ';' | '\t' | '|') || c == ' ' && !has_ties;
     let cells = || {
         text.split(is_end)
             .filter(|it| it.contains(|c: char| c.is_ascii_digit() || TIES.contains(&c)))
@@ -101,12 +98,20 @@ fn keeps_commas(text: &str) -> bool {
 
 /// Without padding, quotes, and the bracket at either end of a list.
 fn bare(text: &str) -> &str {
-    let (opening, closing) = (['(', '['], [')', ']']);
-    let (is_open, is_closed) = (text.contains(opening), text.contains(closing));
-    text.trim_matches(|c: char| {
-        let is_lone = opening.contains(&c) && !is_closed || closing.contains(&c) && !is_open;
-        c.is_whitespace() || "\"',<>{}".contains(c) || is_lone
+    text.trim_matches(|c: char| match c {
+        '(' | '[' => !near(text).contains([')', ']']),
+        ')' | ']' => !near(text).contains(['(', '[']),
+        _ => c.is_whitespace() || matches!(c, '"' | '\'' | ',' | '<' | '>' | '{' | '}'),
     })
+}
+
+fn near(text: &str) -> &str {
+    &text[..text.floor_char_boundary(LONGEST_NAME)]
+}
+
+/// What stands before and behind the first tie.
+fn untied(text: &str) -> Option<(&str, &str)> {
+    near(text).find(TIES).map(|at| (&text[..at], &text[at + 1..]))
 }
 
 fn first_word(text: &str) -> (&str, &str) {
@@ -119,9 +124,8 @@ pub(super) fn is_time(text: &str) -> bool {
     let is_clock = |(hours, rest): (&str, &str)| {
         matches!([digits(&mut hours.chars().rev()), digits(&mut rest.chars())], [1 | 2, 2])
     };
-    !text.contains('=')
-        && text.split_once(':').map_or(text.contains(' '), is_clock)
-        && is_moment(text)
+    let has_shape = near(text).split_once(':').map_or_else(|| near(text).contains(' '), is_clock);
+    has_shape && is_moment(text) && !text.contains('=')
 }
 
 fn is_unit(word: &str) -> bool {
@@ -131,10 +135,11 @@ fn is_unit(word: &str) -> bool {
 /// The name in `Sensor 1: 2.5` or `Accel: x=2.5`, and what follows it.
 fn tied_name(text: &str) -> Option<(&str, &str)> {
     let is_name = |it: &str| it.starts_with(|c: char| c.is_alphabetic() || c == '_');
-    let (name, rest) = text.split_once(TIES).filter(|it| is_name(it.0) && !is_time(text))?;
-    let inner = rest.split_once(TIES).filter(|it| is_name(bare(it.0)) && !bare(it.0).contains(' '));
+    let (name, rest) = untied(text).filter(|it| is_name(it.0) && !is_time(text))?;
+    let inner = untied(rest).filter(|it| is_name(bare(it.0)) && !bare(it.0).contains(' '));
     let rest = inner.map_or(rest, |(_, rest)| rest);
-    let has_values = name.split(' ').filter(|word| is_number(word)).count() > 1;
+    let has_values =
+        name.contains(' ') && name.split(' ').filter(|word| is_number(word)).count() > 1;
     (!has_values).then(|| (bare(&text[..text.len() - rest.len() - 1]), bare(rest)))
 }
 
@@ -149,11 +154,11 @@ fn spaced_name(text: &str) -> Option<(&str, &str)> {
 fn first_value(text: &str, has_ties: bool) -> (&str, &str) {
     let (word, rest) = first_word(text);
     let is_cut = |(number, _): &(&str, &str)| is_number(number) && !is_time(word);
-    if is_time(text) {
+    if rest.is_empty() && !text.contains(TIES) || is_time(text) {
         (text, "")
-    } else if let Some((number, rest)) = text.split_once(TIES).filter(is_cut) {
+    } else if let Some((number, rest)) = untied(text).filter(is_cut) {
         (number, bare(rest))
-    } else if !has_ties || is_number(word) || is_quantity(word) || rest.contains(TIES) {
+    } else if !has_ties || is_number(word) || is_quantity(word) || untied(rest).is_some() {
         (word, rest)
     } else {
         (text, "")

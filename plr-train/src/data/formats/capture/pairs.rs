@@ -1,5 +1,6 @@
 //! Makes a table of lines that name their values, such as `ax:1.2,ay:0.4`.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::fields::{Field, fields, has_ties};
@@ -64,15 +65,16 @@ fn usual_keys<'a>(rows: &[Cells<'a>]) -> Option<Vec<Key<'a>>> {
 
 /// The line's fields, unless it is a row of a plain table, as `walk 1 2` and `1,2,3,note: hot` are.
 fn pairs(text: &str) -> Option<Vec<Field<'_>>> {
-    let fields = text.contains(char::is_alphabetic).then(|| fields(text))?;
+    let has_ties = has_ties(text);
+    let fields = (has_ties || text.starts_with(char::is_alphabetic)).then(|| fields(text))?;
     let is_reading = |field: &&Field| is_number(without_unit(&field.value));
     let named = || fields.iter().filter(|field| !field.name.is_empty());
     let starts_named = fields.first().is_some_and(|it| !it.name.is_empty() && is_reading(&it));
-    let readings = named().filter(is_reading).count();
-    let are_pairs = if has_ties(text) {
-        starts_named || readings > 0 && 2 * named().count() >= fields.len()
+    let readings = || named().filter(is_reading).count();
+    let are_pairs = if has_ties {
+        starts_named || readings() > 0 && 2 * named().count() >= fields.len()
     } else {
-        readings > 1 && readings == fields.iter().filter(is_reading).count()
+        readings() > 1 && readings() == fields.iter().filter(is_reading).count()
     };
     are_pairs.then_some(fields)
 }
@@ -98,9 +100,9 @@ fn without_unit(value: &str) -> &str {
     if is_quantity(value) && !is_number(value) { number } else { value }
 }
 
-fn escaped(cell: &str) -> String {
+fn escaped(cell: &str) -> Cow<'_, str> {
     if cell.contains(['\t', '"']) {
-        format!("\"{}\"", cell.replace('"', "\"\""))
+        format!("\"{}\"", cell.replace('"', "\"\"")).into()
     } else {
         cell.into()
     }
