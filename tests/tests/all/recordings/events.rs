@@ -74,6 +74,17 @@ fn predict_gives_every_window_and_each_event_once() {
 }
 
 #[test]
+fn inspect_lists_the_background_before_training() {
+    let scratch = Scratch::new();
+    let data = write_gestures(&scratch);
+    let inspect = |flags: &[&str]| {
+        succeeds(plr_train("inspect").arg(&data).args(["--window", "1s"]).args(flags))
+    };
+    assert!(inspect(&[]).contains("background, which never fires: idle\n"));
+    assert!(inspect(&["--background", "wave"]).contains("never fires: idle, wave\n"));
+}
+
+#[test]
 fn predict_says_so_when_no_event_fires() {
     let (_folder, paths) = model_and_recording();
     let output = plr_train("predict").args(paths).arg("--events").output().unwrap();
