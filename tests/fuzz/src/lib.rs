@@ -8,6 +8,7 @@ pub mod data;
 #[allow(dead_code, reason = "the trainer uses the rest")]
 mod base {
     pub mod data_error;
+    pub mod statistics;
     pub mod text;
     pub mod thinning;
     pub mod vectors;
@@ -78,16 +79,35 @@ pub fn read(bytes: &[u8]) {
     read_with(bytes, &options);
 }
 
-/// Like [`read`], but tables and arrays are recordings. What follows a form feed is their labels.
+/// Like [`read`], but tables and arrays are recordings.
 pub fn read_recording(bytes: &[u8]) {
-    static LIST: LazyLock<NamedTempFile> = LazyLock::new(|| NamedTempFile::new().unwrap());
     let options = ReadOptions::default().window(Length::Readings(2 + bytes.len() % 5));
     let options = if bytes.len().is_multiple_of(2) { options.rate(1000.0) } else { options };
-    if let Some(end) = bytes.windows(2).position(|pair| pair == b"\n\x0c") {
-        std::fs::write(LIST.path(), &bytes[end + 2..]).unwrap();
-        return read_with(&bytes[..=end], &options.labels(LIST.path()));
-    }
     read_with(bytes, &options);
+}
+
+/// Reads the bytes if they start as a sound does. Few, long windows leave the time to the decoders.
+pub fn read_sound(bytes: &[u8]) {
+    if data::formats::sound::is_sound(bytes) {
+        read_with(bytes, &ReadOptions::default().window(Length::Readings(2000)));
+    }
+}
+
+/// Takes the bytes as the labels of 24 rows, of a recording, and of a sound.
+pub fn read_labels(bytes: &[u8]) {
+    static LIST: LazyLock<NamedTempFile> = LazyLock::new(|| NamedTempFile::new().unwrap());
+    let name = FILE.path().file_name().unwrap().as_encoded_bytes();
+    // `@` stands for the file's name, which differs from run to run.
+    let list = Vec::from_iter(bytes.split(|&byte| byte == b'@')).join(name);
+    std::fs::write(LIST.path(), list).unwrap();
+    let options = ReadOptions::default().labels(LIST.path());
+    let rows = (0..24).map(|at| format!("{},{}.5\n", 10 * at, at * at % 7));
+    let table = format!("time_ms,x\n{}", String::from_iter(rows));
+    read_with(table.as_bytes(), &options);
+    let options = options.window(Length::Readings(4));
+    read_with(table.as_bytes(), &options);
+    let header = b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\xe8\x03\0\0\xe8\x03\0\0\x01\0\x08\0data\0\0\0\0";
+    read_with(&[header, table.as_bytes()].concat(), &options);
 }
 
 fn read_with(bytes: &[u8], options: &ReadOptions) {

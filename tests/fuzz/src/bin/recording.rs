@@ -1,4 +1,4 @@
-//! Tables and arrays as recordings, exports in JSON or CBOR, captures, and sound.
+//! Tables and arrays as recordings, and exports in JSON or CBOR.
 
 #![no_main]
 

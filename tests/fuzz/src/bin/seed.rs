@@ -1,7 +1,9 @@
 //! Writes the tests' example files and models into `corpus/`, for the fuzzers to start from.
 
 use std::fs;
+use std::io::Cursor;
 
+use image::{ImageFormat, RgbImage};
 // Links the hooks that the instrumented code calls.
 use libfuzzer_sys as _;
 use plr_infer::format::Fields;
@@ -30,31 +32,71 @@ fn recordings() -> Vec<(&'static str, Vec<u8>)> {
     let pairs = |at| format!("time_ms:{},x:{}.5,y:-1\r\n", 20 * at, at % 7);
     let impulse =
         r#"{"payload":{"interval_ms":20,"sensors":[{"name":"x"}],"values":[1,2,[3],4,5,6]}}"#;
-    let wav =
-        b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0\x03\0\x02\0\x40\x1f\0\0\0\xfa\0\0\x08\0\x20\0data\0\0\0\0";
     let createai =
         r#"[{"name":"a","recordings":[{"data":{"x":[1,2,3],"y":[3,4,5],"z":[5,6,7]}}]}]"#;
     let turn = |at: usize| format!("{at}0,acc,{}.5\n{at}3,gyro,{}\n", at % 5, at % 3);
     let sensors = format!("time_ms,sensor,x\n{}", (0..24).map(turn).collect::<String>());
-    let listed = |list: &str| ("recording", format!("{sensors}\x0c{list}").into());
     vec![
-        listed("start,end,label\n0,0.1,a\n0.1,0.2,b\n"),
-        listed("0.0\t0.1\ta\n0.15\t0.2\tb\n"),
-        listed(r#"[{"csv":"a/b","label":[{"start":0,"end":110,"timeserieslabels":["a"]}]}]"#),
-        listed(r#"{"files":[{"path":"a","label":{"labels":[{"startIndex":2,"endIndex":9}]}}]}"#),
+        ("recording", sensors.into()),
         ("recording", format!("time,x,label\n{}", (0..60).map(row).collect::<String>()).into()),
         ("recording", impulse.into()),
         ("recording", createai.into()),
-        ("recording", include_bytes!("../../../tests/all/recordings/tones/tone.flac").into()),
-        ("recording", [&wav[..], &[7; 400]].concat()),
         (
             "recording",
             b"\xa1\x67payload\xa1\x66values\x9f\x01\x02\xf9\x3e\0\x04\x05\x06\xff".into(),
         ),
-        ("recording", "Accel X: 1, Y: 2 g\nI (20) gyro: 0,5;0x1F\n".repeat(9).into()),
         ("serial", (0..30).map(pairs).collect::<String>().into()),
         ("serial", "ready\na b\n1 2\n2 4\n3\nx:1\ny:2\n".repeat(6).into()),
     ]
+}
+
+fn texts() -> Vec<(&'static str, Vec<u8>)> {
+    let captures = [
+        "Accel X: #, Y: 2 g\nI (20) gyro: 0,#;0x1F\n",
+        "10:15:0#.007 -> t:#00, acc: #.5 2 *C, label:a\n",
+        "[00:00:0#.234,567] <inf> main: x # y 2.5 label a\n",
+        "{\"x\": #, \"imu\": {\"a\": [1.5, null]}, \"label\": \"\\u00e9\"}\n",
+        "b'(#.5, 2, a);\\r\\n'\n",
+        "[IMU] #.5,2,a\n",
+    ];
+    let counted =
+        |form: &str| String::from_iter((0..9).map(|at| form.replace('#', &at.to_string())));
+    let arff = "@relation r\n@attribute 'a x' real\n@attribute class {a,b}\n@data\n1,a\n2,'b'\n";
+    let lists = [
+        "file,start,end,label\n@,0,0.1,a\n@,0.1,0.2,b\n",
+        "start_ms;end_ms;a;b\n0;100;1;0\n100;200;0;1\n",
+        "0.0\t0.1\ta\n0.15\t0.2\tb\n",
+        r#"[{"csv":"a/@","label":[{"start":0,"end":110,"timeserieslabels":["a"]}]}]"#,
+        r#"{"files":[{"path":"@","label":{"labels":[{"label":"a","startIndex":2,"endIndex":9}]}}]}"#,
+        "file,label\n@,a\n",
+        &format!("id,label\n{}", "1,a\n2,b\n".repeat(12)),
+    ];
+    let cells = r#"<c r="A#"><v>#.5</v></c><c r="B#" t="inlineStr"><is><t>a</t></is></c>"#;
+    let rows = String::from_iter(
+        ["1", "2", "3"].map(|at| format!("<row r=\"#\">{cells}</row>").replace('#', at)),
+    );
+    let sheets = format!("{rows}\t<mergeCells><mergeCell ref=\"B1:B2\"/></mergeCells>\n{rows}");
+    let captures = captures.map(|form| ("capture", counted(form).into()));
+    let zipped = files::workbook_of(&[("name=\"up\"".into(), rows, "")]);
+    let others = [("capture", arff.into()), ("workbook", sheets.into()), ("table", zipped)];
+    [&captures[..], &lists.map(|list| ("labels", list.into())), &others].concat()
+}
+
+fn pictures_and_sounds() -> std::io::Result<Vec<(&'static str, Vec<u8>)>> {
+    let wav =
+        b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0\x03\0\x02\0\x40\x1f\0\0\0\xfa\0\0\x08\0\x20\0data\0\0\0\0";
+    let mut seeds = vec![("sound", [&wav[..], &[61; 400]].concat())];
+    for entry in fs::read_dir("../tests/all/recordings/tones")? {
+        seeds.push(("sound", fs::read(entry?.path())?));
+    }
+    let picture = RgbImage::from_fn(4, 3, |x, y| [60 * x as u8, 80 * y as u8, 7].into());
+    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp, ImageFormat::Pnm] {
+        let mut file = Cursor::new(Vec::new());
+        picture.write_to(&mut file, format).map_err(std::io::Error::other)?;
+        seeds.push(("picture", file.into_inner()));
+    }
+    seeds.push(("picture", b"P2\n2 2\n1000\n0 300 700 1000\n".into()));
+    Ok(seeds)
 }
 
 /// The golden models of signals, sound and learning, and the golden state.
@@ -70,7 +112,9 @@ fn golden() -> std::io::Result<Vec<(&'static str, Vec<u8>)>> {
 }
 
 fn main() -> std::io::Result<()> {
-    let seeds = [files::examples(), models(), recordings(), golden()?].concat();
+    let seeds =
+        [files::examples(), models(), recordings(), texts(), pictures_and_sounds()?, golden()?]
+            .concat();
     for (number, (target, bytes)) in seeds.into_iter().enumerate() {
         fs::create_dir_all(format!("corpus/{target}"))?;
         fs::write(format!("corpus/{target}/seed-{number}"), bytes)?;
