@@ -333,6 +333,9 @@ pub(crate) trait Streamer: Sync {
     /// Whether the classes are words, so that there is made-up speech.
     fn can_speak(&self) -> bool;
 
+    /// The background class to which made-up speech belongs. Without one, it is junk.
+    fn speech_class(&self) -> Option<usize>;
+
     /// Those of a few windows' length of it. With `near_misses`, it holds parts of the keywords.
     fn made_up(&self, near_misses: bool, rng: &mut ChaCha8Rng) -> Vec<u8>;
 }

@@ -81,6 +81,7 @@ impl Task<'_> {
         (self.progress)(Progress::Stage("finding the sounds that would fire falsely"));
         let made_up = if speaks { MINED_STREAMS } else { 0 };
         streams.extend(self.made_up_streams(&*streamer, Purpose::Training, made_up));
+        let spoken = self.made_up_label(&*streamer);
         drop(streamer);
 
         let width = cache.section.features();
@@ -89,7 +90,7 @@ impl Task<'_> {
             let windows = Vec::from_iter(speech.flat_map(|stream| stream.features.chunks(width)));
             let some = thinned(&windows, VERSIONS * RANDOM_ROWS);
             let count = some.len() / VERSIONS;
-            cache.add(vec![self.classes(); count], some[..count * VERSIONS].concat());
+            cache.add(vec![spoken; count], some[..count * VERSIONS].concat());
             // Few keywords must not be outnumbered.
             let words = self.keywords(KEYWORD_ROWS);
             let version = |number| self.jittered(&*cache.section, &words, recipe.jitter, number);
@@ -153,16 +154,22 @@ impl Task<'_> {
         thinned(&parts, MOST_PARTS).into_par_iter().map(stream).collect()
     }
 
+    /// Beside real speech, junk would teach a model only to tell the made-up voice from real ones.
+    fn made_up_label(&self, streamer: &dyn Streamer) -> usize {
+        streamer.speech_class().unwrap_or(self.classes())
+    }
+
     fn made_up_streams(
         &self,
         streamer: &dyn Streamer,
         purpose: Purpose,
         count: usize,
     ) -> Vec<Stream> {
+        let label = self.made_up_label(streamer);
         let stream = |number: usize| {
             let mut rng = rng_for(self.settings.seed, purpose, number);
             let near_misses = matches!(purpose, Purpose::Training) && number.is_multiple_of(2);
-            Stream { label: self.classes(), features: streamer.made_up(near_misses, &mut rng) }
+            Stream { label, features: streamer.made_up(near_misses, &mut rng) }
         };
         (0..count).into_par_iter().map(stream).collect()
     }

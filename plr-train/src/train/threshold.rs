@@ -89,8 +89,10 @@ impl fmt::Display for OperatingPoint {
 }
 
 /// Real sound fires more often than what a model is tried on, so a rate needs this threshold at least.
-fn lowest_for(rate: f64) -> u8 {
-    (45.0 - 10.0 * rate.log10()).round() as u8
+/// Most of all does real speech, if keywords were trained and tried on made-up speech alone.
+fn lowest_for(rate: f64, lacks_real_speech: bool) -> u8 {
+    let at_one_an_hour = if lacks_real_speech { 60.0 } else { 45.0 };
+    (at_one_an_hour - 10.0 * rate.log10()).round() as u8
 }
 
 /// Takes the end of each long background out of `samples`, and gives those ends.
@@ -187,7 +189,10 @@ impl Task<'_> {
         let falls_short = fewest.iter().zip(asked_for).any(|(&count, most)| count > most);
         let mut point = OperatingPoint { threshold: highest, rate, recorded, made_up, falls_short };
         // That nothing fired in a short stream is no reason to go below the usual threshold.
-        let lowest = if point.is_supported() && !falls_short { lowest_for(rate) } else { usual };
+        let lacks_real_speech =
+            streamer.is_some_and(|it| it.speech_class().is_none() || reserved.is_empty());
+        let is_telling = point.is_supported() && !falls_short;
+        let lowest = if is_telling { lowest_for(rate, lacks_real_speech) } else { usual };
         while point.threshold > lowest && is_enough(point.threshold - 1) {
             point.threshold -= 1;
         }

@@ -2,6 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
+use plr_infer::LoadedModel;
 use plr_tests::device::or_fail;
 use plr_train::data::Dataset;
 use plr_train::unstable::Cut;
@@ -75,25 +76,55 @@ fn events(model: &Model, data: &Dataset) -> usize {
     or_fail(model.listen(data)).iter().filter(|moment| moment.event.is_some()).count()
 }
 
-#[test]
-fn made_up_speech_keeps_other_words_from_firing() {
-    let rng = &mut ChaCha8Rng::seed_from_u64(1);
-    let training = data(30, "noise", in_noise(&[], 3 * RATE, rng), rng);
-    let mut other_words = Vec::new();
-    while other_words.len() < 60 * RATE {
+/// So many `seconds` of words that are no keyword, each in at least `length` samples.
+fn other_words(seconds: usize, length: usize, rng: &mut ChaCha8Rng) -> Vec<i16> {
+    let mut sound = Vec::new();
+    while sound.len() < seconds * RATE {
         let vowels: Vec<usize> =
             (0..rng.random_range(2..6)).map(|_| rng.random_range(0..VOWELS.len())).collect();
         if !vowels.windows(3).any(|part| KEYWORD.windows(3).any(|own| own == part)) {
-            other_words.extend(in_noise(&say(&vowels, rng), 3 * RATE / 2, rng));
+            sound.extend(in_noise(&say(&vowels, rng), length, rng));
         }
     }
-    let keywords = (0..20).flat_map(|_| in_noise(&say(&KEYWORD, rng), 3 * RATE, rng)).collect();
-    let [other_words, keywords] = [other_words, keywords].map(|sound| data(0, "other", sound, rng));
+    sound
+}
 
+/// One recording of twenty.
+fn keywords(rng: &mut ChaCha8Rng) -> Dataset {
+    let sound = (0..20).flat_map(|_| in_noise(&say(&KEYWORD, rng), 3 * RATE, rng)).collect();
+    data(0, "other", sound, rng)
+}
+
+fn settings() -> Settings {
     let mut settings = Settings::default();
     settings.features = Some(or_fail("filters:8x16".parse()));
     (settings.hidden, settings.iterations, settings.holdout) = (Some(24), Some(4), 0.0);
     settings.false_alarms = Some(8.0);
+    settings
+}
+
+#[test]
+fn made_up_speech_joins_a_background_that_holds_talk() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(2);
+    let training = data(30, "other", other_words(20, 0, rng), rng);
+    let model = or_fail(Trainer::new(&training, &settings()).run()).model;
+    // Were it junk, the model would call much of the talk that it has not heard junk too.
+    let talk = data(0, "other", other_words(30, 0, rng), rng);
+    let moments = or_fail(model.listen(&talk));
+    let junk = moments.iter().filter(|moment| moment.answer.novelty == u8::MAX).count();
+    let (caught, alarms) = (events(&model, &keywords(rng)), events(&model, &talk));
+    println!("caught {caught} of 20; {alarms} false alarms; {junk} of {} junk", moments.len());
+    assert!((17..=20).contains(&caught) && alarms <= 3 && 20 * junk < moments.len());
+}
+
+#[test]
+fn made_up_speech_keeps_other_words_from_firing() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(1);
+    let training = data(30, "noise", in_noise(&[], 3 * RATE, rng), rng);
+    let other_words = data(0, "other", other_words(60, 3 * RATE / 2, rng), rng);
+    let keywords = keywords(rng);
+
+    let mut settings = settings();
     let model = or_fail(Trainer::new(&training, &settings).run()).model;
     (settings.unknown, settings.false_alarms) = (false, None);
     let naive = or_fail(Trainer::new(&training, &settings).run()).model;
@@ -101,6 +132,8 @@ fn made_up_speech_keeps_other_words_from_firing() {
     let naive_alarms = events(&naive, &other_words);
     println!("caught {caught} of 20; {alarms} false alarms in 40 words, against {naive_alarms}");
     assert!((17..=20).contains(&caught) && alarms <= 3 && naive_alarms >= 20);
+    // With no real speech to go by, 8 an hour need 60 − 10 log₁₀ 8 at least.
+    assert!(or_fail(LoadedModel::load(model.bytes())).info().threshold() >= 51);
 
     let page = or_fail(Report::of_model(&naive, &other_words)).to_html();
     let (_, section) = page.split_once("<section id=\"events\">").unwrap();

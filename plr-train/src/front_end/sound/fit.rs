@@ -9,10 +9,11 @@ use rayon::prelude::*;
 use super::augmentation::AugmentationData;
 use super::jitter::{HISS_WINDOWS, Jitter};
 use super::negatives::Negatives;
+use super::resynthesis::Transcripts;
 use super::section::SoundSection;
 use super::spectrogram::Spectrogram;
 use super::spectrograms::{Spectrograms, spectrogram};
-use super::speech::are_words;
+use super::speech::Speech;
 use super::voice::Voice;
 use crate::base::error::Error;
 use crate::base::thinning::thinned;
@@ -25,13 +26,14 @@ use crate::front_end::traits::Fitting;
 pub(super) const CLIPS_TO_JUNK: usize = 8;
 const MOST_BACKGROUNDS: usize = 1000;
 const MOST_WORDS: usize = 1000;
+const MOST_TRANSCRIPTS: f32 = 600.0;
 /// Larger filters and longer windows than those with this many products see fewer clips.
 const USUAL_PRODUCTS: f64 = 450_000.0;
 const MOST_VISITS: f64 = 600_000.0;
-/// The further visits that keywords need, to be told from all other speech.
-const SPEECH_VISITS: f64 = 100_000.0;
-/// The share of spoken clips that get a room's echo.
-const ECHOING: f64 = 0.25;
+/// The further visits that keywords need, to be told from all other speech: with few clips, and with
+/// many. Filters with fewer products than this have learned all that they can sooner.
+const SPEECH_VISITS: [f64; 2] = [500_000.0, 150_000.0];
+const AMPLE_PRODUCTS: f64 = 230_000.0;
 
 /// What the classes are.
 #[derive(Clone, Debug)]
@@ -40,6 +42,8 @@ pub(super) struct Classes {
     pub is_background: Vec<bool>,
     /// Whether keywords may be trained against made-up speech.
     pub allows_negatives: bool,
+    /// Whether the events have so many clips that they need no made-up speakers.
+    pub has_many_clips: bool,
 }
 
 /// One entry of the filters' training set.
@@ -72,28 +76,31 @@ pub(super) fn fit(
         thinned(places, most).into_iter().map(|at| Spectrogram::clone(&clips[at])).collect()
     };
     let lasting = Vec::from_iter(backgrounds.iter().copied().filter(|&at| clips[at].is_lasting()));
-    let mut jitter = Jitter {
+    let junk = classes.is_background.len();
+    let mut by_class: Vec<Vec<&Spectrogram>> = vec![Vec::new(); junk];
+    (0..clips.len()).for_each(|at| by_class[class(at)].push(&clips[at]));
+    let voice = Voice::new(&spectrograms.layout);
+    let speech = (classes.allows_negatives && how.jitter > 0.0)
+        .then(|| Speech::find(&voice, &by_class, &classes.is_background))
+        .flatten();
+    let is_speech = speech.is_some();
+    let keywords = speech.as_ref().map_or(0, |speech| speech.events);
+    let negatives = speech.map(|Speech { words, background, .. }| {
+        let most = (how.effort * MOST_TRANSCRIPTS).ceil() as usize;
+        let words = if classes.has_many_clips { Vec::new() } else { thinned(&words, most) };
+        let transcripts = Transcripts::new(&words, &voice);
+        let words = copies(&events, MOST_WORDS);
+        Negatives { voice, words, frames: design.frames, class: background, transcripts }
+    });
+    let spoken = negatives.as_ref().and_then(|negatives| negatives.class).unwrap_or(junk);
+    let jitter = Jitter {
         frames: design.frames,
         bands: design.channels,
         backgrounds: copies(&lasting, MOST_BACKGROUNDS),
         hiss: hiss(spectrograms),
-        echo: 0.0,
+        is_speech,
+        adds_speakers: is_speech && !classes.has_many_clips,
     };
-
-    let junk = classes.is_background.len();
-    let mut by_class: Vec<Vec<&Spectrogram>> = vec![Vec::new(); junk];
-    events.iter().for_each(|&at| by_class[class(at)].push(&clips[at]));
-    by_class.retain(|clips| !clips.is_empty());
-    let voice = Voice::new(&spectrograms.layout);
-    let is_speech = classes.allows_negatives && how.jitter > 0.0 && are_words(&voice, &by_class);
-    if is_speech {
-        jitter.echo = ECHOING;
-    }
-    let negatives = is_speech.then(|| Negatives {
-        voice,
-        words: copies(&events, MOST_WORDS),
-        frames: design.frames,
-    });
     let fitted = AugmentationData { spectrograms: Arc::clone(spectrograms), jitter, negatives };
 
     let effort = f64::from(how.effort);
@@ -101,15 +108,22 @@ pub(super) fn fit(
     let places = evened(&Vec::from_iter(0..clips.len()), junk, how.balance, class);
     let (entries, visits) = if is_speech {
         let usual = visits(events.len() + backgrounds.len() / 8);
-        let visits = (share * (1.3 * usual + effort * SPEECH_VISITS)) as usize;
+        let further = effort.powi(2)
+            * SPEECH_VISITS[usize::from(classes.has_many_clips)]
+            * (design.products() as f64 / AMPLE_PRODUCTS).min(1.0);
+        let visits = (share * (1.3 * usual + further)) as usize;
         let parts = [&events, &backgrounds].map(|places| evened(places, junk, how.balance, class));
-        (keyword_entries(visits.max(clips.len()), by_class.len(), parts), visits)
+        (keyword_entries(visits.max(clips.len()), keywords, parts), visits)
     } else {
         let mut entries: Vec<Entry> = places.iter().copied().map(Entry::Clip).collect();
         entries.resize(places.len() + places.len().div_ceil(CLIPS_TO_JUNK), Entry::Junk);
         (entries, (share * visits(clips.len())) as usize)
     };
-    let label = |entry: &Entry| if let Entry::Clip(place) = *entry { class(place) } else { junk };
+    let label = |entry: &Entry| match *entry {
+        Entry::Clip(place) => class(place),
+        Entry::Junk => junk,
+        Entry::Negative => spoken,
+    };
     let draw = |at: usize, rng: &mut ChaCha8Rng, out: &mut [u8]| {
         out.copy_from_slice(&match entries[at] {
             Entry::Clip(place) => fitted.vary(&clips[place], how.jitter, rng),
@@ -153,7 +167,7 @@ fn keyword_entries(
 ) -> Vec<Entry> {
     let of_words = (0.36 + 0.04 * keywords as f64).min(0.68);
     let length = backgrounds.len() as f64;
-    let of_background = (0.5 * length / (length + 3000.0)).clamp(0.12, 0.25);
+    let of_background = (0.7 * length / (length + 3000.0)).clamp(0.12, 0.3).min(0.93 - of_words);
     let part = |share: f64| (share * count as f64).ceil() as usize;
     let mut entries = Vec::new();
     for (places, share) in [(words, of_words), (backgrounds, of_background)] {

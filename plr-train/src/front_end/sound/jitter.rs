@@ -17,6 +17,9 @@ const ALL_BANDS: f32 = 16.0 * DECIBEL;
 const GAINS: std::ops::Range<f32> = -24.0..12.0;
 /// The frames that stay free between an event and the window's ends.
 const MARGIN: f32 = 4.0;
+/// The shares of speech that get a room's echo, and that lose a few bands.
+const ECHOING: f64 = 0.25;
+const MASKED: f64 = 0.3;
 /// The length of a [`Jitter`]'s white noise.
 pub(super) const HISS_WINDOWS: usize = 8;
 
@@ -28,8 +31,10 @@ pub(super) struct Jitter {
     pub backgrounds: Vec<Spectrogram>,
     /// The bands of white noise, around 0 for the loudness of all together.
     pub hiss: Vec<f32>,
-    /// The share of versions that get an echo.
-    pub echo: f64,
+    /// Whether the clips are speech, which a room may echo.
+    pub is_speech: bool,
+    /// Whether the manner of speaking is varied too, since few speakers were recorded.
+    pub adds_speakers: bool,
 }
 
 fn around(rng: &mut ChaCha8Rng, reach: f32) -> f32 {
@@ -85,13 +90,20 @@ impl Jitter {
             .map(|(below, source)| (below, source - below as f32))
             .collect();
         let (sway, phase) = (around(rng, strength), around(rng, PI));
+        // People draw out one syllable and hurry another.
+        let (drawl, start) = if self.adds_speakers {
+            (around(rng, 2.0 * strength), around(rng, PI))
+        } else {
+            (0.0, 0.0)
+        };
 
         let mut levels = vec![0.0; self.frames * self.bands];
         let mut between = vec![0.0; self.bands];
         let centre = (clip.event.start + clip.event.end) as f32 / 2.0;
         for (at, out) in levels.chunks_mut(self.bands).enumerate() {
-            let time =
-                centre + (at as f32 - middle) * tempo + sway * (phase + at as f32 / 4.0).sin();
+            let warp =
+                sway * (phase + at as f32 / 4.0).sin() + drawl * (start + at as f32 / 8.0).sin();
+            let time = centre + (at as f32 - middle) * tempo + warp;
             let earlier = time.floor();
             let (Some(first), Some(second)) =
                 (clip.frame(earlier as isize), clip.frame(earlier as isize + 1))
@@ -107,7 +119,13 @@ impl Jitter {
                 *out = level + gain + colour;
             }
         }
-        if self.echo > 0.0 && rng.random_bool(self.echo) {
+        if self.adds_speakers {
+            self.vary_delivery(&mut levels, clip.peak + gain, strength, rng);
+            if rng.random_bool(MASKED) {
+                self.mask_bands(&mut levels, rng);
+            }
+        }
+        if self.is_speech && rng.random_bool(ECHOING) {
             self.add_echo(&mut levels, rng);
         }
         if rng.random_bool(0.6) {
@@ -132,6 +150,31 @@ impl Jitter {
                 .sum()
         };
         (0..self.bands).map(gain).collect()
+    }
+
+    /// Changes the contrast between loud and faint, and lets stress and tone waver along the word.
+    fn vary_delivery(&self, levels: &mut [f32], peak: f32, strength: f32, rng: &mut ChaCha8Rng) {
+        let (contrast, pivot) = (around(rng, 0.2 * strength), peak - 20.0 * DECIBEL);
+        let (tone, stress) = (self.colour(4.0 * strength, rng), around(rng, 4.0 * strength));
+        let (pace, phase) = (rng.random_range(0.08..0.3), around(rng, PI));
+        for (at, frame) in levels.chunks_mut(self.bands).enumerate() {
+            let wave = (phase + pace * at as f32).sin();
+            for (level, tone) in frame.iter_mut().zip(&tone) {
+                // Digital silence stays silent.
+                let change = contrast * (*level - pivot) + wave * (tone + stress * DECIBEL);
+                *level += if *level == 0.0 { 0.0 } else { change };
+            }
+        }
+    }
+
+    /// Replaces up to three neighbouring bands by a line between those around them.
+    fn mask_bands(&self, levels: &mut [f32], rng: &mut ChaCha8Rng) {
+        let width = rng.random_range(2..5);
+        let low = rng.random_range(0..self.bands - width);
+        for frame in levels.chunks_mut(self.bands) {
+            let slope = (frame[low + width] - frame[low]) / width as f32;
+            (1..width).for_each(|at| frame[low + at] = frame[low] + slope * at as f32);
+        }
     }
 
     /// A room in which sound dies away by 60 dB in 0.15 to 0.8 seconds.

@@ -13,8 +13,10 @@ const HIGHEST_RATE: f64 = 16_000.0;
 /// The bands lie between these frequencies, as far as the rate reaches.
 const FREQUENCIES: [f64; 2] = [100.0, 7000.0];
 const HOP_SECONDS: f64 = 0.016;
-/// The length, the stride and the bits of each layer. Together they hear a quarter of a second.
-const LAYERS: [(usize, usize, u8); 3] = [(3, 1, 4), (5, 2, 2), (5, 2, 2)];
+/// The length, the stride and the bits of each layer. Together they hear 0.45 s: most of a word.
+const LAYERS: [(usize, usize, u8); 3] = [(4, 2, 4), (5, 2, 2), (5, 1, 2)];
+/// These hear a quarter of a second in finer steps, which many clips can make use of.
+const FINE_LAYERS: [(usize, usize, u8); 3] = [(3, 1, 4), (5, 2, 2), (5, 2, 2)];
 /// The product of those strides.
 const STRIDES: usize = 4;
 
@@ -69,14 +71,15 @@ impl SoundLayout {
 
     /// Filters with these units in the first and the last layer, and their mean between. They are
     /// shorter where the window is, and take smaller strides where the step does.
-    pub fn design(&self, [first, last]: [usize; 2]) -> Design {
+    pub fn design(&self, [first, last]: [usize; 2], is_fine: bool) -> Design {
         let analysis = self.analysis();
         let frames = analysis.frames(self.timing.window as usize);
         let mut columns = frames;
         let mut step = self.timing.step as usize / analysis.stride();
         let mut layers = Vec::new();
-        for (units, (length, stride, bits)) in
-            [first, (first + last) / 16 * 8, last].into_iter().zip(LAYERS)
+        for (units, (length, stride, bits)) in [first, (first + last) / 16 * 8, last]
+            .into_iter()
+            .zip(if is_fine { FINE_LAYERS } else { LAYERS })
         {
             let length = length.min(columns);
             let stride = if stride <= length && step.is_multiple_of(stride) { stride } else { 1 };

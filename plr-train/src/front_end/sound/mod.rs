@@ -9,6 +9,7 @@ mod layout;
 mod names;
 mod negatives;
 mod plan;
+mod resynthesis;
 mod section;
 mod spectrogram;
 mod spectrograms;

@@ -11,6 +11,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::jitter::to_bytes;
 use super::layout::BANDS;
+use super::resynthesis::Transcripts;
 use super::spectrogram::{DECIBEL, Spectrogram, mix};
 use super::voice::Voice;
 
@@ -23,6 +24,9 @@ pub(super) struct Negatives {
     pub words: Vec<Spectrogram>,
     /// The frames in a window.
     pub frames: usize,
+    /// The background class that holds real speech, and so this too. Without one, this is junk.
+    pub class: Option<usize>,
+    pub transcripts: Transcripts,
 }
 
 fn frames_in(levels: &[f32]) -> usize {
@@ -160,7 +164,8 @@ fn in_room(
         let frame = like.frame(-1 - at).or_else(|| like.frame(like.frames() as isize + at));
         frame.filter(|_| !like.is_lasting()).unwrap_or(&[0; BANDS])
     };
-    let mut levels: Vec<f32> = (0..frames as isize).flat_map(quiet).map(|&x| x.into()).collect();
+    let mut levels = Vec::with_capacity(frames * BANDS);
+    (0..frames as isize).for_each(|at| levels.extend(quiet(at).iter().map(|&x| f32::from(x))));
     mix(&mut levels[start * BANDS..], speech.iter().copied());
     Spectrogram { bands: BANDS, bytes: to_bytes(&levels), event, peak: like.peak }
 }

@@ -12,6 +12,7 @@ use crate::base::signal_features::SignalFeatures;
 use crate::data::set::dataset::Dataset;
 use crate::data::set::samples::Samples;
 use crate::data::set::windows::Windows;
+use crate::front_end::filters::design::Design;
 use crate::front_end::traits::{Fitting, Plan, Section, SharedPlan};
 
 /// The units in the first and the last layer, from the best to the cheapest.
@@ -30,7 +31,7 @@ const SIZES: [[usize; 2]; 12] = [
     [8, 8],
 ];
 const DEFAULT_SIZE: [usize; 2] = [24, 64];
-/// With fewer clips than this, filters beyond the default size only take longer.
+/// With fewer clips of events than this, filters beyond the default size only take longer.
 const MANY_CLIPS: usize = 1000;
 
 #[derive(Clone, Debug)]
@@ -60,16 +61,22 @@ impl SoundPlan {
                 .ok_or(Error::setting("--features", "can only be filters:AxB for sound"))?,
         };
         let spectrograms = Arc::new(Spectrograms::new(SoundLayout::new(windows.cut())?, windows));
+        let is_background = data.background_classes(&settings.background, &settings.foreground);
+        let events = data.labels().iter().filter(|&&class| !is_background[class]);
         let classes = Classes {
-            is_background: data.background_classes(&settings.background, &settings.foreground),
+            has_many_clips: events.count() >= MANY_CLIPS,
+            is_background,
             allows_negatives: settings.unknown,
         };
         Ok(Self { spectrograms, units, classes })
     }
 
     fn blank(&self) -> SoundSection {
-        let layout = &self.spectrograms.layout;
-        SoundSection::new(layout.section(&layout.design(self.units).blank_bytes()), None)
+        SoundSection::new(self.spectrograms.layout.section(&self.design().blank_bytes()), None)
+    }
+
+    fn design(&self) -> Design {
+        self.spectrograms.layout.design(self.units, self.classes.has_many_clips)
     }
 }
 
@@ -106,7 +113,7 @@ impl Plan for SoundPlan {
         training: &[usize],
         how: &Fitting,
     ) -> Result<Box<dyn Section>, Error> {
-        let design = self.spectrograms.layout.design(self.units);
+        let design = self.design();
         Ok(Box::new(fit(&self.spectrograms, &design, &self.classes, data, training, how)?))
     }
 
@@ -127,8 +134,8 @@ impl Plan for SoundPlan {
         if settings.features.is_some() {
             return Vec::new();
         }
-        let has_many = self.spectrograms.windows.len() >= MANY_CLIPS;
-        let sizes = SIZES.into_iter().filter(|&units| has_many || units <= DEFAULT_SIZE);
+        let sizes =
+            SIZES.into_iter().filter(|&units| self.classes.has_many_clips || units <= DEFAULT_SIZE);
         vec![sizes.map(|units| SharedPlan::new(Self { units, ..self.clone() })).collect()]
     }
 

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use super::layout::BANDS;
 use super::spectrogram::{DECIBEL, Spectrogram};
-use super::voice::Voice;
+use super::voice::{Frame, Voice};
 use crate::base::thinning::thinned;
 
 /// The clips of a class that are looked at.
@@ -15,18 +15,56 @@ const FARTHEST: f32 = 4.2 * DECIBEL;
 const LEAST_CHANGE: f32 = 4.3 * DECIBEL;
 /// A knock or a tick has fewer loud frames than this.
 const FEWEST_FRAMES: f32 = 7.0;
+/// A background class holds talk if this share of its clips is speech, and this share fills the window.
+const TALKATIVE: f32 = 0.25;
 
-type Frame = [f32; BANDS];
+/// The speech in a data set whose events are words.
+pub(super) struct Speech<'a> {
+    /// The classes that fire.
+    pub events: usize,
+    /// The clips of those of them that are words.
+    pub words: Vec<&'a Spectrogram>,
+    /// The background class with the most running speech, if any has much.
+    pub background: Option<usize>,
+}
 
-/// Whether most of these classes, each given by its clips, are words.
-pub(super) fn are_words(voice: &Voice, classes: &[Vec<&Spectrogram>]) -> bool {
+impl<'a> Speech<'a> {
+    /// Gives `None` unless two thirds of the events are words. Each class is given by its clips.
+    pub fn find(
+        voice: &Voice,
+        classes: &[Vec<&'a Spectrogram>],
+        is_background: &[bool],
+    ) -> Option<Self> {
+        let shares = spoken_shares(voice, classes);
+        let present = (0..classes.len()).filter(|&class| !classes[class].is_empty());
+        let (mut backgrounds, mut words): (Vec<_>, Vec<_>) =
+            present.partition(|&class| is_background[class]);
+        let events = words.len();
+        words.retain(|&class| shares[class] >= 0.5);
+        // Made-up talk would swamp a class of single words, which would then take in keywords too.
+        let runs_on = |clips: &[&Spectrogram]| {
+            clips.iter().filter(|clip| clip.is_lasting()).count() as f32
+                >= TALKATIVE * clips.len() as f32
+        };
+        backgrounds.retain(|&class| shares[class] >= TALKATIVE && runs_on(&classes[class]));
+        let amount = |class: &usize| (shares[*class] * classes[*class].len() as f32) as usize;
+        (3 * words.len() >= 2 * events.max(1)).then(|| Self {
+            events,
+            words: words.iter().flat_map(|&class| &classes[class]).copied().collect(),
+            background: backgrounds.into_iter().max_by_key(amount),
+        })
+    }
+}
+
+/// The share of each class's clips that hold speech.
+fn spoken_shares(voice: &Voice, classes: &[Vec<&Spectrogram>]) -> Vec<f32> {
     let sounds: Vec<Frame> = voice.sounds().map(|frame| shape(&frame)).collect();
-    let is_word = |clips: &&Vec<&Spectrogram>| {
+    let share = |clips: &Vec<&Spectrogram>| {
         let clips = thinned(clips, CLIPS);
         let votes = clips.iter().filter(|clip| is_word(clip, &sounds, voice.pace));
-        2 * votes.count() >= clips.len().max(1)
+        votes.count() as f32 / clips.len().max(1) as f32
     };
-    3 * classes.iter().filter(is_word).count() >= 2 * classes.len().max(1)
+    classes.iter().map(share).collect()
 }
 
 fn is_word(clip: &Spectrogram, sounds: &[Frame], pace: f32) -> bool {

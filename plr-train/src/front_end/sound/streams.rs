@@ -18,9 +18,16 @@ pub(super) struct SoundStreamer<'a> {
 
 impl<'a> SoundStreamer<'a> {
     pub fn new(input: FrontEnd<'a>, fitted: &'a AugmentationData) -> Self {
-        let Jitter { frames, bands, ref hiss, echo, .. } = fitted.jitter;
+        let Jitter { frames, bands, ref hiss, is_speech, adds_speakers, .. } = fitted.jitter;
         let frames = (HISS_WINDOWS - 1) * frames;
-        let jitter = Jitter { frames, bands, backgrounds: Vec::new(), hiss: hiss.clone(), echo };
+        let jitter = Jitter {
+            frames,
+            bands,
+            backgrounds: Vec::new(),
+            hiss: hiss.clone(),
+            is_speech,
+            adds_speakers,
+        };
         Self { input, fitted, jitter }
     }
 
@@ -41,6 +48,10 @@ impl Streamer for SoundStreamer<'_> {
 
     fn can_speak(&self) -> bool {
         self.fitted.negatives.is_some()
+    }
+
+    fn speech_class(&self) -> Option<usize> {
+        self.fitted.negatives.as_ref()?.class
     }
 
     fn made_up(&self, near_misses: bool, rng: &mut ChaCha8Rng) -> Vec<u8> {
