@@ -26,6 +26,8 @@ use crate::solver::solution::Iteration;
 const CALIBRATION_SAMPLES: usize = 1500;
 /// The folds that calibrate share this effort, where each needs a front end of its own.
 const CALIBRATION_EFFORT: f32 = 0.3;
+/// Fewer [fair](Task::are_fair) samples than this cannot calibrate alone.
+const FEWEST_FAIR_SAMPLES: usize = 33;
 
 pub(crate) struct Fitted {
     pub file: Vec<u8>,
@@ -96,13 +98,9 @@ impl Task<'_> {
                 &validation,
             );
         }
-        let mut fair: (Vec<Outcome>, Vec<i32>) =
-            zip(self.are_fair(&folds), zip(&validation, &levels))
-                .filter_map(|(is_fair, (&outcome, &level))| is_fair.then_some((outcome, level)))
-                .unzip();
-        if fair.0.len() < samples_needed(self.settings.unknown_rate()) {
-            fair = (validation.clone(), levels);
-        }
+        let are_fair = self.are_fair(&folds);
+        let calibrating = fair_ones(&validation, &are_fair, FEWEST_FAIR_SAMPLES);
+        let needed = samples_needed(self.settings.unknown_rate());
 
         let whole = if set_aside.is_some() { cache.problem(&everything) } else { problem };
         let rows = whole.rows(0);
@@ -120,7 +118,7 @@ impl Task<'_> {
         let novelty = self.fit_novelty(
             form,
             &cache,
-            (&fair.0, &fair.1),
+            (&fair_ones(&validation, &are_fair, needed), &fair_ones(&levels, &are_fair, needed)),
             (&float, recipe.jitter),
             (&own, classifier.scale),
         )?;
@@ -130,7 +128,7 @@ impl Task<'_> {
             section: &*cache.section,
             projection: &projection,
             classifier: &classifier,
-            calibration: Calibration::fit(&[&fair.0[..], &near_misses].concat()),
+            calibration: Calibration::fit(&[&calibrating[..], &near_misses].concat()),
             novelty: &novelty.field,
         });
         if self.settings.adaptable {
@@ -140,10 +138,16 @@ impl Task<'_> {
                 self.cross_validate(slice::from_ref(&cache), mixed.as_slice(), |problem| {
                     brief.parameters(problem, self.settings)
                 })?;
-            let calibration = Calibration::fit(if mixed.is_some() { &in_session } else { &fair.0 });
+            let calibration = Calibration::fit(if mixed.is_some() { &in_session } else { &calibrating });
             file =
                 make_adaptable(&file, &values, &whole.labels, calibration.curve(classifier.scale))?;
         }
         Ok(Fitted { file, section: cache.section, float, validation, novelty })
     }
+}
+
+/// What was found for the fair samples, or for all if the fair ones are fewer than `fewest`.
+fn fair_ones<T: Copy>(all: &[T], are_fair: &[bool], fewest: usize) -> Vec<T> {
+    let fair = Vec::from_iter(zip(all, are_fair).filter(|it| *it.1).map(|it| *it.0));
+    if fair.len() < fewest { all.to_vec() } else { fair }
 }

@@ -122,8 +122,11 @@ fn one_session_with_nearly_a_whole_class_does_not_make_every_answer_unsure() {
     let dir = tempfile::tempdir().unwrap();
     std::fs::write(dir.path().join("log.csv"), text).unwrap();
     let flags = ["log.csv", "--group-column", "session", "--holdout", "0", "-o", "m.plr"];
-    succeeds(plr_train("train").current_dir(&dir).args(flags));
-    let facts = json(plr_train("eval").current_dir(&dir).args(["m.plr", "log.csv"]));
-    assert!(facts["accuracy"].as_f64() > Some(0.95), "{facts}");
-    assert!(facts["unsure"].as_f64().unwrap() < 0.05, "{facts}");
+    // The lower rate needs more samples than the other sessions have.
+    for rate in ["0.03", "0.004"] {
+        succeeds(plr_train("train").current_dir(&dir).args(flags).args(["--unknown-rate", rate]));
+        let facts = json(plr_train("eval").current_dir(&dir).args(["m.plr", "log.csv"]));
+        assert!(facts["accuracy"].as_f64() > Some(0.95), "{rate}: {facts}");
+        assert!(facts["unsure"].as_f64().unwrap() < 0.05, "{rate}: {facts}");
+    }
 }
