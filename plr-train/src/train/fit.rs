@@ -138,7 +138,8 @@ impl Task<'_> {
                 self.cross_validate(slice::from_ref(&cache), mixed.as_slice(), |problem| {
                     brief.parameters(problem, self.settings)
                 })?;
-            let calibration = Calibration::fit(if mixed.is_some() { &in_session } else { &calibrating });
+            let calibration =
+                Calibration::fit(if mixed.is_some() { &in_session } else { &calibrating });
             file =
                 make_adaptable(&file, &values, &whole.labels, calibration.curve(classifier.scale))?;
         }

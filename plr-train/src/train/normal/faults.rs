@@ -3,11 +3,11 @@
 use rayon::prelude::*;
 
 use super::features::{Features, Fold};
+use crate::base::statistics::quantile;
 use crate::base::thinning::thinned;
 use crate::data::set::dataset::Dataset;
 use crate::train::novelty::mixture::Mixture;
 use crate::train::novelty::tables::Tables;
-use crate::train::novelty::threshold::quantile;
 
 /// At most this share of the samples may be faulty. More that lie together are a mode.
 const DOUBTED: f64 = 0.06;

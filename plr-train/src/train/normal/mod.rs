@@ -14,10 +14,11 @@ use rayon::prelude::*;
 
 use super::holdout::{Holdout, TestSet};
 use super::novelty::mixture::Mixture;
-use super::novelty::threshold::{HeldOut, Threshold, quantile, samples_needed, too_few};
+use super::novelty::threshold::{HeldOut, Threshold, samples_needed, too_few};
 use super::trained::{Test, Trained};
 use crate::base::error::Error;
 use crate::base::settings::Settings;
+use crate::base::statistics::quantile;
 use crate::base::text::listed;
 use crate::base::thinning::thinned;
 use crate::data::set::dataset::Dataset;

@@ -8,7 +8,7 @@ use plr_infer::format::novelty::DIRECTIONS;
 use super::clusters::{by_group, k_means};
 use super::directions::{principal, to_bytes};
 use super::tables::{Moments, Tables, residuals, scales, shrunk};
-use super::threshold::quantile;
+use crate::base::statistics::quantile;
 use crate::base::thinning::thinned;
 
 /// Fitting the modes and giving each row to its nearest take this many turns.

@@ -3,6 +3,7 @@
 use plr_infer::format::novelty::{Head, MARGIN_STEPS, squash};
 
 use crate::base::error::Error;
+use crate::base::statistics::quantile;
 
 /// The strangeness between the median of familiar samples and their ninth decile.
 const SPREAD: f64 = 4096.0;
@@ -60,13 +61,6 @@ pub(crate) fn too_few(rate: f64, found: usize) -> Error {
          turn, but there are {found}; give more{other_rate}",
         samples_needed(rate)
     ))
-}
-
-/// The value below which `share` of `values` lie. There must be some.
-pub(crate) fn quantile(values: impl Iterator<Item = f64>, share: f64) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    let place = ((values.len() - 1) as f64 * share).round() as usize;
-    *values.select_nth_unstable_by(place, f64::total_cmp).1
 }
 
 /// The lowest of `values` that a new one like them exceeds with a chance of at most `rate`, or the

@@ -3,9 +3,10 @@
 use plr_infer::format::novelty::MAX_NOVELTY_FEATURES;
 
 use super::tables::Tables;
-use super::threshold::{HeldOut, Threshold, quantile, samples_needed};
+use super::threshold::{HeldOut, Threshold, samples_needed};
 use crate::base::error::Error;
 use crate::base::settings::NoveltyForm;
+use crate::base::statistics::quantile;
 use crate::base::thinning::thinned;
 use crate::data::split::units::Grouping;
 use crate::front_end::traits::Section;
