@@ -18,15 +18,11 @@ pub(super) struct SoundStreamer<'a> {
 
 impl<'a> SoundStreamer<'a> {
     pub fn new(input: FrontEnd<'a>, fitted: &'a AugmentationData) -> Self {
-        let Jitter { frames, bands, ref hiss, is_speech, adds_speakers, .. } = fitted.jitter;
-        let frames = (HISS_WINDOWS - 1) * frames;
         let jitter = Jitter {
-            frames,
-            bands,
+            frames: (HISS_WINDOWS - 1) * fitted.jitter.frames,
             backgrounds: Vec::new(),
-            hiss: hiss.clone(),
-            is_speech,
-            adds_speakers,
+            hiss: fitted.jitter.hiss.clone(),
+            ..fitted.jitter
         };
         Self { input, fitted, jitter }
     }
