@@ -7,6 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Once;
 use std::time::Duration;
 
 use etcetera::BaseStrategy;
@@ -216,7 +217,8 @@ impl Build<'_> {
         // Cargo builds one thing at a time in a folder, so each target has its own.
         let folder = self.project.cache.join("targets").join(self.target);
         let _lock = lock(&folder)?;
-        self.project.forget_unused();
+        static TIDIED: Once = Once::new();
+        TIDIED.call_once(|| self.project.forget_unused());
         for (name, bytes) in &self.files {
             self.cargo.env(name, self.project.store("model", "plr", bytes)?);
         }
