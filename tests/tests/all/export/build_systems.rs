@@ -25,7 +25,7 @@ fn cmake_builds_an_assembly_file_and_an_archive_into_one_program() {
     ]);
     succeeds(&mut cmake);
     succeeds(tool("cmake").current_dir(bench.dir()).args(["--build", "build"]));
-    assert_eq!(bench.run(&bench.dir().join("build/firmware")), expected);
+    assert_eq!(bench.run(&bench.dir().join("build/firmware/firmware")), expected);
 
     // Stand-ins show what the other systems are given.
     let dir = bench.dir().canonicalize().unwrap();
