@@ -2,6 +2,7 @@
 //! working as they are: to change one is to break users' programs. The firmware of those docs is in
 //! `tests/released`.
 
+mod c;
 mod examples;
 mod signatures;
 mod trainer;
