@@ -57,6 +57,28 @@ pub fn samples(bench: &mut Bench) -> String {
     expected
 }
 
+/// The example of the export `name` must suit a small stack, and C++.
+pub fn check_example(bench: &Bench, name: &str) {
+    let example = bench.dir().join(name).join("example.c");
+    fs::copy(&example, bench.dir().join("example.c")).unwrap();
+    let stack: usize = bench.run(&bench.build(&source("stack.c"))).parse().unwrap();
+    println!("{name}: {stack} bytes of stack");
+    // Zephyr's main thread has 1,024 bytes, and an interrupt takes up to 104 of them.
+    assert!(stack <= 880, "{name} takes {stack} bytes");
+    let mut cpp = bench.compiler("arm-none-eabi-g++");
+    succeeds(cpp.args(["-std=c++11", "-fsyntax-only", "-xc++"]).arg(&example));
+}
+
+#[test]
+fn the_example_of_a_colour_model_fits_a_small_stack() {
+    let model = include_bytes!("../../../golden/v3/picture-any-angle.plr");
+    for chip in cases(&[Chip::HARD], &[Chip::M0]) {
+        let mut bench = Bench::new(chip);
+        bench.export("parts", model, &format!("--cpu {}", chip.core));
+        check_example(&bench, "parts");
+    }
+}
+
 #[test]
 fn pictures_frames_and_rows_of_two_models_get_the_hosts_answers_or_an_error_code() {
     let mut bench = for_every_core(Chip::M0);
@@ -68,19 +90,9 @@ fn pictures_frames_and_rows_of_two_models_get_the_hosts_answers_or_an_error_code
         assert_eq!(bench.run(&bench.build(&source("samples.c"))), expected, "{chip:?}");
     }
 
-    // Zephyr's main thread has 1,024 bytes, and an interrupt takes up to 104 of them.
-    for (name, chip) in ["digits", "sensor", "listener"]
-        .into_iter()
-        .flat_map(|name| [(name, Chip::M0), (name, Chip::HARD)])
-    {
+    for chip in [Chip::M0, Chip::HARD] {
         bench.set_chip(chip);
-        let example = bench.dir().join(name).join("example.c");
-        fs::copy(&example, bench.dir().join("example.c")).unwrap();
-        let stack: usize = bench.run(&bench.build(&source("stack.c"))).parse().unwrap();
-        println!("{name} on {}: {stack} bytes of stack", chip.core);
-        assert!(stack <= 880);
-        let mut cpp = bench.compiler("arm-none-eabi-g++");
-        succeeds(cpp.args(["-std=c++11", "-fsyntax-only", "-xc++"]).arg(&example));
+        ["digits", "sensor", "listener"].iter().for_each(|name| check_example(&bench, name));
     }
 
     let header = fs::read_to_string(bench.dir().join("sensor/sensor.h")).unwrap();

@@ -14,6 +14,7 @@ use plr_train::device::Core;
 use plr_train::unstable::Cut;
 use plr_train::{Settings, Trainer};
 
+use super::programs::check_example;
 use super::{GESTURES, for_every_core};
 use crate::recordings::sounds::wav;
 
@@ -114,6 +115,7 @@ fn sound_gets_the_hosts_answers_and_events_in_blocks_of_any_size() {
     let samples = Vec::from_iter(values.iter().map(|&value| f64::from(value) / 32768.0));
     check_listening(&bench, "tones.wav", &wav(8000, 1, 16, &samples));
     check(&mut bench, &trained.loaded(), &values, None);
+    check_example(&bench, "listener");
 }
 
 fn quickly() -> Settings {
