@@ -99,10 +99,15 @@ fn pictures_and_sounds() -> std::io::Result<Vec<(&'static str, Vec<u8>)>> {
     Ok(seeds)
 }
 
-/// The golden models of signals, sound and learning, and the golden state.
+/// The golden models after version 1, and the golden states.
 fn golden() -> std::io::Result<Vec<(&'static str, Vec<u8>)>> {
-    let mut seeds = vec![("state", fs::read("../golden/learning/state.bin")?), ("link", vec![0])];
-    for entry in fs::read_dir("../golden/v2")?.chain(fs::read_dir("../golden/learning")?) {
+    let mut seeds = vec![("link", vec![0])];
+    for state in ["learning/state.bin", "v3/rows-normal.state"] {
+        seeds.push(("state", fs::read(format!("../golden/{state}"))?));
+    }
+    let [second, third, learning] =
+        ["v2", "v3", "learning"].map(|folder| fs::read_dir(format!("../golden/{folder}")));
+    for entry in second?.chain(third?).chain(learning?) {
         let path = entry?.path();
         if path.extension().is_some_and(|extension| extension == "plr") {
             seeds.push(("model", fs::read(path)?));
