@@ -9,8 +9,8 @@ use crate::data::rules::timing::Length;
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Reading data")]
 pub struct DataFlags {
-    /// Labels kept apart: one a sample, or a table of file name and label. IDX labels are found
-    /// by their usual name without it
+    /// Labels kept apart: one a sample, or a table with the columns file and label, and with start
+    /// and end for stretches of recordings. IDX labels are found by their usual name without it
     #[arg(long, value_name = "FILE", conflicts_with = "label_pattern")]
     labels: Option<PathBuf>,
 

@@ -16,8 +16,8 @@ pub struct ModelArgs {
     #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(..=100))]
     unsure_below: Option<u8>,
 
-    /// Events fire at this score. A higher one gives fewer false alarms, and misses more [default:
-    /// the model's own]
+    /// Events fire at this averaged confidence. A higher one gives fewer false alarms, and misses
+    /// more [default: the model's own]
     #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(1..=100))]
     pub threshold: Option<u8>,
 }
