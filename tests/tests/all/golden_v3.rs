@@ -24,7 +24,7 @@ fn golden(name: &str) -> PathBuf {
 fn recorded() -> Vec<(PathBuf, PathBuf, Value)> {
     let recorded: Map<String, Value> =
         serde_json::from_slice(&fs::read(golden("answers.json")).unwrap()).unwrap();
-    assert_eq!(recorded.len(), 10);
+    assert_eq!(recorded.len(), 15);
     let case = |(name, case): (String, Value)| {
         let answers = case["answers"].clone();
         (golden(&format!("{name}.plr")), golden(case["input"].as_str().unwrap()), answers)
@@ -74,4 +74,14 @@ fn a_saved_normal_answers_as_the_model_that_was_adapted_to_it() {
     let found =
         values.chunks(*columns).map(|row| or_fail(learned.classify_row(row, work)).novelty());
     assert!(found.eq(or_fail(adapted.predict(&data)).iter().map(|answer| answer.novelty)));
+}
+
+#[test]
+fn the_axes_of_a_microbit_and_the_length_of_a_tick_are_remembered() {
+    let [microbit, ticks] =
+        ["signal-microbit.plr", "signal-ticks.plr"].map(|name| or_fail(Model::open(golden(name))));
+    assert!(microbit.loaded().info().has_microbit_axes());
+    assert!(!ticks.loaded().info().has_microbit_axes());
+    let summary = read(&ticks, &golden("ticks.csv")).to_string();
+    assert!(summary.contains("clock    32768 ticks a second"), "{summary}");
 }
