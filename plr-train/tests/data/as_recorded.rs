@@ -61,9 +61,11 @@ fn a_steady_class_keeps_its_windows_whatever_jolts_it() {
     type Jolt = fn(usize) -> bool;
     let jolts: [Jolt; 3] =
         [|at| !(20..980).contains(&at), |at| at / 5 == 100, |at| at % 200 / 5 == 20];
-    for (case, is_jolt) in jolts.into_iter().enumerate() {
+    let pairs = [[("slow", 2.0), ("fast", 5.0)], [("idle", 6.0), ("cruise", 7.0)]];
+    let cases = pairs.into_iter().flat_map(|classes| jolts.map(|jolt| (classes, jolt)));
+    for (case, (classes, is_jolt)) in cases.enumerate() {
         let scratch = Scratch::new();
-        for (class, hertz) in [("slow", 2.0), ("fast", 5.0)] {
+        for (class, hertz) in classes {
             let row = |at| {
                 format!(
                     "{:.3}",

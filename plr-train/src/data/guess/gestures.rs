@@ -4,6 +4,7 @@
 //! are rest only if another class has the very same ones, which no model could tell from them.
 
 use crate::base::statistics::{median, moments};
+use crate::base::thinning::thinned;
 use crate::data::apply::rest::{Activity, channel};
 use crate::data::rules::value::Rules;
 use crate::data::set::dataset::Dataset;
@@ -11,10 +12,12 @@ use crate::data::set::samples::Samples;
 use crate::data::set::schema::short_hash;
 use crate::data::set::windows::Windows;
 
-/// Fewer movements in a recording may be the handling at its start and its end.
+/// Fewer movements in a recording may be knocks.
 const FEWEST_GESTURES: usize = 3;
 /// Two variances within this factor are alike.
 const ALIKE: f64 = 2.0;
+/// The autocorrelation of a hum passes this, first below zero and then above.
+const PERIODIC: f64 = 0.5;
 
 /// For each channel: the mean and the variance of a class's quiet windows, the variance of their
 /// steps, and the variance of its liveliest windows.
@@ -36,11 +39,12 @@ pub(crate) fn steady_classes(data: &Dataset, rules: &Rules) -> Option<Vec<[u8; 2
     let profiles = Vec::from_iter(classes.iter().map(|&class| profile(windows, members(class))));
     // Where the user has recorded rest as a class, one gesture is evidence enough.
     let is_gesture = |class: usize| {
-        classes.iter().any(|&other| {
-            other != class
-                && are_alike(&profiles[class], &profiles[other])
-                && mostly_has(class, if is_background(other) { 1 } else { FEWEST_GESTURES })
-        })
+        !hums(windows, members(class))
+            && classes.iter().any(|&other| {
+                other != class
+                    && are_alike(&profiles[class], &profiles[other])
+                    && mostly_has(class, if is_background(other) { 1 } else { FEWEST_GESTURES })
+            })
     };
     let named = classes.iter().filter(|&&class| !is_background(class));
     let steady = Vec::from_iter(named.clone().filter(|&&class| !is_gesture(class)));
@@ -49,9 +53,34 @@ pub(crate) fn steady_classes(data: &Dataset, rules: &Rules) -> Option<Vec<[u8; 2
 }
 
 fn movements(stretch: &Activity) -> usize {
-    (0..stretch.energies.len())
-        .filter(|&at| !stretch.is_quiet(at) && (at == 0 || stretch.is_quiet(at - 1)))
-        .count()
+    let length = stretch.energies.len();
+    let starts = |&at: &usize| !stretch.is_quiet(at) && (at == 0 || stretch.is_quiet(at - 1));
+    match (0..length).filter(starts).count() {
+        // Somebody started and stopped the recorder.
+        2 if !stretch.is_quiet(0) && !stretch.is_quiet(length - 1) => 0,
+        count => count,
+    }
+}
+
+/// Whether most quiet windows swing to and fro, as a machine does and rest does not.
+fn hums<'a>(windows: &Windows<f32>, stretches: impl Iterator<Item = &'a Activity>) -> bool {
+    let quiet = stretches.flat_map(|stretch| {
+        (0..stretch.energies.len()).filter(|&at| stretch.is_quiet(at)).map(|at| stretch.first + at)
+    });
+    let swings = |values: Vec<f64>| {
+        let (mean, variance) = moments(values.iter().copied());
+        let likeness = |lag: usize| {
+            let products = values.iter().zip(&values[lag..]).map(|(a, b)| (a - mean) * (b - mean));
+            products.sum::<f64>() / (values.len() - lag) as f64 / variance
+        };
+        let mut lags = (1..=values.len().min(512) / 2).map(likeness);
+        lags.any(|it| it < -PERIODIC) && lags.any(|it| it > PERIODIC)
+    };
+    let some = thinned(&Vec::from_iter(quiet), 50);
+    (0..windows.cut.channels).any(|it| {
+        let swinging = some.iter().filter(|&&at| swings(channel(windows, at, it).collect()));
+        2 * swinging.count() > some.len()
+    })
 }
 
 fn profile<'a>(windows: &Windows<f32>, stretches: impl Iterator<Item = &'a Activity>) -> Profile {
