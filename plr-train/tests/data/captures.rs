@@ -186,6 +186,17 @@ fn hidden_sheets_lose_merged_labels_fill_down_and_sheets_may_be_classes() {
     let last = plain().label_column(plr_train::data::LabelColumn::Last);
     let loaded = read(&scratch.write("t.xlsx", named("Day1", "Day2")), &last).unwrap();
     assert_mentions(&loaded.notes, "left out \"Day2\"");
+
+    // Class folders win over the names of sheets. Files that are named for people might not.
+    for name in ["set/run/1.xlsx", "set/walk/1.xlsx", "people/ann.xlsx", "people/bob.xlsx"] {
+        scratch.write(name, named("left", "right"));
+    }
+    let loaded = scratch.read("set", &plain()).unwrap();
+    assert_eq!(loaded.data.classes(), ["run", "walk"]);
+    assert_mentions(&loaded.notes, "left out \"right\"");
+    assert_refused(scratch.read("people", &plain()), "column 1 (\"sheet\") and the file's name");
+    let first = plain().label_column(plr_train::data::LabelColumn::First);
+    assert_eq!(scratch.read("people", &first).unwrap().data.classes(), ["left", "right"]);
 }
 
 #[test]

@@ -14,7 +14,7 @@ mod matlab;
 mod npy;
 pub(crate) mod picture;
 pub(crate) mod sound;
-mod spreadsheet;
+pub(crate) mod spreadsheet;
 mod stream;
 pub(crate) mod table;
 pub(crate) mod values;

@@ -9,7 +9,7 @@ use zip::ZipArchive;
 use crate::base::data_error::Parsed;
 use crate::base::text::{listed, printable, quoted};
 use crate::data::formats::table::clock::is_moment;
-use crate::data::formats::table::names::{has_word, is_label_name, suggests_label};
+use crate::data::formats::table::names::{SURE_SENSORS, has_word, is_label_name, suggests_label};
 use crate::data::set::limits;
 
 /// Excel's own limits.
@@ -24,8 +24,11 @@ pub(crate) fn is_workbook(zip: &[u8]) -> bool {
 /// The row, the column and the text of each filled cell, in order. Text is in quotes.
 type Cells = Vec<(u32, u32, String)>;
 
+/// The column that holds the names of the sheets, where those are the classes.
+pub(crate) const SHEET_COLUMN: &str = "sheet";
+
 /// The cells between tabs, each row on the line of its number, and a note on any other sheets.
-pub(crate) fn text(zip: &[u8]) -> Parsed<(String, Option<String>)> {
+pub(crate) fn text(zip: &[u8], sheets_may_be_classes: bool) -> Parsed<(String, Option<String>)> {
     let mut room = limits::unpacked(zip.len() as u64);
     let unpacked = ZipArchive::new(Cursor::new(zip)).ok().and_then(|zip| zip.decompressed_size());
     if unpacked.is_some_and(|bytes| bytes > room.into()) {
@@ -41,7 +44,7 @@ pub(crate) fn text(zip: &[u8]) -> Parsed<(String, Option<String>)> {
             cells,
         )));
     }
-    let shown = sheets.iter().filter(|(is_hidden, ..)| !is_hidden);
+    let shown = sheets.iter().filter(|(is_hidden, ..)| !is_hidden && sheets_may_be_classes);
     let classes = shown.filter_map(|(_, name, cells)| Some((name, class_rows(name, cells)?)));
     let classes: Vec<_> = classes.collect();
     let largest =
@@ -53,7 +56,7 @@ pub(crate) fn text(zip: &[u8]) -> Parsed<(String, Option<String>)> {
     if let Some((header, _)) = class_rows(name, cells)
         && let alike @ [_, _, ..] = &*Vec::from_iter(classes.iter().filter(|it| it.1.0 == header))
     {
-        text = format!("\"label\"\t{header}\n");
+        text = format!("{SHEET_COLUMN}\t{header}\n");
         for (name, (_, rows)) in alike {
             let label = spelled(&DataRef::SharedString(name)).unwrap_or_default();
             text.extend(
@@ -62,7 +65,7 @@ pub(crate) fn text(zip: &[u8]) -> Parsed<(String, Option<String>)> {
         }
         names = alike.iter().map(|(name, _)| *name).collect();
         let sheets = listed(names.iter().map(|name| quoted(name)));
-        note = format!("read the sheets {sheets} as one table, with their names as its labels");
+        note = format!("read the sheets {sheets} as one table, with their names in column 1");
     } else {
         text += &lines(cells, 0);
     }
@@ -73,8 +76,8 @@ pub(crate) fn text(zip: &[u8]) -> Parsed<(String, Option<String>)> {
     Ok((text, (sheets.len() > 1).then_some(note)))
 }
 
-/// The header and the rows, if the sheet's name can only be their label: it is no number and no
-/// part of a data set, and no column may hold labels.
+/// The header and the rows, if the sheet's name can only be their label: it is no number, no
+/// sensor and no part of a data set, and no column may hold labels.
 fn class_rows(name: &str, cells: &Cells) -> Option<(String, String)> {
     let first_row = cells.iter().find(|cell| !cell.2.starts_with('"'))?.0;
     let (above, rows) = cells.split_at(cells.partition_point(|cell| cell.0 < first_row));
@@ -82,6 +85,7 @@ fn class_rows(name: &str, cells: &Cells) -> Option<(String, String)> {
     let may_label = |name: &str| is_label_name(name.trim_matches('"')) || suggests_label(name);
     let is_class = !name.contains(char::is_numeric)
         && !has_word(name, "train training test testing val validation raw data")
+        && !has_word(name, SURE_SENSORS)
         && !header.iter().any(|cell| may_label(&cell.2))
         && !rows.iter().any(|cell| cell.2.starts_with('"') && !is_moment(cell.2.trim_matches('"')));
     is_class.then(|| (lines(header, header[0].0).trim_end().to_owned(), lines(rows, first_row)))

@@ -137,7 +137,7 @@ enum OwnLabel {
 
 /// A column such as `status` may well be the label, unless the file `has_class` by its place.
 fn own_label(entry: &Entry, has_class: bool, rules: &Rules) -> Option<OwnLabel> {
-    let text = label_file::text_of(&entry.path)?;
+    let text = label_file::table_of(&entry.path, !has_class)?;
     let records = text::records(&text);
     if libsvm::is_libsvm(&records) {
         return Some(OwnLabel::Named);

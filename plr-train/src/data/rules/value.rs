@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::base::data_error::DataError;
+use crate::data::formats::spreadsheet::SHEET_COLUMN;
 use crate::data::log::Fallible;
 use crate::data::rules::options::{Labels, ReadOptions};
 use crate::data::rules::timing::Length;
@@ -179,6 +180,13 @@ impl<'a> Rules<'a> {
 
     pub fn is_for_answers(&self) -> bool {
         self.purpose == Purpose::Answers
+    }
+
+    /// Whether a workbook's sheets may be its classes: nothing else gives labels, or they did before.
+    pub fn joins_sheets(&self) -> bool {
+        let has_no_other = matches!(self.outer_label, OuterLabel::Absent | OuterLabel::Fallback);
+        has_no_other && self.classes.is_empty() && self.labels_file.is_none()
+            || self.schema.label_name.as_deref() == Some(SHEET_COLUMN)
     }
 
     /// Says that rows of `found` values have none of the widths.
