@@ -350,3 +350,18 @@ fn figures_beside_recordings_are_left_out_and_boxes_are_refused() {
     scratch.write("yolo/labels/1.txt", "0 0.5 0.5 0.8 0.8\n");
     assert_refused(scratch.read("yolo", &plain()), "object detection");
 }
+
+#[test]
+fn only_acceleration_is_refused_for_its_units() {
+    let read = |header: &str, scales: [f32; 3]| {
+        let scratch = Scratch::new();
+        for (name, scale) in ["a/1.csv", "a/2.csv", "b/1.csv"].into_iter().zip(scales) {
+            let row = |at| format!("{},{},0.01,{scale}", noise(at, 2), scale * noise(at, 1) / 4.0);
+            scratch.write(name, lines(header, 200, row));
+        }
+        scratch.read("", &windows(50, 50)).map(|loaded| loaded.data.len())
+    };
+    assert_refused(read("temp,ax,ay,az", [1.0, 1.0, 9.81]), "factor of about 9.8");
+    assert_refused(read("temp,AcX,AcY,AcZ", [1000.0, 16384.0, 1000.0]), "factor of about 16.4");
+    assert_eq!(read("rh,no2,voc,co", [1.0, 1.0, 9.81]), Ok(12));
+}

@@ -1,6 +1,6 @@
 //! Settles the rate, the window and the step of recordings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::base::data_error::DataError;
 use crate::base::statistics::median;
@@ -28,7 +28,7 @@ const SOUND_STEP_SECONDS: f32 = 0.064;
 pub(crate) fn signals(takes: &mut [Take], rules: &mut Rules, log: &mut Log) -> Fallible<Cut> {
     let (timing, channels) = (&rules.options.timing, takes[0].channels);
     Cut::new(channels, timing.rate, 1, 1).checked()?;
-    check_units(takes)?;
+    check_units(takes, rules.schema.column_names())?;
     settle_tick(takes, rules, log);
     let rate = rates::find(takes, timing.rate, rules, log)?;
     let array_window = takes[0].is_window.then(|| takes[0].len());
@@ -93,8 +93,15 @@ fn usual_window(takes: &[Take], rate: Option<f32>) -> usize {
 }
 
 /// Refuses recordings in several units of acceleration, which gravity gives away.
-fn check_units(takes: &[Take]) -> Fallible<()> {
-    for first in (0..takes[0].channels.saturating_sub(2)).step_by(3) {
+fn check_units(takes: &[Take], names: Option<&[String]>) -> Fallible<()> {
+    let is_axis = |(name, axis): (&String, char)| {
+        name.to_lowercase().contains(axis) || name.to_lowercase().contains("acc")
+    };
+    let starts_axes = |&first: &usize| match names {
+        Some(names) => names.iter().skip(first).zip(['x', 'y', 'z']).all(is_axis),
+        None => first.is_multiple_of(3),
+    };
+    for first in (0..takes[0].channels.saturating_sub(2)).filter(starts_axes) {
         // The size of the three axes' mean, if that is much of their whole size.
         let gravity = |take: &Take| {
             let axes =
@@ -115,10 +122,14 @@ fn check_units(takes: &[Take]) -> Fallible<()> {
         else {
             continue;
         };
-        let is_gravity = [1.0, 9.81].iter().any(|g| (0.8..1.3).contains(&(small / g)));
+        let is_gravity = [1.0, 9.81, 1000.0].iter().any(|g| (0.8..1.3).contains(&(small / g)));
+        // Columns with no names may be anything, whose size is what tells the classes apart.
+        let label = |it: &&(f64, &Take)| it.1.runs.first().map(|run| run.label.clone());
+        let low_labels: HashSet<_> = low.iter().map(label).collect();
+        let is_plain = names.is_some() || high.iter().any(|it| low_labels.contains(&label(it)));
         let are_apart =
             large > 6.0 * small && high.iter().all(|it| (0.6..1.6).contains(&(it.0 / large)));
-        if is_gravity && are_apart && 4 * sizes.len() >= 3 * takes.len() {
+        if is_gravity && is_plain && are_apart && 4 * sizes.len() >= 3 * takes.len() {
             let (few, word) =
                 if high.len() <= low.len() { (high, "larger") } else { (low, "smaller") };
             return Err(DataError::Samples(format!(
