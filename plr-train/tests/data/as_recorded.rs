@@ -137,8 +137,14 @@ fn rows_are_put_in_the_order_of_their_clock() {
     }
     let restarting = log("time_ms", |at| (at % 100 * 20 + at / 100 * 7).to_string());
     assert_eq!(load(&restarting, &windows(50, 50)).unwrap(), right);
-    let countdown = log("time_left", |at| (4000 - 20 * at).to_string());
-    assert_eq!(load(&countdown, &windows(50, 50).rate(50.0)).unwrap(), right);
+    for name in ["time_left", "timer_ms", "time_to_end"] {
+        let countdown = log(name, |at| (4000 - 20 * at).to_string());
+        assert_eq!(load(&countdown, &windows(50, 50).rate(50.0)).unwrap(), right, "{name}");
+    }
+    let hourly =
+        |at: usize| format!("2024-03-{:02}T{:02}:00:00,{}", 1 + at / 24, at % 24, axes(at));
+    let newest_first = load(&lines("time,x,y,z", 200, |at| hourly(199 - at)), &windows(50, 50));
+    assert_eq!(rows(&newest_first.unwrap()), rows(&right));
 }
 
 #[test]

@@ -71,7 +71,7 @@ impl Kind {
             match name {
                 _ if is_index => Self::Counter(Evidence::Name),
                 // It would pass for a clock that has the newest row first.
-                Some(name) if has_word(name, "remaining left countdown") => Self::Counter(evidence),
+                Some(name) if is_countdown(name, &values) => Self::Counter(evidence),
                 _ if clocks::counts(sheet, column) => Self::Counter(evidence),
                 _ => Self::Clock(evidence),
             }
@@ -118,6 +118,11 @@ impl Kind {
             }
         }
     }
+}
+
+fn is_countdown(name: &str, values: &[f64]) -> bool {
+    has_word(name, "remaining left countdown")
+        || has_word(name, "timer to until till") && values.first() > values.last()
 }
 
 /// A name such as `flags`, `crc16`, `dt_ms` or `time since last`.

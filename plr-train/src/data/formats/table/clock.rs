@@ -48,9 +48,12 @@ impl Clock {
     pub fn of_times(times: Vec<f64>) -> Self {
         let first = times.first().copied().unwrap_or_default();
         let (mut start, mut previous) = (first, first);
+        let is_newest_first = 2 * times.windows(2).filter(|it| it[1] < it[0]).count() > times.len();
         let tick = |time: f64| {
             if time < previous - DAY / 2.0 {
                 start -= DAY;
+            } else if is_newest_first && time > previous + DAY / 2.0 {
+                start += DAY;
             }
             previous = time;
             time - start
