@@ -218,6 +218,9 @@ fn several_sensors_over_the_same_seconds_are_one_recording() {
     for names in [
         ["walk/1/Accelerometer.csv", "walk/1/Gyroscope.csv"],
         ["walk_acc.csv", "walk_gyro.csv"],
+        ["walkAccelerometer.csv", "walkGyroscope.csv"],
+        ["walk_accdata.csv", "walk_gyrodata.csv"],
+        ["walk Acceleration.csv", "walk Angular Velocity.csv"],
         ["walk_Accelerometer_12.500Hz.csv", "walk_Gyroscope_25.000Hz.csv"],
     ] {
         let scratch = Scratch::new();

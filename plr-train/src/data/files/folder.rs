@@ -127,7 +127,7 @@ fn gather_sensors(root: &Path, files: &mut Vec<PathBuf>) -> Fallible<Sensors> {
     for path in files.iter() {
         let below = spelled(path.strip_prefix(root).unwrap_or(path).as_os_str());
         if let Some(sensor) = sensor_in(&below) {
-            takes.entry(without_sensor(&below)).or_default().push((sensor.into(), path.clone()));
+            takes.entry(without_sensor(&below)).or_default().push((sensor, path.clone()));
         }
     }
     takes.values_mut().for_each(|sensors| sensors.sort());

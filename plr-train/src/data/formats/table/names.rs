@@ -8,9 +8,10 @@ const LABEL_NAMES: &str =
 
 /// The names under which phones and loggers save a sensor's readings.
 pub(crate) const SENSORS: &str = "accelerometer acceleration accel acc gyroscope gyro gyr \
-    magnetometer magn mag gravity orientation compass barometer";
+    magnetometer magn mag gravity orientation compass barometer beschleunigung gyroskop";
 /// Those of them that would not name a class, as `acceleration` might.
-pub(crate) const SURE_SENSORS: &str = "accelerometer gyroscope gyro gyr magnetometer magn mag";
+pub(crate) const SURE_SENSORS: &str =
+    "accelerometer gyroscope gyroskop gyro gyr angular magnetometer magn mag";
 
 fn plain(name: &str) -> String {
     name.to_lowercase().replace(['_', '-', ' ', '.'], "")
