@@ -215,6 +215,16 @@ fn several_sensors_over_the_same_seconds_are_one_recording() {
         load(&lines("time_ms,sensor,x,y,z", 200, numbered), &windows(50, 50)).unwrap(),
         right
     );
+    for (name, [first, second]) in
+        [("id", ["1", "2"]), ("addr", ["0x68", "0x69"]), ("position", ["ankle", "wrist"])]
+    {
+        let row = |at| both(at).replace("ACC", first).replace("GYR", second);
+        let text = lines(&format!("time_ms,{name},x,y,z"), 200, row);
+        assert_eq!(load(&text, &windows(50, 50)).unwrap(), right, "{name}");
+    }
+    let sentences =
+        |at| format!("$ACC,{0},{1}*5A\n$GYR,{0},{2}*3C", 20 * at, axes(at), gyroscope(at));
+    assert_eq!(load(&lines("", 200, sentences), &windows(50, 50)).unwrap(), right);
     for names in [
         ["walk/1/Accelerometer.csv", "walk/1/Gyroscope.csv"],
         ["walk_acc.csv", "walk_gyro.csv"],

@@ -100,7 +100,11 @@ impl Reader<'_> {
         let table = Table::new(sheet, self.outer, rules)?;
         let sensor = (0..sheet.width).find(|&it| self.roles.is_some() && table.names_sensors(it));
         let choose = self.roles.filter(|_| sensor.is_none());
-        let table = if choose.is_some() { table.with_chosen_columns()? } else { table };
+        let table = match (choose, sensor) {
+            (Some(_), _) => table.with_chosen_columns()?,
+            (_, Some(_)) => table.with_shared_clocks(),
+            _ => table,
+        };
         let mut roles = choose.unwrap_or(all_readings)(&table).map_err(|problem| {
             // A stray cell misleads every choice, so it is the likelier cause.
             let overflow = sheet.rows.iter().skip(1).find_map(|row| sheet.overflow(row));

@@ -9,6 +9,7 @@ use crate::data::formats::table::names::{
 };
 use crate::data::formats::table::number::{is_missing, is_number, is_quantity};
 use crate::data::formats::table::sheet::Sheet;
+use crate::data::rules::clocks::{self, Evidence};
 use crate::data::rules::kind::Kind;
 use crate::data::rules::options::LabelColumn;
 use crate::data::rules::value::{OuterLabel, Rules};
@@ -138,7 +139,7 @@ impl<'a> Table<'a> {
     }
 
     /// Whether the column says whose each row is, in a table of several sensors: it names sensors,
-    /// or it is named for them and its values take turns.
+    /// or its values take turns.
     pub fn names_sensors(&self, column: usize) -> bool {
         let (rows, name) = (&self.sheet.stretches[0], self.sheet.name(column).unwrap_or_default());
         let is_taken = [self.label, self.group].contains(&Some(column)) || is_label_name(name);
@@ -147,15 +148,27 @@ impl<'a> Table<'a> {
         }
         let is_named = has_word(name, "sensor imu source device node");
         let turns = rows.windows(2).filter(|it| it[0].get(column) != it[1].get(column)).count();
+        let always_turns = 10 * turns > 9 * rows.len();
         // Numbers may also be a coarse sensor's readings, which would not change in every row.
-        let is_number = is_named && (has_word(name, "id type") || 10 * turns > 9 * rows.len());
+        let is_number = is_named && has_word(name, "id type")
+            || always_turns && (is_named || has_word(name, "id addr address"));
         let is_name = self.kinds[column] == Kind::Text || is_number;
         let names: HashSet<&str> = self.sheet.column(column).take_while(|_| is_name).collect();
         let are_letters = names.iter().all(|it| is_in(&it.to_lowercase(), "a g m"));
         let are_sensors = names.iter().filter(|it| has_word(it, SENSORS)).count() > 1
             && names.iter().any(|it| has_word(it, SURE_SENSORS));
         (2..=8).contains(&names.len())
-            && (are_sensors || 20 * turns > rows.len() && (is_named || are_letters))
+            && (are_sensors || always_turns || 20 * turns > rows.len() && (is_named || are_letters))
+    }
+
+    /// The rows of several sensors may repeat each time, which hides that a column is a clock.
+    pub fn with_shared_clocks(mut self) -> Self {
+        for (column, kind) in self.kinds.iter_mut().enumerate() {
+            if *kind == Kind::Readings && clocks::is_shared(self.sheet, column) {
+                *kind = Kind::Clock(Evidence::EvenSteps);
+            }
+        }
+        self
     }
 
     /// Whether no column of numbers need be searched for the label.

@@ -106,6 +106,10 @@ impl Capture {
             let inside = |text: &str| python_bytes(text).unwrap_or(text).replace("\\t", "\t");
             capture.change("left out Python's b'' around each line", inside);
         }
+        if capture.mostly(|text| without_checksum(text).is_some()) {
+            let bare = |text: &str| without_checksum(text).unwrap_or(text).to_owned();
+            capture.change("left out the checksum that ends each line", bare);
+        }
         if capture.mostly(has_final_semicolon) {
             let bare = |text: &str| text.trim_end().trim_end_matches([';', ',']).to_owned();
             capture.change("left out the semicolon that ends each line", bare);
@@ -182,6 +186,12 @@ fn tagged(text: &str) -> Option<Tagged<'_>> {
         tag.ends_with([':', ']']) || tag.starts_with(char::is_alphabetic) && first.contains('.');
     let is_sure = is_marked && is_number(first.trim()) && !rest.contains([';', '\t']);
     (!tag.is_empty()).then(|| Tagged { tag: tag.trim_end_matches(':'), rest, is_sure })
+}
+
+/// What a sentence in the style of NMEA, such as `$ACC,1,2,3*5A`, says.
+fn without_checksum(text: &str) -> Option<&str> {
+    let (sentence, checksum) = text.strip_prefix('$')?.trim_end().rsplit_once('*')?;
+    u8::from_str_radix(checksum, 16).ok().map(|_| sentence)
 }
 
 fn has_final_semicolon(text: &str) -> bool {
