@@ -1,5 +1,8 @@
 //! The middle, the spread and the extremes of some values.
 
+/// So many values must take turns for that to be no chance.
+const FEWEST_TURNS: usize = 20;
+
 /// Of an even number of values, the lower of the middle two.
 pub(crate) fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let mut values = Vec::from_iter(values);
@@ -27,4 +30,13 @@ pub(crate) fn extremes_of(values: impl IntoIterator<Item = f32>) -> (f32, f32) {
     values.into_iter().fold((f32::INFINITY, f32::NEG_INFINITY), |(low, high), value| {
         (if value < low { value } else { low }, if value > high { value } else { high })
     })
+}
+
+/// Whether values are nearly always far from the next and near the one after, as those of two
+/// sensors in turn are.
+pub(crate) fn take_turns(values: impl Iterator<Item = f64>) -> bool {
+    let values = Vec::from_iter(values);
+    let is_jump = |it: &&[f64]| (it[1] - it[0]).abs() > 3.0 * (it[2] - it[0]).abs();
+    let jumps = values.windows(3).filter(is_jump).count();
+    values.len() >= FEWEST_TURNS && 10 * jumps > 9 * (values.len() - 2)
 }

@@ -261,6 +261,10 @@ fn sensors_that_cannot_be_paired_are_not_read_as_one() {
     scratch.write("up/accel_1001.csv", clean());
     scratch.write("up/gyro_1002.csv", clean());
     assert_refused(scratch.read("", &windows(50, 50)), "another sensor");
+    let in_turn = |at| format!("{},0,{}\n{}", noise(at, 4), 98.0 + noise(at, 5), axes(at));
+    assert_refused(load(&lines("", 100, in_turn), &windows(50, 50)), "two sensors in turn");
+    let toggling = |at| format!("{},{},{}", noise(at, 4), at % 2, axes(at));
+    assert_eq!(load(&lines("", 100, toggling), &windows(50, 50)).unwrap().len(), 2);
 }
 
 #[test]

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::base::data_error::DataError;
-use crate::base::statistics::median;
+use crate::base::statistics::{median, take_turns};
 use crate::base::text::listed;
 use crate::data::apply::rates::{self, ANOTHER, FAR, unit_near};
 use crate::data::apply::sounds::Header;
 use crate::data::apply::take::Take;
 use crate::data::apply::timeline::grid_length;
+use crate::data::formats::capture::line::TWO_SENSORS;
 use crate::data::log::{Fallible, Log};
 use crate::data::rules::value::Rules;
 use crate::data::set::schema::Columns;
@@ -29,6 +30,9 @@ pub(crate) fn signals(takes: &mut [Take], rules: &mut Rules, log: &mut Log) -> F
     let (timing, channels) = (&rules.options.timing, takes[0].channels);
     Cut::new(channels, timing.rate, 1, 1).checked()?;
     check_units(takes, rules.schema.column_names())?;
+    if rules.schema.columns == Columns::Unnamed && takes.iter().all(has_two_sensors) {
+        return Err(DataError::file(&takes[0].path, TWO_SENSORS));
+    }
     settle_tick(takes, rules, log);
     let rate = rates::find(takes, timing.rate, rules, log)?;
     let array_window = takes[0].is_window.then(|| takes[0].len());
@@ -45,6 +49,16 @@ pub(crate) fn signals(takes: &mut [Take], rules: &mut Rules, log: &mut Log) -> F
         log.notes.push(format!("cut windows of {cut}; --window and --step change that"));
     }
     Ok(cut)
+}
+
+/// Whether the lines of a file take turns in a column that is more than a bit that toggles.
+fn has_two_sensors(take: &Take) -> bool {
+    let takes_turns = |channel: usize| {
+        let values = take.values.iter().skip(channel).step_by(take.channels).take(1000);
+        take_turns(values.clone().map(|&it| it.into()))
+            && values.map(|it| it.to_bits()).collect::<HashSet<_>>().len() > 2
+    };
+    take.runs.first().is_some_and(|run| run.line.is_some()) && (0..take.channels).any(takes_turns)
 }
 
 /// With `--rate`, a clock that names no unit has a usual one in which it runs at that rate or

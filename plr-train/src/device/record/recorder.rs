@@ -9,6 +9,7 @@ use super::lines::Lines;
 use super::pace::Pace;
 use super::table::{Heard, Table};
 use crate::base::text::counted;
+use crate::data::formats::capture::line::TWO_SENSORS;
 use crate::data::formats::table::clock::unit_in;
 use crate::device::error::Error;
 use crate::device::serial::line;
@@ -19,9 +20,6 @@ const START_SECONDS: f64 = 3.0;
 const SAVE_SECONDS: f64 = 0.5;
 /// A recording ends here, after more than ten hours at 100 Hz.
 const MOST_LINES: usize = 4_000_000;
-
-const TWO_SENSORS: &str = "the lines seem to come from two sensors in turn, and nothing tells which \
-    is which; print both on one line, or start each line with its sensor's name";
 
 /// Listens to a board that prints a reading on each line.
 pub struct Recorder {

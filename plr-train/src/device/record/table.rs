@@ -1,12 +1,10 @@
 //! Picks the readings out of everything that a board has printed.
 
+use crate::base::statistics::take_turns;
 use crate::data::formats::capture::line::{self, Line, LineLayout, Reading};
 
 /// A line, and the seconds after which it arrived.
 pub(super) type Heard = (f64, Line);
-
-/// Lines must take turns over this many readings for that to be no chance.
-const FEWEST_TURNS: usize = 20;
 
 pub(super) struct Row {
     pub arrival: f64,
@@ -66,17 +64,10 @@ impl Table {
         table
     }
 
-    /// Whether the rows seem to come from two sensors in turn, as some column is nearly always far
-    /// from its next value and near the one after.
+    /// Whether the rows seem to come from two sensors in turn.
     pub fn takes_turns(&self) -> bool {
-        let jumps = |column: usize| {
-            let is_jump = |rows: &&[Row]| {
-                let [own, next, after] = [0, 1, 2].map(|at| rows[at].values[column]);
-                (next - own).abs() > 3.0 * (after - own).abs()
-            };
-            10 * self.rows.windows(3).filter(is_jump).count() > 9 * (self.rows.len() - 2)
-        };
-        self.rows.len() >= FEWEST_TURNS && (0..self.rows[0].values.len()).any(jumps)
+        let width = self.rows.first().map_or(0, |row| row.values.len());
+        (0..width).any(|column| take_turns(self.rows.iter().map(|row| row.values[column])))
     }
 
     /// The port may have opened in the middle of the first number, which leaves a line that looks
