@@ -6,19 +6,8 @@ use std::path::Path;
 /// Words are counted this far from either end of a name.
 const MOST_WORDS: usize = 6;
 /// With a number behind it, such a word names a person or a device.
-const PEOPLE: [&str; 11] = [
-    "person",
-    "participant",
-    "subject",
-    "subj",
-    "sub",
-    "user",
-    "speaker",
-    "spk",
-    "device",
-    "board",
-    "p",
-];
+const PEOPLE: &str =
+    "person participant patient volunteer subject subj sub user speaker spk device board p";
 
 /// One part of each file's name, such as its second word, if it has that part.
 pub(super) type Parts<'a> = Vec<Option<&'a str>>;
@@ -50,6 +39,18 @@ impl<'a> Name<'a> {
 
     fn folder(&self, above: usize) -> Option<&'a str> {
         self.path.ancestors().nth(above)?.file_name()?.to_str()
+    }
+
+    /// What stands before the digits that end it, and those.
+    fn numbered(&self) -> (&'a str, &'a str) {
+        self.stem.split_at(self.stem.trim_end_matches(|c: char| c.is_ascii_digit()).len())
+    }
+
+    /// The `ben` of `benWalk3`.
+    fn before_capital(&self) -> Option<&'a str> {
+        let mut letters = self.stem.char_indices().zip(self.stem.chars().skip(1));
+        let ((at, last), _) = letters.find(|it| it.0.1.is_lowercase() && it.1.is_uppercase())?;
+        Some(&self.stem[..at + last.len_utf8()])
     }
 
     /// `user_12` or `P03`, wherever it stands.
@@ -104,15 +105,27 @@ pub(super) fn parts<'a>(names: &[Name<'a>]) -> Vec<Parts<'a>> {
             each(&|name| name.up_to(from_end(name)?)),
         ]);
     }
-    parts.push(each(&first_number));
+    parts.extend([each(&first_number), each(&|name| Some(name.numbered().1))]);
+    parts.extend([each(&Name::before_capital), series(names)]);
     parts
+}
+
+/// For each name, the first of those in its folder that count up to it one by one. A tool may
+/// number the slices of all takes in one go.
+fn series<'a>(names: &[Name<'a>]) -> Parts<'a> {
+    let follows = |a: &Name, b: &Name| {
+        let [(start, one), (other, next)] = [a.numbered(), b.numbered()];
+        let numbers = one.parse::<u32>().ok().zip(next.parse::<u32>().ok());
+        (a.path.parent(), start) == (b.path.parent(), other)
+            && numbers.is_some_and(|(one, next)| next.checked_sub(one) == Some(1))
+    };
+    names.chunk_by(follows).flat_map(|run| run.iter().map(|_| Some(run[0].stem))).collect()
 }
 
 fn is_numbered_person(part: &str) -> bool {
     let word = part.trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_known =
-        |known: &&str| word.trim_end_matches(['_', '-', ' ']).eq_ignore_ascii_case(known);
-    word.len() < part.len() && PEOPLE.iter().any(is_known)
+    let is_known = |known: &str| word.trim_end_matches(['_', '-', ' ']).eq_ignore_ascii_case(known);
+    word.len() < part.len() && PEOPLE.split(' ').any(is_known)
 }
 
 /// Whether this is the name of somebody or something, and no serial number such as `take3`.

@@ -59,12 +59,14 @@ fn slices(name: Naming, seed: fn(usize, usize) -> usize) -> [usize; 2] {
 
 #[test]
 fn slices_that_are_alike_stay_together_whatever_tool_named_them() {
-    let namings: [Naming; 5] = [
+    let namings: [Naming; 7] = [
         |s, k| format!("take{s}_{k:03}"),
         |s, k| format!("{}-3-0-{k}", 1000 + 37 * s),
         |s, k| format!("{}_from_rec{s}", (s * 6 + k) * 7919 % 10_007),
         |s, k| format!("rec{s}part{k}"),
         |s, k| format!("take{s}/{k}"),
+        |s, k| format!("seg_{:04}", 6 * s + k),
+        |s, k| format!("{}{s}", ["orig", "flip", "left", "right", "tilt", "turn"][k]),
     ];
     for name in namings {
         assert_eq!(slices(name, |s, _| s), [0, 4], "{}", name(1, 2));
@@ -88,10 +90,12 @@ fn a_known_mark_needs_no_likeness_and_a_mere_number_does() {
 #[test]
 fn a_name_that_recurs_across_the_classes_is_held_out_and_counts_once() {
     const PEOPLE: [&str; 5] = ["ann", "bob", "cy", "dee", "eve"];
-    let namings: [(Naming, bool); 4] = [
+    let namings: [(Naming, bool); 6] = [
         (|s, k| format!("{}_{k}", PEOPLE[s]), false),
         (|s, k| format!("{k}-{}", PEOPLE[s]), false),
         (|s, k| format!("trial{k}_user_{s}"), false),
+        (|s, k| format!("patient{s}_{k}"), false),
+        (|s, k| format!("{}Take{k}", PEOPLE[s]), false),
         (|s, k| format!("{s:02}_{k}"), true),
     ];
     for (name, are_alike) in namings {
