@@ -302,6 +302,8 @@ fn every_list_of_stretches_gives_what_a_label_column_gives() {
     for list in [
         "file,start,end,label\nwalk.csv,2,4,down\nwalk,0,2,up\n".into(),
         "label;start_ms;end_ms\nup;0;2000\ndown;2000;4000\n".into(),
+        "file,onset,duration,label\nwalk.csv,0,2,up\nwalk.csv,2,2,down\n".into(),
+        "Begin Time - ss.msec,End Time - ss.msec,label\n0.0,2.0,up\n2.0,4.0,down\n".into(),
         "label;start;end\nup;0;2,000\ndown;2,000;4,000\n".into(),
         "label\tstart_ms\tend_ms\nup\t0\t2,000\ndown\t2,000\t4,000\n".into(),
         "0\t2,000\t\"up\"\t\n2,000\t4,000\t\"down\"\t\n".into(),
@@ -320,8 +322,15 @@ fn every_list_of_stretches_gives_what_a_label_column_gives() {
     assert_eq!(read("start,end,label\n2,2.4,up\n").unwrap(), short.unwrap());
     assert_refused(read("start,end,label\n0,3,up\n1,2,down\n"), "overlap");
     assert_refused(read("start,end,label\n0,9000,up\n"), "do not lie within");
+    assert_refused(read("start,end,label\n0,2,up\n4.2,4.6,down\n"), "do not lie within");
     assert_refused(read("start,end,label\n2,1,up\n"), "line 2");
     assert_refused(read("0\t1\tup\n1\tn/a\tdown\n2\t3\tup\n"), "line 2: the start and the end");
+    for start in [500, 1_709_287_200_000] {
+        scratch.write("walk.csv", log("time_ms", |at| (start + 20 * at).to_string()));
+        let [middle, end] = [start + 2000, start + 4000];
+        let list = format!("start_ms,end_ms,label\n{start},{middle},up\n{middle},{end},down\n");
+        assert_eq!(read(&list).as_ref(), Ok(&right), "{list}");
+    }
 }
 
 #[test]

@@ -171,34 +171,54 @@ impl Take {
         timed.unwrap_or(row as f64) / self.rate.unwrap_or(1.0)
     }
 
+    /// The time of each row, on the scale that its stretches fit best: their own, or its clock's.
+    fn times_of_stretches(&self, scale: Scale) -> Parsed<Vec<f64>> {
+        let each = |time: &dyn Fn(usize) -> f64| Vec::from_iter((0..self.len()).map(time));
+        let mut scales = Vec::from_iter(match scale {
+            Scale::Seconds => Some(each(&|row| self.seconds_to(row))),
+            Scale::Clock if self.timeline.is_some() => None,
+            _ => Some(each(&|row| row as f64)),
+        });
+        if let Some(Timeline { clock, period, .. }) = &self.timeline {
+            let seconds =
+                self.rate.filter(|_| scale == Scale::Seconds).map(|it| 1.0 / (it * period));
+            // Seconds that lie past the end must not pass for a few milliseconds.
+            let lasts = |tick: &f64| {
+                scales.is_empty()
+                    || self.stretches.iter().any(|it| it.end - it.start >= 8.0 * period * tick)
+            };
+            let ticks = Vec::from_iter([1.0].into_iter().chain(seconds).filter(lasts));
+            scales.extend(
+                ticks.into_iter().map(|tick| each(&|row| (clock.start + clock.ticks[row]) * tick)),
+            );
+        }
+        let holds_all = |times: &[f64], share: f64| {
+            let (from, to) = (times[0], times[times.len() - 1]);
+            let slack = share * (to - from);
+            let holds = |it: &Stretch| {
+                (from - slack..=to).contains(&it.start) && (from..=to + slack).contains(&it.end)
+            };
+            times.is_sorted() && self.stretches.iter().all(holds)
+        };
+        let found = |share| scales.iter().find(|times| holds_all(times, share)).cloned();
+        [0.02, 0.25].into_iter().find_map(found).ok_or_else(|| {
+            "its labelled stretches do not lie within it; give their start and end in seconds from \
+             its first row, or as numbers of a clock that never goes back"
+                .into()
+        })
+    }
+
     /// Turns its stretches into runs, as a label column would give them.
     pub fn label_stretches(&mut self) -> Parsed<()> {
         let Some(first) = self.stretches.first().filter(|_| self.len() > 0) else {
             return Ok(());
-        };
-        let times = |scale: Scale| {
-            Vec::from_iter((0..self.len()).map(|row| match (scale, &self.timeline) {
-                (Scale::Clock, Some(Timeline { clock, .. })) => clock.start + clock.ticks[row],
-                (Scale::Seconds, _) => self.seconds_to(row),
-                _ => row as f64,
-            }))
-        };
-        let holds_all = |times: &Vec<f64>| {
-            let (from, to) = (times[0], times[times.len() - 1]);
-            let slack = (to - from) / 4.0;
-            times.is_sorted()
-                && self.stretches.iter().all(|it| it.start >= from - slack && it.end <= to + slack)
         };
         if first.scale == Scale::Seconds && self.rate.is_none() && self.timeline.is_none() {
             return Err(
                 "its labels have times, but it has no clock; give its rate with --rate HZ".into()
             );
         }
-        let scales = [first.scale].into_iter().chain(self.timeline.as_ref().map(|_| Scale::Clock));
-        let times = scales.map(times).find(holds_all).ok_or(
-            "its labelled stretches do not lie within it; give their start and end in seconds from \
-             its first row, or as numbers of a clock that never goes back",
-        )?;
+        let times = self.times_of_stretches(first.scale)?;
         let slack = (times[times.len() - 1] - times[0]) / times.len() as f64 / 100.0;
         let row_at = |time: f64| times.partition_point(|&other| other < time);
         self.stretches.sort_by(|a, b| a.start.total_cmp(&b.start));

@@ -21,6 +21,9 @@ use crate::data::set::labels;
 /// The lists that Edge Impulse and Roboflow put in their exports.
 const USUAL_NAMES: [&str; 2] = ["info.labels", "_classes.csv"];
 
+/// The names of a column that may stand in place of a stretch's end.
+const DURATIONS: &str = "duration dur length";
+
 /// Takes those lists out of the files, and gives the sort of the first file that one names.
 pub(super) fn take_usual(files: &mut Vec<(PathBuf, Sort)>) -> Option<Sort> {
     let lists: Vec<_> =
@@ -182,11 +185,12 @@ fn normalized(path: &str) -> String {
     upload.or(local).map_or(&*path, |(_, name)| name).trim_start_matches("./").to_owned()
 }
 
-/// The columns of the start and the end, if this is the header of a list of stretches.
+/// The columns of the start and the end or the duration, if this is the header of a list of stretches.
 fn times(header: &TextRow) -> Option<[usize; 2]> {
     let find = |words| header.cells.iter().position(|name| has_word(name, words));
     let has_numbers = header.cells.iter().any(|cell| label_list::time_in(cell).is_some());
-    let columns = [find("start begin onset from")?, find("end stop offset to")?];
+    let columns =
+        [find("start begin onset from")?, find("end stop offset to").or(find(DURATIONS))?];
     (columns[0] != columns[1] && !has_numbers).then_some(columns)
 }
 
@@ -224,10 +228,13 @@ fn from_table(
         log.note_once(file, format!("took column {} as the label", label + 1));
     }
     let times = timed.map(|(_, columns)| {
-        let (name, unit) = (&header[columns[0]], unit_in(&header[columns[0]]).unwrap_or(1.0));
+        // ELAN's `hh:mm:ss.ms` and `ss.msec` are spellings of seconds.
+        let name = &header[columns[0]];
+        let unit = unit_in(name).filter(|_| !name.contains("ss.")).unwrap_or(1.0);
+        let lasts = has_word(&header[columns[1]], DURATIONS);
         let is_index = has_word(name, "index sample row reading");
         let scale = if is_index { Scale::Readings } else { Scale::Seconds };
-        (Times::of(&rows[first..], columns, is_index || unit < 1.0), unit, scale)
+        (Times::of(&rows[first..], columns, is_index || unit < 1.0, lasts), unit, scale)
     });
     let item = |row: &TextRow| {
         let mut item =
