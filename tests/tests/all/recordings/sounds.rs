@@ -139,6 +139,9 @@ fn an_mp3_with_no_stated_length_and_a_chained_ogg_are_read_to_their_ends() {
     assert!((3.5..3.8).contains(&seconds(read(include_bytes!("tones/vbr.mp3")).unwrap())));
     let chained = [&include_bytes!("tones/tone.ogg")[..]; 3].concat();
     assert!((seconds(read(chained).unwrap()) - 1.5).abs() < 0.05);
+    let joined = [&include_bytes!("tones/tone.mp3")[..]; 3].concat();
+    assert!((1.4..1.9).contains(&seconds(read(joined).unwrap())));
+    assert_refused(read(wav(8000, 1, 16, &[0.5, -0.5]).repeat(2)), "WAV files end to end");
 }
 
 #[test]

@@ -10,10 +10,12 @@ use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::{FormatOptions, FormatReader, TrackType};
 use symphonia::core::io::{MediaSource, MediaSourceStream, MediaSourceStreamOptions};
 use symphonia::core::meta::MetadataOptions;
+use symphonia::core::units::Duration;
 
 /// Opus decodes at this rate, and a packet of it lasts at most 120 ms.
 const OPUS_RATE: u32 = 48_000;
 const OPUS_PACKET: usize = 5760;
+const MOST_MP3_PADDING: u64 = 3 * 1152;
 
 pub(super) struct Packets {
     reader: Box<dyn FormatReader>,
@@ -66,7 +68,7 @@ impl Packets {
 
     /// Puts the next packet into `block`, and gives its channels, unless none is left.
     pub fn next(&mut self, block: &mut Vec<f32>) -> Result<Option<usize>, Error> {
-        let packet = loop {
+        let mut packet = loop {
             match self.reader.next_packet() {
                 Ok(Some(packet)) if packet.track_id == self.track.id => break packet,
                 Ok(Some(_)) => {}
@@ -88,6 +90,10 @@ impl Packets {
                 Err(error) => return Err(error),
             }
         };
+        // MP3 files that were joined end to end state the length of the first.
+        if self.track.codec == "mp3" && packet.trim_end.get() > MOST_MP3_PADDING {
+            packet.trim_end = Duration::ZERO;
+        }
         match &mut self.track.decoder {
             Decoder::Symphonia(decoder) => {
                 let sound = decoder.decode(&packet)?;

@@ -28,6 +28,9 @@ pub(super) fn mended(mut file: File) -> io::Result<(impl Read + Send + Sync, Opt
         file.seek(SeekFrom::Start(start as u64 + stated))?;
         file.by_ref().take(FEWEST_LOST_BYTES).read_to_end(&mut behind)?;
         file.seek(SeekFrom::Start(head.len() as u64))?;
+        if behind.starts_with(b"RIFF") {
+            return Err(io::Error::other("several WAV files end to end; join them in an editor"));
+        }
         let is_chunk = |padding: usize| {
             behind.get(padding..).and_then(chunk).is_some_and(|(name, length)| {
                 name.iter().all(|&it| it.is_ascii_alphanumeric() || b" _".contains(&it))
