@@ -397,3 +397,21 @@ fn only_acceleration_is_refused_for_its_units() {
     assert_refused(read("temp,AcX,AcY,AcZ", [1000.0, 16384.0, 1000.0]), "factor of about 16.4");
     assert_eq!(read("rh,no2,voc,co", [1.0, 1.0, 9.81]), Ok(12));
 }
+
+#[test]
+fn messages_and_bursts_cut_nothing_where_no_reading_was_lost() {
+    let right = load(&clean(), &windows(50, 50)).unwrap();
+    let chatty = |clock: fn(usize) -> String| {
+        move |at| {
+            format!("{}{}{}", clock(at), axes(at), if at % 40 == 5 { "\nbattery low" } else { "" })
+        }
+    };
+    let timed = lines("time_ms,x,y,z", 200, chatty(|at| format!("{},", 20 * at)));
+    assert_eq!(load(&timed, &windows(50, 50)).unwrap(), right);
+    let untimed = lines("x,y,z", 200, chatty(|_| String::new()));
+    assert_refused(load(&untimed, &windows(50, 50)), "Lines that are no readings cut it");
+
+    let bursts = log("time_ms", |at| (at / 20 * 400 + at % 20 * 5).to_string());
+    assert_refused(load(&bursts, &windows(50, 50)), "stamped in bursts");
+    assert_eq!(load(&bursts, &windows(50, 50).rate(50.0)).unwrap(), right);
+}

@@ -16,6 +16,8 @@ use crate::data::set::limits;
 use crate::data::set::samples::Samples;
 use crate::data::set::windows::{Cut, Recording};
 
+const BURSTS: &str = "even readings were only stamped in bursts, pass their rate as --rate HZ";
+
 pub(crate) fn join(
     mut takes: Vec<Take>,
     cut: Cut,
@@ -89,9 +91,11 @@ fn warn_of_gaps(takes: &[Take], log: &mut Log) {
     };
     let names = listed(takes.iter().filter(|take| gaps(take) > 0).map(|take| take.name.clone()));
     if !names.is_empty() {
+        let are_many = takes.iter().any(|take| gaps(take) > 3);
+        let hint = if are_many { format!(". If {BURSTS}") } else { String::new() };
         let gaps = counted(takes.iter().map(gaps).sum(), "gap");
         log.warnings.push(format!(
-            "the clock shows {gaps}, where readings were lost; no window spans one: {names}"
+            "the clock shows {gaps}, where readings were lost; no window spans one: {names}{hint}"
         ));
     }
 }
@@ -164,9 +168,16 @@ fn check_lengths(
         let line = line.filter(|_| takes[take].runs.len() > 1).map(|it| format!("line {it}: "));
         let typo = if line.is_some() { "correct the label if it is mistyped, " } else { "" };
         let [class, line] = [class, line].map(Option::unwrap_or_default);
+        let cause = if takes[take].timeline.as_ref().is_some_and(|it| !it.gaps.is_empty()) {
+            format!(". Gaps in its clock cut it; if {BURSTS}")
+        } else if !takes[take].breaks.is_empty() {
+            ". Lines that are no readings cut it; print one line for each reading".into()
+        } else {
+            String::new()
+        };
         let problem = format!(
             "{line}the longest unbroken recording{class} has {}, which is shorter than a window \
-             of {window}; {typo}record for longer, or train with a shorter --window",
+             of {window}; {typo}record for longer, or train with a shorter --window{cause}",
             counted(length, "reading")
         );
         return Err(DataError::file(&takes[take].path, problem));

@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use crate::base::data_error::Parsed;
+use crate::base::statistics::median;
 use crate::base::text::{counted, listed};
 use crate::data::apply::channels;
 use crate::data::apply::part::{Content, Part};
 use crate::data::apply::sift::sift;
+use crate::data::apply::timeline::steps;
 use crate::data::formats::capture::Capture;
 use crate::data::formats::table::body::Known;
 use crate::data::formats::table::cells::unescaped;
@@ -146,13 +148,21 @@ impl Reader<'_> {
         };
         let skipped_before =
             |at: usize| sheet.skipped.partition_point(|&line| line < records[at].line);
+        let clock = clock(&table, &records, times, parsed.decimal);
+        // A message between two rows cuts nothing, if the clock shows that nothing was lost.
+        let steps = clock.iter().find(|_| !sheet.skipped.is_empty()).map(|it| steps(&it.ticks));
+        let usual = steps.as_ref().and_then(|steps| median(steps.iter().copied()));
+        let runs_on = |at: usize| {
+            steps.as_ref().zip(usual).is_some_and(|it| (0.0..=1.5 * it.1).contains(&it.0[at - 1]))
+        };
         let is_break = |&at: &usize| {
-            kept[at] > kept[at - 1] + 1 || skipped_before(at) > skipped_before(at - 1)
+            kept[at] > kept[at - 1] + 1
+                || skipped_before(at) > skipped_before(at - 1) && !runs_on(at)
         };
         let part = Part {
             lines: records.iter().map(|record| record.line).collect(),
             groups: table.group.map(|column| names(column).collect()),
-            clock: clock(&table, &records, times, parsed.decimal),
+            clock,
             breaks: (1..records.len()).filter(|_| stride == 1).filter(is_break).collect(),
             schema: roles
                 .picture_rows

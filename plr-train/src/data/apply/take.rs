@@ -77,7 +77,13 @@ pub(crate) fn takes(part: Part, rules: &Rules, log: &mut Log) -> Fallible<Vec<Ta
             .map(|(at, it)| Take { is_window: true, ..whole(at, channels, it) })
             .collect()
     };
-    let timeline = clock.and_then(Timeline::of);
+    let mut timeline = clock.and_then(Timeline::of);
+    if let Some(rate) = rules.options.timing.rate {
+        timeline = timeline.map(|it| {
+            let units = it.clock.seconds_per_tick.map_or(UNITS.map(|it| it.0), |own| [own; 4]);
+            it.evened(rate.into(), &units)
+        });
+    }
     let rate =
         timeline.as_ref().and_then(|it| Some(1.0 / (it.period * it.clock.seconds_per_tick?)));
     // Rows that are whole windows lie further apart than a reading does.

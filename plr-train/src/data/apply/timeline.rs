@@ -126,6 +126,18 @@ impl Timeline {
         is_valid.then_some(Self { clock, period, gaps, resolution, is_coarse })
     }
 
+    /// The same with no gaps, if those are the pauses between bursts of readings that came evenly at
+    /// `rate`, in one of the `units`.
+    pub fn evened(self, rate: f64, units: &[f64]) -> Self {
+        let &[first, .., last] = &self.gaps[..] else { return self };
+        let period = (self.clock.ticks[last] - self.clock.ticks[first]) / (last - first) as f64;
+        let has_rate = |unit: &f64| (period * unit * rate - 1.0).abs() < 0.03;
+        if period > 1.5 * self.period && units.iter().any(has_rate) {
+            return Self { period, gaps: Vec::new(), is_coarse: true, ..self };
+        }
+        self
+    }
+
     /// The time of each of these readings after the first of them, in periods of `period` ticks,
     /// or none if they are evenly spaced at that period already.
     pub fn places(&self, rows: Range<usize>, period: f64) -> Option<Vec<f64>> {
