@@ -194,6 +194,21 @@ fn a_folder_labels_the_files_whose_label_column_was_not_filled_in() {
         scratch.write(name, lines("x,y,z,label", 200, |at| format!("{},{label}", axes(at))));
     }
     assert_eq!(scratch.read("", &windows(50, 50)).unwrap().data.class_sizes(), [8, 4]);
+    for (marks, classes) in [
+        (["0", "0"], ["run", "walk"]),
+        (["none", "none"], ["run", "walk"]),
+        (["0", "1"], ["0", "1"]),
+    ] {
+        let scratch = Scratch::new();
+        for (name, mark) in ["run/1.csv", "walk/1.csv"].into_iter().zip(marks) {
+            scratch.write(name, lines("x,y,z,Label", 200, |at| format!("{},{mark}", axes(at))));
+        }
+        let data = scratch.read("", &windows(50, 50)).unwrap().data;
+        assert_eq!(data.classes(), classes);
+        let again =
+            read_like(&[scratch.path("")], &plain(), &Expected::of(&data), Labels::Required);
+        assert_eq!(again.unwrap().data, data);
+    }
 }
 
 #[test]

@@ -266,7 +266,10 @@ fn explain(table: &Table, roles: &Roles, sensor: Option<usize>) -> Vec<String> {
     let mut add = |verb, role, column| uses.entry((verb, role)).or_default().push(column);
     let role =
         if roles.label.len() == 1 { "as the label" } else { "as one-hot labels, a class each" };
-    roles.label.clone().for_each(|column| add("took", role, column));
+    for column in roles.label.clone() {
+        let is_empty = table.kinds[column] == Kind::Empty;
+        if is_empty { add("left out", "as empty", column) } else { add("took", role, column) }
+    }
     table.group.into_iter().for_each(|column| add("took", "as the group", column));
     sensor.into_iter().for_each(|column| add("took", "as the name of each row's sensor", column));
     for &column in &roles.inputs {
@@ -278,7 +281,7 @@ fn explain(table: &Table, roles: &Roles, sensor: Option<usize>) -> Vec<String> {
     for column in table.free(&Vec::from_iter(used)).into_iter().filter(|_| table.inputs.is_none()) {
         let is_label = sheet.name(column).is_some_and(is_label_name);
         let reason = match table.outer_label {
-            OuterLabel::Stated if is_label => "as a label that the stated ones replace",
+            OuterLabel::Stated if is_label => "as a label that those from outside replace",
             _ => table.kinds[column].reason(),
         };
         add("left out", reason, column);

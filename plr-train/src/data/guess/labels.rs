@@ -80,9 +80,10 @@ pub(crate) fn outer(entries: &[Entry], rules: &Rules, log: &mut Log) -> Fallible
         |name: &String| name.parse::<u64>().is_ok() || in_folders && name.chars().count() == 1;
     let are_numbered = are_serial(&names) && !names.iter().all(is_bare);
     let tables = Vec::from_iter(tables.filter(|entry| !entry.is_test));
-    if holds_labels(&tables, are_numbered, in_folders, in_folders || stems_recur, rules)? {
+    let are_classes = in_folders || stems_recur;
+    let Some(rank) = rank_of_places(&tables, are_numbered, in_folders, are_classes, rules)? else {
         return Ok(WITHIN);
-    }
+    };
     let unnumbered = names.iter().map(|name| words(name)).collect::<HashSet<_>>().len();
     let advice =
         "; if the numbers in the names are no part of it, pass --label-pattern '^(.*?)[-_ ]*[0-9]'";
@@ -93,7 +94,7 @@ pub(crate) fn outer(entries: &[Entry], rules: &Rules, log: &mut Log) -> Fallible
     } else if !are_pictures {
         log.note(&entries[0].root, "took each file's folder as its label");
     }
-    Ok((source, OuterLabel::Implied, found))
+    Ok((source, rank, found))
 }
 
 /// YOLO has `labels/x.txt` for each `images/x.png`, VOC an XML file, and others a known list.
@@ -125,6 +126,8 @@ enum OwnLabel {
     Named,
     /// It is named so, but was never filled in.
     Empty,
+    /// It is named so, and holds only what a logger writes before anybody labels.
+    Unset(String),
     /// Several columns could be it.
     Unclear,
     Likely {
@@ -158,6 +161,12 @@ fn own_label(entry: &Entry, has_class: bool, rules: &Rules) -> Option<OwnLabel> 
         return Some(OwnLabel::Empty);
     }
     let (name, is_text) = (sheet.name(label).unwrap_or_default(), table.is_text(label));
+    let first = sheet.column(label).next().unwrap_or_default();
+    let is_unset = is_in(&first.to_lowercase(), "0 -1 - none null unknown unlabeled unlabelled")
+        && sheet.column(label).all(|cell| cell == first);
+    if is_unset && has_class && (is_label_name(name) || suggests_label(name)) {
+        return Some(OwnLabel::Unset(first.into()));
+    }
     // With the width known, a column to spare can only be the label.
     if roles.label.len() > 1
         || is_label_name(name)
@@ -173,25 +182,27 @@ fn own_label(entry: &Entry, has_class: bool, rules: &Rules) -> Option<OwnLabel> 
     (!is_other).then_some(OwnLabel::Likely { column, is_text, has_header, cells })
 }
 
-/// Whether a column holds the labels, though the files' places offer some too. `are_classes` says
+/// How the labels of the files' places rank, unless a column holds the labels. `are_classes` says
 /// that those places look like classes, as folders do and names that several files share.
-fn holds_labels(
+fn rank_of_places(
     tables: &[&Entry],
     are_numbered: bool,
     in_folders: bool,
     are_classes: bool,
     rules: &Rules,
-) -> Fallible<bool> {
+) -> Fallible<Option<OuterLabel>> {
     let count = tables.len().min(MOST_FILES);
     let (mut first, mut files, mut is_named) = (None, Vec::new(), false);
+    let mut unset = HashSet::new();
     let has_class = are_classes && !are_numbered;
     for entry in (0..count).map(|part| tables[part * tables.len() / count]) {
         match own_label(entry, has_class, rules) {
             // The other files keep their own labels, which overrule their places.
-            Some(OwnLabel::Empty) if has_class => return Ok(false),
+            Some(OwnLabel::Empty) if has_class => return Ok(Some(OuterLabel::Implied)),
+            Some(OwnLabel::Unset(mark)) => _ = unset.insert(mark),
             Some(OwnLabel::Named) if has_class => is_named = true,
-            Some(OwnLabel::Named) => return Ok(true),
-            Some(OwnLabel::Unclear) if are_numbered && !rules.are_recordings => return Ok(true),
+            Some(OwnLabel::Named) => return Ok(None),
+            Some(OwnLabel::Unclear) if are_numbered && !rules.are_recordings => return Ok(None),
             Some(OwnLabel::Likely { column, is_text, has_header, cells }) => {
                 first.get_or_insert((&entry.path, column, is_text, has_header));
                 files.push(cells);
@@ -199,21 +210,23 @@ fn holds_labels(
             _ => {}
         }
     }
-    if is_named {
-        return Ok(true);
+    if is_named || unset.len() > 1 {
+        return Ok(None);
+    } else if !unset.is_empty() {
+        return Ok(Some(OuterLabel::Stated));
     }
     let tally = Tally::of(files.iter().flatten().map(String::as_str));
     let Some((path, column, is_text, has_header)) =
         first.filter(|_| 2 * files.len() > count && tally.distinct() > 1)
     else {
-        return Ok(false);
+        return Ok(Some(OuterLabel::Implied));
     };
     let is_fixed = files.iter().all(|cells| cells.iter().all(|cell| *cell == cells[0]));
     let has_classes = is_text || tally.is_classes() || are_numbered && tally.rows < 4 * count;
     if has_classes && are_numbered || is_text && !in_folders && (is_fixed || !has_header) {
-        return Ok(true);
+        return Ok(None);
     } else if !has_classes || is_fixed || !is_text && (are_classes || rules.are_recordings) {
-        return Ok(false);
+        return Ok(Some(OuterLabel::Implied));
     }
     let (place, pattern) =
         if in_folders { ("folder", "([^/]+)/[^/]*$") } else { ("name", "^[^.]+") };

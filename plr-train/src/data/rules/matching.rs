@@ -11,6 +11,7 @@ use crate::data::rules::label_column::only;
 use crate::data::rules::released;
 use crate::data::rules::table::{Roles, Table};
 use crate::data::rules::value::OuterLabel;
+use crate::data::set::layout::LabelSource;
 use crate::data::set::schema::{Columns, digest, short_hash};
 
 pub(crate) const TAKEN_IN_ORDER: &str =
@@ -113,7 +114,13 @@ pub(crate) fn label_beside(table: &Table, inputs: Vec<usize>) -> Parsed<Roles> {
     let (rules, outer) = (table.rules, outer_label(table));
     let mut rest = table.free(&inputs);
     rest.retain(|&column| table.may_be_label(column));
-    let named = table.named_label(&rest);
+    // A column that gave way to the training files' folders or names does so again.
+    let gave_way = matches!(rules.schema.label_source, LabelSource::Folder | LabelSource::FileName)
+        && rules.schema.label_name.is_none()
+        && rules.schema.layout.as_ref().is_some_and(|it| it.width == table.sheet.width);
+    let is_overruled =
+        gave_way && outer == OuterLabel::Implied && rules.options.label_column.is_none();
+    let named = table.named_label(&rest).filter(|_| !is_overruled);
     // If the training file's label had a name, a column of another name is not plainly one.
     let is_renamed = rules.schema.label_name.is_some();
     if named.is_some()

@@ -33,7 +33,7 @@ pub(crate) enum OuterLabel {
     Beside,
     /// Its folder, name or a list has one. Only a column that is named as a label overrules that.
     Implied,
-    /// A flag gives it.
+    /// A flag gives it, or the table's own labels were never set.
     Stated,
 }
 
