@@ -164,9 +164,11 @@ fn a_later_file_at_another_rate_is_refused_or_resampled() {
 fn a_loggers_bookkeeping_and_a_countdown_are_no_inputs() {
     let right = load(&clean(), &windows(50, 50)).unwrap();
     type Cell = fn(usize) -> String;
-    let cases: [(&str, Cell); 5] = [
+    let cases: [(&str, Cell); 7] = [
         ("delta", |at| (19 + at * at % 3).to_string()),
         ("flags", |at| format!("{:#05x}", at * at % 13 * 8)),
+        ("crc8", |at| format!("{:X}", 0xa0 + at * at % 91)),
+        ("int_status", |at| format!("{:#04x}", at * at % 13)),
         ("dt_ms", |at| (19 + at * at % 3).to_string()),
         ("remaining", |at| format!("{:.1}", 60.0 - at as f64 / 10.0)),
         ("Label", |_| String::new()),

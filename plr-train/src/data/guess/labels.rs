@@ -20,7 +20,7 @@ use crate::data::formats::table::sheet::Sheet;
 use crate::data::formats::table::text;
 use crate::data::guess::columns;
 use crate::data::log::{Fallible, Log};
-use crate::data::rules::kind::Kind;
+use crate::data::rules::kind::{Kind, is_status_name};
 use crate::data::rules::label_column::Tally;
 use crate::data::rules::table::Table;
 use crate::data::rules::value::{OuterLabel, Rules};
@@ -176,6 +176,7 @@ fn own_label(entry: &Entry, has_class: bool, rules: &Rules) -> Option<OwnLabel> 
         return Some(OwnLabel::Named);
     }
     let is_other = is_group_name(name)
+        || has_class && is_status_name(name)
         || has_class && has_word(name, "status flag flags unit units note notes comment");
     let cells = sheet.column(label).map(String::from).collect();
     let (column, has_header) = (sheet.describe(label), sheet.header.is_some());

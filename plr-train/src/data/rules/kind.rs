@@ -126,9 +126,9 @@ fn is_countdown(name: &str, values: &[f64]) -> bool {
 }
 
 /// A name such as `flags`, `crc16`, `dt_ms` or `time since last`.
-fn is_status_name(name: &str) -> bool {
-    const FILLERS: &str =
-        "t time s ms us sec millis micros last sample row reg byte bits code fifo";
+pub(crate) fn is_status_name(name: &str) -> bool {
+    const FILLERS: &str = "t time s ms us sec millis micros last sample row reg byte bits code \
+        fifo int irq sensor imu count";
     const MARKS: &str = "flag flags status crc checksum overflow overrun dropped error err \
         accuracy dt delta deltat deltatime diff interval period since";
     let words = words(name);
