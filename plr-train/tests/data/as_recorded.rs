@@ -398,6 +398,9 @@ fn figures_beside_recordings_are_left_out_and_boxes_are_refused() {
     assert_eq!(scratch.read("set", &windows(50, 50)).unwrap().data.class_sizes(), [8, 4]);
     scratch.write("yolo/labels/1.txt", "0 0.5 0.5 0.8 0.8\n");
     assert_refused(scratch.read("yolo", &plain()), "object detection");
+    scratch.write("voc/JPEGImages/1.png", flat(1, 1, 9));
+    scratch.write("voc/Annotations/1.xml", "<annotation/>");
+    assert_refused(scratch.read("voc", &plain()), "object detection");
 }
 
 #[test]

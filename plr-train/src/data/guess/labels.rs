@@ -103,8 +103,9 @@ fn has_boxes(Entry { path, .. }: &Entry) -> bool {
     let yolo = path.iter().map(to_labels).collect::<PathBuf>().with_extension("txt");
     let lists =
         ["_annotations.coco.json", "bounding_boxes.labels"].map(|it| path.with_file_name(it));
+    let voc = path.with_file_name("../Annotations").join(file_name(&path.with_extension("xml")));
     yolo.is_file() && yolo.parent() != path.parent()
-        || lists.iter().chain([&path.with_extension("xml")]).any(|list| list.is_file())
+        || lists.iter().chain([&voc, &path.with_extension("xml")]).any(|list| list.is_file())
 }
 
 /// Whether the names only number or order the files, as `log1` and `log2` or `old` and `new` do.
