@@ -22,6 +22,8 @@ pub(crate) struct Log {
     pub unreadable: usize,
     /// The first source of colour pictures that were turned grey.
     pub lost_colour: Option<PathBuf>,
+    /// Why nothing is left of a class, which training cannot do without.
+    pub lost_class: Option<DataError>,
     /// The samples of sound that are in memory already.
     pub sound_samples: u64,
     said: HashSet<String>,

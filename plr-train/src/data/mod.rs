@@ -6,6 +6,7 @@
 
 pub(crate) mod apply;
 pub(crate) mod files;
+mod flags;
 pub(crate) mod formats;
 pub(crate) mod guess;
 pub(crate) mod log;

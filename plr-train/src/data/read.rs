@@ -17,7 +17,7 @@ use crate::data::set::dataset::Dataset;
 use crate::data::set::expected::{Expected, Form};
 use crate::data::set::labels;
 use crate::data::set::layout::LabelSource;
-use crate::data::{apply, guess};
+use crate::data::{apply, flags, guess};
 
 /// What a `read` function found.
 #[derive(Debug)]
@@ -147,6 +147,7 @@ impl Reading<'_> {
         if form.is_none() && !(entries[0].is_picture && source == LabelSource::Folder) {
             rules.schema.label_source = source;
         }
+        flags::check_labels(entries, rules)?;
         apply::labels::leave_out_unlabelled(entries, rules, log)?;
         apply::labels::group(entries, rules, log)
     }
@@ -209,7 +210,7 @@ impl Reading<'_> {
         if let Some(part) = recording.filter(|_| form.is_some() && !rules.are_recordings) {
             return Err(DataError::file(&part.path, NO_RECORDINGS));
         } else if recording.is_some() || rules.are_recordings {
-            apply::flags::check(&parts, false, rules)?;
+            flags::check(&parts, false, rules)?;
             rules.are_recordings = true;
             return self.join_recordings(parts);
         } else if form.is_none() {
@@ -224,7 +225,7 @@ impl Reading<'_> {
             Some(_) => None,
             None => guess::rows::width(&parts[0], rules),
         };
-        apply::flags::check(&parts, width.is_none(), rules)?;
+        flags::check(&parts, width.is_none(), rules)?;
         if let Some(width) = width {
             rules.widths = vec![width];
             return apply::rows::join(parts, width, rules);
@@ -263,6 +264,7 @@ impl Reading<'_> {
         let cut = cut.map_or_else(|| guess::recordings::signals(&mut takes, rules, log), Ok)?;
         let mut data = apply::signals::join(takes, cut, rules, log)?;
         if form.is_none() {
+            log.lost_class.take().map_or(Ok(()), Err)?;
             rules.schema.steady_classes = guess::gestures::steady_classes(&data, rules);
             data.schema.clone_from(&rules.schema);
         }

@@ -61,7 +61,7 @@ pub const TRAIN: Layout = Layout {
             &["rules"],
             &["files"],
             &["apply"],
-            &["guess"],
+            &["guess", "flags"],
             &["read"],
         ],
     )],

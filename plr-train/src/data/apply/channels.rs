@@ -58,10 +58,6 @@ pub(super) fn of_export(
 ) -> Parsed<Part> {
     if signals.is_sound && !rules.sound_is_sensor {
         return Ok(Part::new(path, Content::Sound, None));
-    } else if rules.options.group_column.is_some() && rules.owns_flags {
-        return Err(
-            "--group-column is about tables; --group-pattern finds groups in file names".into()
-        );
     }
     signals.keep(&chosen(path, &signals.names, signals.channels, rules, log)?);
     let names = Some(std::mem::take(&mut signals.names)).filter(|names| !names.is_empty());

@@ -26,10 +26,7 @@ pub(crate) fn stated(
     let options = rules.options;
     let has_tables = entries.iter().any(|entry| !entry.is_picture && !entry.is_sound);
     let list = options.labels.as_ref().filter(|file| list::is_list(file, entries, rules));
-    if options.label_column.is_some() && list.is_none() && !has_tables && rules.owns_flags {
-        let problem = "--label-column is about tables, and the data holds none; leave it out";
-        return Err(DataError::file(&entries[0].root, problem));
-    } else if options.one_class.is_some() {
+    if options.one_class.is_some() {
         let found = vec![options.one_class.clone(); entries.len()];
         return Ok(Some((LabelSource::Within, OuterLabel::Stated, found)));
     } else if let Some(pattern) = &options.label_pattern {
@@ -126,11 +123,8 @@ pub(crate) fn leave_out_unlabelled(
         return Ok(());
     } else if !entries.iter().any(|entry| !entry.is_test && entry.is_labelled()) {
         let example = quoted(&file_name(&first.path));
-        let problem = match (&options.label_pattern, &options.labels) {
-            (Some(_), _) if first.is_picture || rules.owns_flags => {
-                format!("--label-pattern matches none of the file names, such as {example}")
-            }
-            (_, Some(file)) => {
+        let problem = match &options.labels {
+            Some(file) => {
                 format!("{} lists none of the file names, such as {example}", shown(file))
             }
             _ if !first.is_picture || !rules.needs_labels() => return Ok(()),

@@ -3,7 +3,6 @@
 mod arrays;
 mod channels;
 pub(crate) mod file;
-pub(crate) mod flags;
 mod from_memory;
 pub(crate) mod labels;
 pub(crate) mod part;

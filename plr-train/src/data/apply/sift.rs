@@ -54,14 +54,14 @@ pub(super) fn sift(
                 counted(bad.len(), "such row")
             );
         }
-        let is_common = 10 * bad.len() > kept.len() && bad.len() > 1 && rules.classes.is_empty();
+        let is_common = 10 * bad.len() > kept.len() && bad.len() > 1;
         if let Some(column) = fault.column.filter(|_| is_common) {
             let flag = if rules.options.columns.is_some() {
                 "--columns without"
             } else {
                 "--ignore-column"
             };
-            problem += &format!(", or pass {flag} {} to leave out the column", column + 1);
+            problem += &format!(", or train with {flag} {} to leave out the column", column + 1);
         }
         return Err(problem);
     } else if !roles.label.is_empty()

@@ -148,7 +148,7 @@ fn around_short_run(runs: &[Run], at: usize, window: usize, rules: &Rules) -> Ra
         ..after.rows.end.min(run.rows.start + window)
 }
 
-/// Names the recordings that are too short for a window. It is an error to lose a whole new class.
+/// Names the recordings that are too short for a window. It is an error to lose them all.
 fn check_lengths(
     runs: &[(usize, Run, usize)],
     takes: &[Take],
@@ -159,7 +159,7 @@ fn check_lengths(
     let (used, unused): (Vec<_>, Vec<_>) = runs.iter().partition(|(.., windows)| *windows > 0);
     let kept: HashSet<&str> = used.iter().map(|(_, run, _)| &*run.label).collect();
     let lost = unused.iter().map(|(_, run, _)| &*run.label).find(|label| !kept.contains(label));
-    if kept.is_empty() || lost.is_some() && rules.classes.is_empty() && !rules.is_for_answers() {
+    if kept.is_empty() || lost.is_some() {
         let runs = unused.iter().filter(|(_, run, _)| Some(&*run.label) == lost);
         let longest = runs.max_by_key(|(_, run, _)| run.rows.len());
         let (take, length, line) =
@@ -180,7 +180,11 @@ fn check_lengths(
              of {window}; {typo}record for longer, or train with a shorter --window{cause}",
             counted(length, "reading")
         );
-        return Err(DataError::file(&takes[take].path, problem));
+        let error = DataError::file(&takes[take].path, problem);
+        if kept.is_empty() {
+            return Err(error);
+        }
+        log.lost_class = Some(error);
     }
     let used: HashSet<usize> = used.iter().map(|(take, ..)| *take).collect();
     let short = Vec::from_iter(
