@@ -320,6 +320,8 @@ fn every_list_of_stretches_gives_what_a_label_column_gives() {
         "file,start,end,label\nwalk.csv,2,4,down\nwalk,0,2,up\n".into(),
         "label;start_ms;end_ms\nup;0;2000\ndown;2000;4000\n".into(),
         "file,onset,duration,label\nwalk.csv,0,2,up\nwalk.csv,2,2,down\n".into(),
+        "Name\tStart\tDuration\tType\nup\t0:00.000\t0:02.000\tCue\ndown\t0:02.000\t0:02.000\tCue\n"
+            .into(),
         "Begin Time - ss.msec,End Time - ss.msec,label\n0.0,2.0,up\n2.0,4.0,down\n".into(),
         "label;start;end\nup;0;2,000\ndown;2,000;4,000\n".into(),
         "label\tstart_ms\tend_ms\nup\t0\t2,000\ndown\t2,000\t4,000\n".into(),

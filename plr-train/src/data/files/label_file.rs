@@ -147,7 +147,16 @@ impl LabelCells {
             (Some(LabelColumn::Last), _) => columns.last().copied(),
             // Label Studio names its column `choice`.
             (None, _) => {
-                named(&|it| is_label_name(it) || it == "choice").or(named(&suggests_label))
+                let varies = |&it: &usize| {
+                    rows[1..].iter().any(|row| row.cells.get(it) != rows[1].cells.get(it))
+                };
+                let likely = named(&suggests_label);
+                // Sound editors give each stretch a name, and all of them one type.
+                let marker = named(&|it| taken.len() > 1 && same_name(it, "name"));
+                named(&|it| is_label_name(it) || it == "choice")
+                    .or(likely.filter(varies))
+                    .or(marker)
+                    .or(likely)
             }
         };
         let mut one_hot = Self { columns, classes: Vec::new() };
