@@ -32,11 +32,16 @@ pub(crate) fn extremes_of(values: impl IntoIterator<Item = f32>) -> (f32, f32) {
     })
 }
 
-/// Whether values are nearly always far from the next and near the one after, as those of two
-/// sensors in turn are.
+/// Whether values seem to be two sensors' in turn: they are nearly always far from the next and near
+/// the one after, or every second one moves ten times as much as those between.
 pub(crate) fn take_turns(values: impl Iterator<Item = f64>) -> bool {
     let values = Vec::from_iter(values);
     let is_jump = |it: &&[f64]| (it[1] - it[0]).abs() > 3.0 * (it[2] - it[0]).abs();
     let jumps = values.windows(3).filter(is_jump).count();
-    values.len() >= FEWEST_TURNS && 10 * jumps > 9 * (values.len() - 2)
+    let [one, other] = [0, 1].map(|first| {
+        let steps = values.windows(3).skip(first).step_by(2).map(|it| (it[2] - it[0]).abs());
+        median(steps).unwrap_or_default()
+    });
+    let differ = one.min(other) > 0.0 && one.max(other) > 10.0 * one.min(other);
+    values.len() >= FEWEST_TURNS && (differ || 10 * jumps > 9 * (values.len() - 2))
 }
