@@ -232,7 +232,7 @@ fn from_table(
         let name = &header[columns[0]];
         let unit = unit_in(name).filter(|_| !name.contains("ss.")).unwrap_or(1.0);
         let lasts = has_word(&header[columns[1]], DURATIONS);
-        let is_index = has_word(name, "index sample row reading");
+        let is_index = has_word(name, "index idx sample row reading");
         let scale = if is_index { Scale::Readings } else { Scale::Seconds };
         (Times::of(&rows[first..], columns, is_index || unit < 1.0, lasts), unit, scale)
     });
