@@ -30,13 +30,13 @@ pub(super) fn windows<'a, T>(
     places.sort_by_key(|place| (position(place).recording, position(place).start));
     let touch = |first: &usize, second: &usize| {
         position(first).recording == position(second).recording
-            && position(second).start <= position(first).start + all.window()
+            && position(second).start <= position(first).start + all.cut.window
             && labels[indices[*first]] == labels[indices[*second]]
     };
     let mut windows: Vec<_> = indices.iter().map(|&index| all.get(index)).collect();
     for run in places.chunk_by(touch) {
         let start = position(&run[0]).start;
-        let end = position(&run[run.len() - 1]).start + all.window();
+        let end = position(&run[run.len() - 1]).start + all.cut.window;
         for &place in run {
             let window = &mut windows[place];
             window.recording = &window.recording[start * window.channels..end * window.channels];

@@ -31,7 +31,7 @@ pub(crate) fn choices(data: &Dataset, settings: &Settings) -> Result<Choices, Er
             });
         }
         Samples::Signals(windows) if settings.features.is_none() => {
-            (for_signal(windows.channels(), settings), 4)
+            (for_signal(windows.cut.channels, settings), 4)
         }
         Samples::Pictures { .. } => (for_pictures(settings), 6),
         _ => (Vec::new(), 1),

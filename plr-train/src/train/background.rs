@@ -38,8 +38,8 @@ pub(super) fn check(data: &Dataset, settings: &Settings) -> Result<(), Error> {
 pub(super) fn record(data: &Dataset, settings: &Settings) -> Vec<u8> {
     let flags = data.background_classes(&settings.background, &settings.foreground);
     let detector = match data.samples() {
-        Samples::Sounds(windows) => for_sound(windows.window() / windows.step()),
-        Samples::Signals(windows) => for_signal(windows.window() / windows.step()),
+        Samples::Sounds(windows) => for_sound(windows.cut.window / windows.cut.step),
+        Samples::Signals(windows) => for_signal(windows.cut.window / windows.cut.step),
         _ => return Vec::new(),
     };
     let byte =

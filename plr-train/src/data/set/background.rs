@@ -55,7 +55,7 @@ struct Activity {
 
 impl Activity {
     fn of<T: Copy + Into<f32>>(all: &Windows<T>, members: &[usize]) -> Option<Self> {
-        let channels = all.channels();
+        let channels = all.cut.channels;
         let some = thinned(members, 200);
         let mut sizes =
             Vec::from_iter(some.iter().map(|&at| movement(all.get(at).values(), channels)));
@@ -63,7 +63,7 @@ impl Activity {
         let quantile =
             |tenths: usize| sizes.get(sizes.len() * tenths / 10).map(|size| size.max(1e-9));
         let is_steady = |&&at: &&usize| {
-            let eighths = all.get(at).values().chunks_exact((all.window() / 8).max(1) * channels);
+            let eighths = all.get(at).values().chunks_exact((all.cut.window / 8).max(1) * channels);
             let sizes = eighths.map(|eighth| movement(eighth, channels));
             CLEARLY * sizes.clone().fold(f32::MAX, f32::min) >= sizes.fold(0.0, f32::max)
         };

@@ -144,26 +144,6 @@ impl<T> Windows<T> {
         self.cut
     }
 
-    /// Values in a reading.
-    pub(crate) fn channels(&self) -> usize {
-        self.cut.channels
-    }
-
-    /// Readings a second, if that is known, as it always is for sound.
-    pub(crate) fn rate(&self) -> Option<f32> {
-        self.cut.rate
-    }
-
-    /// Readings in a window.
-    pub(crate) fn window(&self) -> usize {
-        self.cut.window
-    }
-
-    /// Readings from one window to the next in a running stream.
-    pub(crate) fn step(&self) -> usize {
-        self.cut.step
-    }
-
     /// The number of windows.
     pub fn len(&self) -> usize {
         self.positions.len()

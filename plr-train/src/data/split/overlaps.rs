@@ -36,11 +36,11 @@ pub(super) fn places(samples: &Samples) -> Option<Vec<Place>> {
 fn of_windows<T: bytemuck::Pod>(windows: &Windows<T>) -> Option<Vec<Place>> {
     let pieces: Vec<&[u8]> =
         windows.recordings.iter().map(|it| bytemuck::cast_slice(&it.values)).collect();
-    let chains = chains(&pieces, size_of::<T>(), windows.channels())?;
+    let chains = chains(&pieces, size_of::<T>(), windows.cut.channels)?;
     let places = windows.positions.iter().map(|position| {
         let (recording, start) = chains[position.recording];
         let start = start + position.start;
-        Place { recording, start, end: start + windows.window() }
+        Place { recording, start, end: start + windows.cut.window }
     });
     Some(places.collect())
 }

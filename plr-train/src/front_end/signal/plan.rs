@@ -78,7 +78,7 @@ impl Plan for SignalPlan {
     fn takes(&self, other: &Dataset) -> bool {
         let cut = self.layout.cut;
         matches!(other.samples(), Samples::Signals(all)
-            if (all.channels(), all.window()) == (cut.channels, cut.window))
+            if (all.cut.channels, all.cut.window) == (cut.channels, cut.window))
     }
 
     fn outline(&self) -> Box<dyn Section> {

@@ -38,7 +38,7 @@ pub(super) fn warnings(channels: &[Channel], fences: &[u8], data: &Dataset) -> V
     let Samples::Signals(all) = data.samples() else {
         return Vec::new();
     };
-    if all.is_empty() || all.channels() != channels.len() {
+    if all.is_empty() || all.cut.channels != channels.len() {
         return Vec::new();
     }
     let windows = thinned(&(0..all.len()).map(|index| all.get(index)).collect::<Vec<_>>(), 2000);

@@ -28,11 +28,11 @@ pub(super) struct SignalTraits {
 
 impl SignalTraits {
     pub fn of(all: &Windows<f32>) -> Self {
-        let is_long = all.window() >= VIBRATION_WINDOW;
+        let is_long = all.cut.window >= VIBRATION_WINDOW;
         let values: usize = all.recordings().iter().map(|one| one.values().len()).sum();
-        let windows_long = values / (all.recordings().len() * all.channels() * all.window());
+        let windows_long = values / (all.recordings().len() * all.cut.channels * all.cut.window);
         Self {
-            is_vibration: all.rate().map_or(is_long, |rate| rate >= VIBRATION_RATE),
+            is_vibration: all.cut.rate.map_or(is_long, |rate| rate >= VIBRATION_RATE),
             is_clips: windows_long < 2,
             windows: all.len(),
         }

@@ -33,7 +33,7 @@ pub(crate) fn plan(windows: &Windows<i16>, settings: &Settings) -> Result<Shared
         return Err(Error::setting(flag, "cannot apply to sound with --normal; leave it out"));
     }
     let layout = SoundLayout::new(windows.cut())?;
-    if layout.analysis().frames(windows.window()) < 2 {
+    if layout.analysis().frames(windows.cut.window) < 2 {
         return Err(Error::setting("--window", "must hold two frames of sound; make it longer"));
     }
     let section = layout.section(&fixed_filters(layout.analysis().edges.len() - 2));
@@ -86,7 +86,7 @@ impl Plan for BandLevels {
 
     fn takes(&self, other: &Dataset) -> bool {
         matches!(other.samples(), Samples::Sounds(other)
-            if (other.window(), other.rate()) == (self.cut.window, self.cut.rate))
+            if (other.cut.window, other.cut.rate) == (self.cut.window, self.cut.rate))
     }
 
     fn outline(&self) -> Box<dyn Section> {

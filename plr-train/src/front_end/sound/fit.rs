@@ -198,7 +198,7 @@ fn evened(
 /// The bands of several windows of white noise, relative to their peak.
 fn hiss(spectrograms: &Spectrograms) -> Vec<f32> {
     let mut rng = ChaCha8Rng::seed_from_u64(0);
-    let length = HISS_WINDOWS * spectrograms.windows.window();
+    let length = HISS_WINDOWS * spectrograms.windows.cut.window;
     let noise: Vec<i16> = (0..length).map(|_| rng.random_range(-1000..1000)).collect();
     let bands = spectrogram(&spectrograms.layout.analysis(), &noise);
     bands.bytes.iter().map(|&byte| f32::from(byte) - bands.peak).collect()

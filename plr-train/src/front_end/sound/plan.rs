@@ -100,7 +100,7 @@ impl Plan for SoundPlan {
     fn takes(&self, other: &Dataset) -> bool {
         let own = &self.spectrograms.windows;
         matches!(other.samples(), Samples::Sounds(other)
-            if other.window() == own.window() && other.rate() == own.rate())
+            if other.cut.window == own.cut.window && other.cut.rate == own.cut.rate)
     }
 
     fn outline(&self) -> Box<dyn Section> {

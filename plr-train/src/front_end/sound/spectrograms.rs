@@ -36,7 +36,7 @@ impl Spectrograms {
     pub fn of(&self, samples: &[i16]) -> Cow<'_, Spectrogram> {
         let find = || spectrogram(&self.layout.analysis(), samples);
         let entry = self.found.get(&samples.as_ptr().addr());
-        match entry.filter(|_| samples.len() == self.windows.window()) {
+        match entry.filter(|_| samples.len() == self.windows.cut.window) {
             Some(entry) => Cow::Borrowed(entry.get_or_init(find)),
             None => Cow::Owned(find()),
         }

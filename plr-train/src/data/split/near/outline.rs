@@ -27,7 +27,7 @@ fn outline(samples: &Samples, index: usize) -> Vec<f32> {
         Samples::Table { .. } => bytemuck::cast_slice(samples.bytes(index)).to_vec(),
         Samples::Sounds(windows) => sketch(windows.get(index).values()).to_vec(),
         Samples::Signals(windows) => {
-            let (values, channels) = (windows.get(index).values(), windows.channels());
+            let (values, channels) = (windows.get(index).values(), windows.cut.channels);
             let levels = values.iter().enumerate().map(|(at, &value)| (at % channels, value));
             let steps = levels.clone().zip(&values[channels..]);
             let steps = steps.map(|((channel, value), next)| (channels + channel, next - value));
