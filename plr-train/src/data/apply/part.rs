@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::thinning::picked;
 use crate::data::formats::json::Signals;
 use crate::data::formats::label_list::Stretch;
 use crate::data::formats::libsvm::Entries;
@@ -80,9 +81,6 @@ impl Part {
 
     /// These rows of a table, in this order.
     pub fn pick(&self, rows: &[usize]) -> Self {
-        fn pick<T: Clone>(items: &[T], rows: &[usize]) -> Vec<T> {
-            rows.iter().map(|&row| items[row].clone()).collect()
-        }
         let (width, values) = self.rows();
         let values = rows.iter().flat_map(|row| &values[row * width..][..width]).copied().collect();
         let breaks_before = |row: usize| self.breaks.partition_point(|&at| at <= row);
@@ -90,10 +88,10 @@ impl Part {
         Self {
             path: self.path.clone(),
             content: Content::Rows(width, Values::Floats(values)),
-            labels: self.labels.as_ref().map(|labels| pick(labels, rows)),
-            groups: self.groups.as_ref().map(|groups| pick(groups, rows)),
-            clock: self.clock.as_ref().map(|it| Clock { ticks: pick(&it.ticks, rows), ..*it }),
-            lines: pick(&self.lines, rows),
+            labels: self.labels.as_ref().map(|labels| picked(labels, rows)),
+            groups: self.groups.as_ref().map(|groups| picked(groups, rows)),
+            clock: self.clock.as_ref().map(|it| Clock { ticks: picked(&it.ticks, rows), ..*it }),
+            lines: picked(&self.lines, rows),
             breaks: (1..rows.len()).filter(is_break).collect(),
             stretches: self.stretches.clone(),
             schema: self.schema.clone(),

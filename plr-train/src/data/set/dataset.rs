@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use crate::base::data_error::DataError;
+use crate::base::thinning::picked;
 use crate::data::set::duplicates::Duplicates;
 use crate::data::set::labels;
 use crate::data::set::origin::{Origin, Source};
@@ -182,9 +183,9 @@ impl Dataset {
         };
         Self {
             samples,
-            labels: pick(&self.labels, usize::from(self.is_labelled()), indices),
+            labels: picked(&self.labels, indices),
             classes: self.classes.clone(),
-            origins: pick(&self.origins, 1, indices),
+            origins: picked(&self.origins, indices),
             schema: self.schema.clone(),
             labels_file: self.labels_file.clone(),
             provenance: self.provenance.subset(indices),

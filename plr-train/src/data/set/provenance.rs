@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::base::thinning::picked;
+
 /// The stretch of one recording that a sample covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Place {
@@ -31,12 +33,9 @@ pub(crate) struct Provenance {
 
 impl Provenance {
     pub fn subset(&self, indices: &[usize]) -> Self {
-        fn pick<T: Clone>(items: &[T], indices: &[usize]) -> Vec<T> {
-            indices.iter().filter_map(|&index| items.get(index).cloned()).collect()
-        }
         Self {
-            groups: pick(&self.groups, indices),
-            places: pick(&self.places, indices),
+            groups: picked(&self.groups, indices),
+            places: picked(&self.places, indices),
             has_clock: self.has_clock,
             losses: self.losses.clone(),
             unreadable_share: self.unreadable_share,

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::base::data_error::DataError;
 use crate::base::statistics::extremes_of;
 use crate::base::text::counted;
+use crate::base::thinning::picked;
 use crate::data::set::limits::{CHANNELS, RATE, WINDOW};
 
 /// How a stream of readings is cut into windows.
@@ -191,13 +192,9 @@ impl<T> Windows<T> {
     }
 
     pub(crate) fn subset(&self, indices: &[usize]) -> Self {
-        let positions = indices.iter().map(|&index| self.positions[index]).collect();
-        Self {
-            cut: self.cut,
-            recordings: Arc::clone(&self.recordings),
-            positions,
-            warnings: Vec::new(),
-        }
+        let (recordings, positions) =
+            (Arc::clone(&self.recordings), picked(&self.positions, indices));
+        Self { cut: self.cut, recordings, positions, warnings: Vec::new() }
     }
 }
 
