@@ -439,3 +439,25 @@ fn messages_and_bursts_cut_nothing_where_no_reading_was_lost() {
     assert_refused(load(&bursts, &windows(50, 50)), "stamped in bursts");
     assert_eq!(load(&bursts, &windows(50, 50).rate(50.0)).unwrap(), right);
 }
+
+#[test]
+fn a_label_column_wins_over_folders_if_any_file_fills_it_in() {
+    let scratch = Scratch::new();
+    for file in 0..30 {
+        let row = |at| format!("{},{}", axes(at), u8::from(file == 4 && at >= 50));
+        scratch.write(
+            &format!("set/{}/{file}.csv", ["cellar", "roof"][file / 15]),
+            lines("x,y,z,label", 100, row),
+        );
+    }
+    assert_eq!(scratch.read("set", &windows(50, 50)).unwrap().data.class_sizes(), [59, 1]);
+
+    scratch.write("clocked/run/1.csv", clean());
+    scratch.write("clocked/walk/1.csv", clean());
+    let expected = Expected::of(&scratch.read("clocked", &windows(50, 50)).unwrap().data);
+    let paths = scratch.write("later/1.csv", lines("x,y,z,label", 100, |at| axes(at) + ",walk"));
+    assert_eq!(
+        read_like(&paths, &plain(), &expected, Labels::Required).unwrap().data.classes(),
+        ["walk"]
+    );
+}

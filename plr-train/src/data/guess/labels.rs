@@ -162,11 +162,11 @@ fn own_label(entry: &Entry, has_class: bool, rules: &Rules) -> Option<OwnLabel> 
         return Some(OwnLabel::Empty);
     }
     let (name, is_text) = (sheet.name(label).unwrap_or_default(), table.is_text(label));
-    let first = sheet.column(label).next().unwrap_or_default();
-    let is_unset = is_in(&first.to_lowercase(), "0 -1 - none null unknown unlabeled unlabelled")
-        && sheet.column(label).all(|cell| cell == first);
-    if is_unset && has_class && (is_label_name(name) || suggests_label(name)) {
-        return Some(OwnLabel::Unset(first.into()));
+    if has_class
+        && (is_label_name(name) || suggests_label(name))
+        && let Some(mark) = table.unset_mark(label)
+    {
+        return Some(OwnLabel::Unset(mark));
     }
     // With the width known, a column to spare can only be the label.
     if roles.label.len() > 1
@@ -195,13 +195,13 @@ fn rank_of_places(
 ) -> Fallible<Option<OuterLabel>> {
     let count = tables.len().min(MOST_FILES);
     let (mut first, mut files, mut is_named) = (None, Vec::new(), false);
-    let mut unset = HashSet::new();
+    let mut unset = None;
     let has_class = are_classes && !are_numbered;
     for entry in (0..count).map(|part| tables[part * tables.len() / count]) {
         match own_label(entry, has_class, rules) {
             // The other files keep their own labels, which overrule their places.
             Some(OwnLabel::Empty) if has_class => return Ok(Some(OuterLabel::Implied)),
-            Some(OwnLabel::Unset(mark)) => _ = unset.insert(mark),
+            Some(OwnLabel::Unset(mark)) => unset = Some(mark),
             Some(OwnLabel::Named) if has_class => is_named = true,
             Some(OwnLabel::Named) => return Ok(None),
             Some(OwnLabel::Unclear) if are_numbered && !rules.are_recordings => return Ok(None),
@@ -212,10 +212,12 @@ fn rank_of_places(
             _ => {}
         }
     }
-    if is_named || unset.len() > 1 {
+    if is_named {
         return Ok(None);
-    } else if !unset.is_empty() {
-        return Ok(Some(OuterLabel::Stated));
+    } else if let Some(mark) = unset {
+        // A rare class may be in any file.
+        let is_unset = |entry: &&Entry| matches!(own_label(entry, has_class, rules), Some(OwnLabel::Unset(own)) if own == mark);
+        return Ok(tables.iter().all(is_unset).then_some(OuterLabel::Stated));
     }
     let tally = Tally::of(files.iter().flatten().map(String::as_str));
     let Some((path, column, is_text, has_header)) =

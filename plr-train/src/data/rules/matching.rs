@@ -11,7 +11,6 @@ use crate::data::rules::label_column::only;
 use crate::data::rules::released;
 use crate::data::rules::table::{Roles, Table};
 use crate::data::rules::value::OuterLabel;
-use crate::data::set::layout::LabelSource;
 use crate::data::set::schema::{Columns, digest, short_hash};
 
 pub(crate) const TAKEN_IN_ORDER: &str =
@@ -114,13 +113,15 @@ pub(crate) fn label_beside(table: &Table, inputs: Vec<usize>) -> Parsed<Roles> {
     let (rules, outer) = (table.rules, outer_label(table));
     let mut rest = table.free(&inputs);
     rest.retain(|&column| table.may_be_label(column));
-    // A column that gave way to the training files' folders or names does so again.
-    let gave_way = matches!(rules.schema.label_source, LabelSource::Folder | LabelSource::FileName)
-        && rules.schema.label_name.is_none()
-        && rules.schema.layout.as_ref().is_some_and(|it| it.width == table.sheet.width);
-    let is_overruled =
-        gave_way && outer == OuterLabel::Implied && rules.options.label_column.is_none();
-    let named = table.named_label(&rest).filter(|_| !is_overruled);
+    // Folders and names win over a column that was left at its default, as they did in training.
+    let gives_way = |&column: &usize| {
+        rules.schema.label_name.is_none()
+            && rules.options.label_column.is_none()
+            && table.outer_label == OuterLabel::Implied
+            && !rules.classes.is_empty()
+            && table.unset_mark(column).is_some_and(|mark| !rules.classes.contains(&mark))
+    };
+    let named = table.named_label(&rest).filter(|column| !gives_way(column));
     // If the training file's label had a name, a column of another name is not plainly one.
     let is_renamed = rules.schema.label_name.is_some();
     if named.is_some()
