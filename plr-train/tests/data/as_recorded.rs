@@ -343,7 +343,11 @@ fn every_list_of_stretches_gives_what_a_label_column_gives() {
     assert_eq!(read("start,end,label\n2,2.4,up\n").unwrap(), short.unwrap());
     assert_refused(read("start,end,label\n0,3,up\n1,2,down\n"), "overlap");
     assert_refused(read("start,end,label\n0,9000,up\n"), "do not lie within");
-    assert_refused(read("start,end,label\n0,2,up\n4.2,4.6,down\n"), "do not lie within");
+    assert_eq!(read("start,end,label\n0,2,up\n2,4.4,down\n").as_ref(), Ok(&right));
+    assert_eq!(read("start_s,duration_ms,label\n0,2000,up\n2,2000,down\n").as_ref(), Ok(&right));
+    assert_eq!(read("file,start,duration,label\nwalk.csv,10:15:00,4,up\n").unwrap().len(), 7);
+    let late = read("start,end,label\n0,2,up\n4.2,4.6,down\n").unwrap();
+    assert_mentions(late.samples().warnings(), "stretches that lie outside it: \"down\"");
     assert_refused(read("start,end,label\n2,1,up\n"), "line 2");
     assert_refused(read("0\t1\tup\n1\tn/a\tdown\n2\t3\tup\n"), "line 2: the start and the end");
     for start in [500, 1_709_287_200_000] {

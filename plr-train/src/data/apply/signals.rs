@@ -31,7 +31,7 @@ pub(crate) fn join(
         return Err(DataError::file(&odd.path, problem));
     }
     let cut = Cut { rate: rates::settle(&mut takes, cut.rate, rules, log)?, ..cut };
-    takes.iter_mut().try_for_each(|take| take.label_stretches().in_file(&take.path))?;
+    takes.iter_mut().try_for_each(|take| take.label_stretches(log).in_file(&take.path))?;
     let is_labelled = takes.iter().flat_map(|take| &take.runs).any(|run| !run.label.is_empty());
     warn_of_gaps(&takes, log);
     let mut chosen = Chosen::new(cut);

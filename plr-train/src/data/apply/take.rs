@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use crate::base::data_error::{DataError, InFile, Parsed};
-use crate::base::text::{quoted, shown};
+use crate::base::text::{listed, quoted, shown};
 use crate::data::apply::part::{Content, Part};
 use crate::data::apply::timeline::{Timeline, even_places, in_time_order};
 use crate::data::formats::label_list::{Scale, Stretch};
@@ -180,34 +180,27 @@ impl Take {
     /// The time of each row, on the scale that its stretches fit best: their own, or its clock's.
     fn times_of_stretches(&self, scale: Scale) -> Parsed<Vec<f64>> {
         let each = |time: &dyn Fn(usize) -> f64| Vec::from_iter((0..self.len()).map(time));
-        let mut scales = Vec::from_iter(match scale {
-            Scale::Seconds => Some(each(&|row| self.seconds_to(row))),
-            Scale::Clock if self.timeline.is_some() => None,
-            _ => Some(each(&|row| row as f64)),
-        });
-        if let Some(Timeline { clock, period, .. }) = &self.timeline {
-            let seconds =
-                self.rate.filter(|_| scale == Scale::Seconds).map(|it| 1.0 / (it * period));
-            // Seconds that lie past the end must not pass for a few milliseconds.
-            let lasts = |tick: &f64| {
-                scales.is_empty()
-                    || self.stretches.iter().any(|it| it.end - it.start >= 8.0 * period * tick)
-            };
-            let ticks = Vec::from_iter([1.0].into_iter().chain(seconds).filter(lasts));
-            scales.extend(
-                ticks.into_iter().map(|tick| each(&|row| (clock.start + clock.ticks[row]) * tick)),
-            );
-        }
+        let of_clock = |tick: f64| {
+            let Timeline { clock, .. } = self.timeline.as_ref()?;
+            Some(each(&|row| (clock.start + clock.ticks[row]) * tick))
+        };
+        let own = match scale {
+            Scale::Seconds => each(&|row| self.seconds_to(row)),
+            _ => of_clock(1.0)
+                .filter(|_| scale == Scale::Clock)
+                .unwrap_or_else(|| each(&|row| row as f64)),
+        };
+        let tick = self.timeline.as_ref().zip(self.rate).map(|(it, rate)| 1.0 / (rate * it.period));
+        let in_seconds = tick.filter(|_| scale == Scale::Seconds).and_then(of_clock);
         let holds_all = |times: &[f64], share: f64| {
             let (from, to) = (times[0], times[times.len() - 1]);
             let slack = share * (to - from);
-            let holds = |it: &Stretch| {
-                (from - slack..=to).contains(&it.start) && (from..=to + slack).contains(&it.end)
-            };
-            times.is_sorted() && self.stretches.iter().all(holds)
+            times.is_sorted()
+                && self.stretches.iter().all(|it| it.start >= from - slack && it.end <= to + slack)
         };
-        let found = |share| scales.iter().find(|times| holds_all(times, share)).cloned();
-        [0.02, 0.25].into_iter().find_map(found).ok_or_else(|| {
+        let fitting = |share| [&own].into_iter().chain(&in_seconds).find(|it| holds_all(it, share));
+        let found = fitting(0.02).or_else(|| fitting(0.25)).cloned();
+        found.or_else(|| of_clock(1.0).filter(|times| holds_all(times, 0.25))).ok_or_else(|| {
             "its labelled stretches do not lie within it; give their start and end in seconds from \
              its first row, or as numbers of a clock that never goes back"
                 .into()
@@ -215,7 +208,7 @@ impl Take {
     }
 
     /// Turns its stretches into runs, as a label column would give them.
-    pub fn label_stretches(&mut self) -> Parsed<()> {
+    pub fn label_stretches(&mut self, log: &mut Log) -> Parsed<()> {
         let Some(first) = self.stretches.first().filter(|_| self.len() > 0) else {
             return Ok(());
         };
@@ -224,7 +217,22 @@ impl Take {
                 "its labels have times, but it has no clock; give its rate with --rate HZ".into()
             );
         }
+        // A list of whole files may say when each was taken, and for how long.
+        let share = (first.end - first.start) / self.seconds_to(self.len() - 1);
+        if self.stretches.len() == 1
+            && first.scale == Scale::Seconds
+            && (0.98..1.05).contains(&share)
+        {
+            self.runs.iter_mut().for_each(|run| run.label.clone_from(&first.label));
+            return Ok(());
+        }
         let times = self.times_of_stretches(first.scale)?;
+        let is_outside = |it: &&Stretch| it.end < times[0] || it.start > times[times.len() - 1];
+        let outside = listed(self.stretches.iter().filter(is_outside).map(|it| quoted(&it.label)));
+        if !outside.is_empty() {
+            log.warnings
+                .push(format!("{}: left out stretches that lie outside it: {outside}", self.name));
+        }
         let slack = (times[times.len() - 1] - times[0]) / times.len() as f64 / 100.0;
         let row_at = |time: f64| times.partition_point(|&other| other < time);
         self.stretches.sort_by(|a, b| a.start.total_cmp(&b.start));

@@ -229,12 +229,13 @@ fn from_table(
     }
     let times = timed.map(|(_, columns)| {
         // ELAN's `hh:mm:ss.ms` and `ss.msec` are spellings of seconds.
-        let name = &header[columns[0]];
-        let unit = unit_in(name).filter(|_| !name.contains("ss.")).unwrap_or(1.0);
-        let lasts = has_word(&header[columns[1]], DURATIONS);
+        let unit_of = |name: &str| unit_in(name).filter(|_| !name.contains("ss."));
+        let [name, other] = columns.map(|column| &header[column]);
+        let unit = unit_of(name).unwrap_or(1.0);
+        let duration = has_word(other, DURATIONS).then(|| unit_of(other).unwrap_or(unit) / unit);
         let is_index = has_word(name, "index idx sample row reading");
         let scale = if is_index { Scale::Readings } else { Scale::Seconds };
-        (Times::of(&rows[first..], columns, is_index || unit < 1.0, lasts), unit, scale)
+        (Times::of(&rows[first..], columns, is_index || unit < 1.0, duration), unit, scale)
     });
     let item = |row: &TextRow| {
         let mut item =

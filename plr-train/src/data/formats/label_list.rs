@@ -110,19 +110,24 @@ pub(crate) fn time_in(cell: &str) -> Option<f64> {
 pub(crate) struct Times {
     columns: [usize; 2],
     decimal: Decimal,
-    /// Whether the second column is a duration.
-    lasts: bool,
+    /// If the second column is a duration: its unit, in those of the start.
+    duration: Option<f64>,
 }
 
 impl Times {
     /// If no cell proves the decimal mark, `1,250` is a fraction, unless the times `are_whole`.
-    pub fn of(rows: &[TextRow], columns: [usize; 2], are_whole: bool, lasts: bool) -> Self {
+    pub fn of(
+        rows: &[TextRow],
+        columns: [usize; 2],
+        are_whole: bool,
+        duration: Option<f64>,
+    ) -> Self {
         let mut cells = rows.iter().flat_map(|row| columns.map(|at| row.cells.get(at))).flatten();
         let proved = cells.clone().find_map(|cell| Decimal::proved_by(cell));
         let is_comma = !are_whole && cells.any(|cell| cell.contains(','));
         Self {
             columns,
-            lasts,
+            duration,
             decimal: proved.unwrap_or(if is_comma { Decimal::Comma } else { Decimal::Point }),
         }
     }
@@ -132,7 +137,7 @@ impl Times {
             let cell = row.cells.get(at)?;
             self.decimal.parse_wide(cell).or_else(|| time_of_day(cell))
         });
-        let end = if self.lasts { start.zip(end).map(|it| it.0 + it.1) } else { end };
+        let end = self.duration.map_or(end, |unit| Some(start? + end? * unit));
         start.zip(end).filter(|(start, end)| start <= end).ok_or_else(|| {
             format!("line {}: the start and the end must be two times, in that order", row.line)
         })
@@ -144,7 +149,7 @@ pub(crate) fn from_track(text: &str) -> Option<Parsed<Vec<Stretch>>> {
     let mut rows = text.contains('\t').then(|| text_rows(text))?;
     // A line that starts with a backslash gives the frequencies of the label above it.
     rows.retain(|row| row.cells.first().is_some_and(|cell| !cell.starts_with('\\')));
-    let times = Times::of(&rows, [0, 1], false, false);
+    let times = Times::of(&rows, [0, 1], false, None);
     let fits = |row: &&TextRow| row.cells.len() <= 3 && times.in_row(row).is_ok();
     // A table has a header, and the labels of samples behind their index have two columns.
     rows.first().filter(fits).and(rows.iter().find(|row| row.cells.len() == 3))?;
