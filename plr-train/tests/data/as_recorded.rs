@@ -465,3 +465,16 @@ fn a_label_column_wins_over_folders_if_any_file_fills_it_in() {
         ["walk"]
     );
 }
+
+#[test]
+fn a_hum_that_idle_has_too_is_rest() {
+    let scratch = Scratch::new();
+    for (class, burst) in [("idle", 0.0), ("fist", 9.0)] {
+        let row = |at| {
+            let burst = if at % 200 / 25 == 4 { burst * noise(at, 1) } else { 0.0 };
+            format!("{:.3}", 0.05 * sine(6.0, at) + burst)
+        };
+        scratch.write(&format!("{class}/1.csv"), lines("x", 1000, row));
+    }
+    assert_eq!(scratch.read("", &windows(50, 50)).unwrap().data.class_sizes(), [5, 20]);
+}

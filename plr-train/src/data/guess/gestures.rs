@@ -16,12 +16,20 @@ use crate::data::set::windows::Windows;
 const FEWEST_GESTURES: usize = 3;
 /// Two variances within this factor are alike.
 const ALIKE: f64 = 2.0;
-/// The autocorrelation of a hum passes this, first below zero and then above.
-const PERIODIC: f64 = 0.5;
+/// Hums of two pitches differ by more than this in their autocorrelation, and noises by less.
+const OTHER_PITCH: f64 = 0.5;
 
-/// For each channel: the mean and the variance of a class's quiet windows, the variance of their
-/// steps, and the variance of its liveliest windows.
-type Profile = Vec<[f64; 4]>;
+/// One channel of a class's quiet windows, as medians over them.
+struct Profile {
+    mean: f64,
+    variance: f64,
+    /// The variance of the steps from one reading to the next.
+    roughness: f64,
+    /// The autocorrelation at each lag.
+    tone: Vec<f64>,
+    /// The variance of the liveliest windows.
+    movement: f64,
+}
 
 /// The hash of each class that keeps all its windows, unless all do.
 pub(crate) fn steady_classes(data: &Dataset, rules: &Rules) -> Option<Vec<[u8; 2]>> {
@@ -39,12 +47,11 @@ pub(crate) fn steady_classes(data: &Dataset, rules: &Rules) -> Option<Vec<[u8; 2
     let profiles = Vec::from_iter(classes.iter().map(|&class| profile(windows, members(class))));
     // Where the user has recorded rest as a class, one gesture is evidence enough.
     let is_gesture = |class: usize| {
-        !hums(windows, members(class))
-            && classes.iter().any(|&other| {
-                other != class
-                    && are_alike(&profiles[class], &profiles[other])
-                    && mostly_has(class, if is_background(other) { 1 } else { FEWEST_GESTURES })
-            })
+        classes.iter().any(|&other| {
+            other != class
+                && are_alike(&profiles[class], &profiles[other])
+                && mostly_has(class, if is_background(other) { 1 } else { FEWEST_GESTURES })
+        })
     };
     let named = classes.iter().filter(|&&class| !is_background(class));
     let steady = Vec::from_iter(named.clone().filter(|&&class| !is_gesture(class)));
@@ -62,28 +69,17 @@ fn movements(stretch: &Activity) -> usize {
     }
 }
 
-/// Whether most quiet windows swing to and fro, as a machine does and rest does not.
-fn hums<'a>(windows: &Windows<f32>, stretches: impl Iterator<Item = &'a Activity>) -> bool {
-    let quiet = stretches.flat_map(|stretch| {
-        (0..stretch.energies.len()).filter(|&at| stretch.is_quiet(at)).map(|at| stretch.first + at)
-    });
-    let swings = |values: Vec<f64>| {
-        let (mean, variance) = moments(values.iter().copied());
-        let likeness = |lag: usize| {
-            let products = values.iter().zip(&values[lag..]).map(|(a, b)| (a - mean) * (b - mean));
-            products.sum::<f64>() / (values.len() - lag) as f64 / variance
-        };
-        let mut lags = (1..=values.len().min(512) / 2).map(likeness);
-        lags.any(|it| it < -PERIODIC) && lags.any(|it| it > PERIODIC)
-    };
-    let some = thinned(&Vec::from_iter(quiet), 50);
-    (0..windows.cut.channels).any(|it| {
-        let swinging = some.iter().filter(|&&at| swings(channel(windows, at, it).collect()));
-        2 * swinging.count() > some.len()
-    })
+/// The autocorrelation at a lag, which is 0 for a constant.
+fn likeness(values: &[f64], lag: usize) -> f64 {
+    let (mean, variance) = moments(values.iter().copied());
+    let products = values.iter().zip(&values[lag..]).map(|(a, b)| (a - mean) * (b - mean));
+    products.sum::<f64>() / (values.len() as f64 * variance).max(f64::MIN_POSITIVE)
 }
 
-fn profile<'a>(windows: &Windows<f32>, stretches: impl Iterator<Item = &'a Activity>) -> Profile {
+fn profile<'a>(
+    windows: &Windows<f32>,
+    stretches: impl Iterator<Item = &'a Activity>,
+) -> Vec<Profile> {
     let (mut quiet, mut lively) = (Vec::new(), Vec::new());
     for stretch in stretches {
         let has_rest = stretch.has_rest();
@@ -95,22 +91,31 @@ fn profile<'a>(windows: &Windows<f32>, stretches: impl Iterator<Item = &'a Activ
     let of_channel = |it: usize| {
         let values = |at: &usize| channel(windows, *at, it);
         let steps = |at: &usize| values(at).zip(values(at).skip(1)).map(|(from, to)| to - from);
-        [
+        let [mean, variance, roughness, movement] = [
             median(quiet.iter().map(|at| moments(values(at)).0)),
             median(quiet.iter().map(|at| moments(values(at)).1)),
             median(quiet.iter().map(|at| moments(steps(at)).1)),
             median(lively.iter().map(|at| moments(values(at)).1)),
         ]
-        .map(Option::unwrap_or_default)
+        .map(Option::unwrap_or_default);
+        let some = Vec::from_iter(
+            thinned(&quiet, 25).iter().map(|at| Vec::from_iter(values(at).take(512))),
+        );
+        let at_lag = |lag| median(some.iter().map(|it| likeness(it, lag))).unwrap_or_default();
+        let tone = (1..=windows.cut.window.min(256) / 2).map(at_lag).collect();
+        Profile { mean, variance, roughness, tone, movement }
     };
     (0..windows.cut.channels).map(of_channel).collect()
 }
 
-/// The same level and roughness in every channel, and poses closer than a gesture moves.
-fn are_alike(own: &Profile, other: &Profile) -> bool {
+/// The same level, roughness and hum in every channel, and poses closer than a gesture moves.
+fn are_alike(own: &[Profile], other: &[Profile]) -> bool {
     let is_near = |a: f64, b: f64| a.max(b) <= ALIKE * a.min(b);
-    let pairs = || own.iter().zip(other);
-    let apart: f64 = pairs().map(|(a, b)| (a[0] - b[0]).powi(2)).sum();
-    pairs().all(|(a, b)| is_near(a[1], b[1]) && is_near(a[2], b[2]))
-        && apart <= own.iter().map(|it| it[3]).sum()
+    let is_alike = |(a, b): (&Profile, &Profile)| {
+        is_near(a.variance, b.variance)
+            && is_near(a.roughness, b.roughness)
+            && a.tone.iter().zip(&b.tone).all(|(a, b)| (a - b).abs() < OTHER_PITCH)
+    };
+    let apart: f64 = own.iter().zip(other).map(|(a, b)| (a.mean - b.mean).powi(2)).sum();
+    own.iter().zip(other).all(is_alike) && apart <= own.iter().map(|it| it.movement).sum()
 }
