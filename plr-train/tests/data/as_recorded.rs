@@ -235,10 +235,17 @@ fn several_sensors_over_the_same_seconds_are_one_recording() {
     for (name, [first, second]) in
         [("id", ["1", "2"]), ("addr", ["0x68", "0x69"]), ("position", ["ankle", "wrist"])]
     {
-        let row = |at| both(at).replace("ACC", first).replace("GYR", second);
+        let row =
+            |at| format!("{0},{first},{1}\n{0},{second},{2}", 20 * at, axes(at), gyroscope(at));
         let text = lines(&format!("time_ms,{name},x,y,z"), 200, row);
         assert_eq!(load(&text, &windows(50, 50)).unwrap(), right, "{name}");
     }
+    let packets =
+        lines("time_ms,packet_id,x,y,z", 200, |at| format!("{},{},{}", 20 * at, at % 8, axes(at)));
+    assert_eq!(
+        load(&packets, &windows(50, 50)).unwrap(),
+        load(&clean(), &windows(50, 50)).unwrap()
+    );
     let sentences =
         |at| format!("$ACC,{0},{1}*5A\n$GYR,{0},{2}*3C", 20 * at, axes(at), gyroscope(at));
     assert_eq!(load(&lines("", 200, sentences), &windows(50, 50)).unwrap(), right);

@@ -84,7 +84,10 @@ pub(super) fn counts_down(sheet: &Sheet, column: usize) -> bool {
 pub(super) fn is_shared(sheet: &Sheet, column: usize) -> bool {
     let steps = Steps::of(runs(sheet, column).iter().map(Vec::as_slice), 1.0);
     let rising = steps.rises.len() as f64 / steps.count as f64;
-    steps.count >= 20 && steps.falls == 0 && rising > 0.1 && steps.near(0.5) >= 0.9 * rising
+    steps.count >= 20
+        && steps.falls == 0
+        && (0.1..0.6).contains(&rising)
+        && steps.near(0.5) >= 0.9 * rising
 }
 
 /// Names under which even a column that stands still for many rows is a clock.

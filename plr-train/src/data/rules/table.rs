@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::base::data_error::Parsed;
+use crate::base::statistics::take_turns;
 use crate::data::formats::table::names::{
     SENSORS, SURE_SENSORS, has_word, is_in, is_label_name, label_rank, same_name,
 };
-use crate::data::formats::table::number::{is_missing, is_number, is_quantity};
+use crate::data::formats::table::number::{any_number, is_missing, is_number, is_quantity};
 use crate::data::formats::table::sheet::Sheet;
 use crate::data::rules::clocks::{self, Evidence};
 use crate::data::rules::kind::Kind;
@@ -142,23 +143,39 @@ impl<'a> Table<'a> {
     /// or its values take turns.
     pub fn names_sensors(&self, column: usize) -> bool {
         let (rows, name) = (&self.sheet.stretches[0], self.sheet.name(column).unwrap_or_default());
-        let is_taken = [self.label, self.group].contains(&Some(column)) || is_label_name(name);
+        let is_taken = [self.label, self.group].contains(&Some(column))
+            || is_label_name(name)
+            || self
+                .rules
+                .options
+                .ignored_columns
+                .iter()
+                .any(|it| self.sheet.find(it) == Some(column));
         if !self.rules.are_recordings || self.sheet.width > limits::CHANNELS || is_taken {
             return false;
         }
         let is_named = has_word(name, "sensor imu source device node");
         let turns = rows.windows(2).filter(|it| it[0].get(column) != it[1].get(column)).count();
         let always_turns = 10 * turns > 9 * rows.len();
+        // So does a packet's number. The rows of several sensors also share times, or differ in turn.
+        let shows_turns = |other: usize| {
+            let values = rows.iter().filter_map(|cells| any_number(cells.get(other)?));
+            other != column && (clocks::is_shared(self.sheet, other) || take_turns(values))
+        };
+        let is_interleaved = always_turns && (0..self.sheet.width).any(shows_turns);
         // Numbers may also be a coarse sensor's readings, which would not change in every row.
         let is_number = is_named && has_word(name, "id type")
-            || always_turns && (is_named || has_word(name, "id addr address"));
+            || is_named && always_turns
+            || is_interleaved && has_word(name, "id addr address");
         let is_name = self.kinds[column] == Kind::Text || is_number;
         let names: HashSet<&str> = self.sheet.column(column).take_while(|_| is_name).collect();
         let are_letters = names.iter().all(|it| is_in(&it.to_lowercase(), "a g m"));
         let are_sensors = names.iter().filter(|it| has_word(it, SENSORS)).count() > 1
             && names.iter().any(|it| has_word(it, SURE_SENSORS));
         (2..=8).contains(&names.len())
-            && (are_sensors || always_turns || 20 * turns > rows.len() && (is_named || are_letters))
+            && (are_sensors
+                || is_interleaved
+                || 20 * turns > rows.len() && (is_named || are_letters))
     }
 
     /// The rows of several sensors may repeat each time, which hides that a column is a clock.
