@@ -449,6 +449,11 @@ fn messages_and_bursts_cut_nothing_where_no_reading_was_lost() {
     let bursts = log("time_ms", |at| (at / 20 * 400 + at % 20 * 5).to_string());
     assert_refused(load(&bursts, &windows(50, 50)), "stamped in bursts");
     assert_eq!(load(&bursts, &windows(50, 50).rate(50.0)).unwrap(), right);
+    let sleeping = log("time_ms", |at| (at / 50 * 1000 + at % 50 * 10).to_string());
+    assert_mentions(
+        load(&sleeping, &windows(20, 20).rate(50.0)).unwrap().samples().warnings(),
+        "3 gaps",
+    );
 }
 
 #[test]

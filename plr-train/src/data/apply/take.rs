@@ -78,11 +78,14 @@ pub(crate) fn takes(part: Part, rules: &Rules, log: &mut Log) -> Fallible<Vec<Ta
             .collect()
     };
     let mut timeline = clock.and_then(Timeline::of);
-    if let Some(rate) = rules.options.timing.rate {
-        timeline = timeline.map(|it| {
-            let units = it.clock.seconds_per_tick.map_or(UNITS.map(|it| it.0), |own| [own; 4]);
-            it.evened(rate.into(), &units)
-        });
+    if let Some((timeline, rate)) = timeline.as_mut().zip(rules.options.timing.rate) {
+        let units = timeline.clock.seconds_per_tick.map_or(UNITS.map(|it| it.0), |own| [own; 4]);
+        if timeline.evens_out(rate.into(), &units) {
+            log.note_once(
+                &path,
+                format!("took its bursts for readings that came evenly at {rate} Hz"),
+            );
+        }
     }
     let rate =
         timeline.as_ref().and_then(|it| Some(1.0 / (it.period * it.clock.seconds_per_tick?)));

@@ -126,16 +126,19 @@ impl Timeline {
         is_valid.then_some(Self { clock, period, gaps, resolution, is_coarse })
     }
 
-    /// The same with no gaps, if those are the pauses between bursts of readings that came evenly at
+    /// Closes the gaps, if those are the pauses between short bursts of readings that came evenly at
     /// `rate`, in one of the `units`.
-    pub fn evened(self, rate: f64, units: &[f64]) -> Self {
-        let &[first, .., last] = &self.gaps[..] else { return self };
+    pub fn evens_out(&mut self, rate: f64, units: &[f64]) -> bool {
+        let &[first, .., last] = &self.gaps[..] else { return false };
         let period = (self.clock.ticks[last] - self.clock.ticks[first]) / (last - first) as f64;
         let has_rate = |unit: &f64| (period * unit * rate - 1.0).abs() < 0.03;
-        if period > 1.5 * self.period && units.iter().any(has_rate) {
-            return Self { period, gaps: Vec::new(), is_coarse: true, ..self };
+        // A logger that sleeps between its captures takes longer ones.
+        let are_bursts = period > 3.0 * self.period && last - first <= 128 * (self.gaps.len() - 1);
+        let is_even = are_bursts && units.iter().any(has_rate);
+        if is_even {
+            (self.period, self.gaps, self.is_coarse) = (period, Vec::new(), true);
         }
-        self
+        is_even
     }
 
     /// The time of each of these readings after the first of them, in periods of `period` ticks,
