@@ -1,6 +1,7 @@
 //! Serial captures and spreadsheets.
 
 use plr_train::data::read;
+use plr_train::data::{Expected, Labels, read_like};
 use plr_train::unstable::{printable, read_any};
 
 use crate::files::{npy, npz, workbook_of};
@@ -194,7 +195,13 @@ fn hidden_sheets_lose_merged_labels_fill_down_and_sheets_may_be_classes() {
     let loaded = scratch.read("set", &plain()).unwrap();
     assert_eq!(loaded.data.classes(), ["run", "walk"]);
     assert_mentions(&loaded.notes, "left out \"right\"");
-    assert_refused(scratch.read("people", &plain()), "column 1 (\"sheet\") and the file's name");
+    let later = scratch.write("later.xlsx", named("run", "walk"));
+    let like = read_like(&later, &plain(), &Expected::of(&loaded.data), Labels::Required);
+    assert_eq!(like.unwrap().data.class_sizes(), [2, 1]);
+    assert_refused(
+        scratch.read("people", &plain()),
+        "column 1 (\"class sheet\") and the file's name",
+    );
     let first = plain().label_column(plr_train::data::LabelColumn::First);
     assert_eq!(scratch.read("people", &first).unwrap().data.classes(), ["left", "right"]);
 }

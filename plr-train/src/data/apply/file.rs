@@ -37,7 +37,7 @@ pub(crate) fn read(
         }
         _ if !entry.sensors.is_empty() => vec![read_sensors(entry, rules, log)?],
         Format::Text | Format::Workbook => {
-            let (text, note) = opened.into_table(path, rules.joins_sheets())?;
+            let (text, note) = opened.into_table(path, &|name| rules.may_be_class(name))?;
             note.inspect(|note| log.note(path, note));
             vec![read_text(path, &text, outer, roles, rules, log)?]
         }

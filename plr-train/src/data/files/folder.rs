@@ -132,7 +132,9 @@ fn gather_sensors(root: &Path, files: &mut Vec<PathBuf>) -> Fallible<Sensors> {
     }
     takes.values_mut().for_each(|sensors| sensors.sort());
     takes.values_mut().for_each(|sensors| sensors.dedup_by(|a, b| a.0 == b.0));
-    let is_sure = |sensor: &(String, PathBuf)| has_word(&sensor.0, SURE_SENSORS);
+    let is_sure = |sensor: &(String, PathBuf)| {
+        has_word(&sensor.0, SURE_SENSORS) || has_word(&sensor.0, "angular")
+    };
     let lone = Vec::from_iter(takes.values().filter(|it| it.len() == 1).map(|it| &it[0]));
     let kind = |sensor: &(String, PathBuf)| sensor.0[..3].to_lowercase();
     if let Some(one) = lone.iter().find(|it| is_sure(it))

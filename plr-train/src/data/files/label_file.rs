@@ -45,7 +45,7 @@ pub(crate) fn text_of(file: &Path) -> Option<String> {
 pub(crate) fn table_of(file: &Path, joins_sheets: bool) -> Option<String> {
     let opened = file.is_file().then(|| OpenFile::open(file).ok())??;
     let is_text = matches!(opened.format, Format::Text | Format::Workbook);
-    Some(is_text.then(|| opened.into_table(file, joins_sheets).ok())??.0)
+    Some(is_text.then(|| opened.into_table(file, &|_| joins_sheets).ok())??.0)
 }
 
 /// The labels for the samples in `path`: those of `--labels`, or else of the file with the usual

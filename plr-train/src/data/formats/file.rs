@@ -57,17 +57,17 @@ impl OpenFile {
 
     /// The text of a text file, of CBOR or of a workbook, and a note on the sheets that it leaves out.
     pub fn into_text(self, path: &Path) -> Result<(String, Option<String>), DataError> {
-        self.into_table(path, false)
+        self.into_table(path, &|_| false)
     }
 
-    /// Like [`into_text`](Self::into_text), but sheets that are named as classes may be joined.
+    /// Like [`into_text`](Self::into_text), but joins the sheets whose names may be classes.
     pub fn into_table(
         self,
         path: &Path,
-        joins_sheets: bool,
+        may_be_class: &dyn Fn(&str) -> bool,
     ) -> Result<(String, Option<String>), DataError> {
         match self.format {
-            Format::Workbook => spreadsheet::text(&self.into_bytes(path)?, joins_sheets),
+            Format::Workbook => spreadsheet::text(&self.into_bytes(path)?, may_be_class),
             _ => json::text(self.into_bytes(path)?).map(|text| (text, None)),
         }
         .in_file(path)

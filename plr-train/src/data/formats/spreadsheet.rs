@@ -24,11 +24,15 @@ pub(crate) fn is_workbook(zip: &[u8]) -> bool {
 /// The row, the column and the text of each filled cell, in order. Text is in quotes.
 type Cells = Vec<(u32, u32, String)>;
 
-/// The column that holds the names of the sheets, where those are the classes.
-pub(crate) const SHEET_COLUMN: &str = "sheet";
+/// The column that holds the names of the sheets, where those are the classes. It is named as
+/// a label is.
+pub(crate) const SHEET_COLUMN: &str = "class sheet";
 
 /// The cells between tabs, each row on the line of its number, and a note on any other sheets.
-pub(crate) fn text(zip: &[u8], sheets_may_be_classes: bool) -> Parsed<(String, Option<String>)> {
+pub(crate) fn text(
+    zip: &[u8],
+    may_be_class: &dyn Fn(&str) -> bool,
+) -> Parsed<(String, Option<String>)> {
     let mut room = limits::unpacked(zip.len() as u64);
     let unpacked = ZipArchive::new(Cursor::new(zip)).ok().and_then(|zip| zip.decompressed_size());
     if unpacked.is_some_and(|bytes| bytes > room.into()) {
@@ -44,7 +48,7 @@ pub(crate) fn text(zip: &[u8], sheets_may_be_classes: bool) -> Parsed<(String, O
             cells,
         )));
     }
-    let shown = sheets.iter().filter(|(is_hidden, ..)| !is_hidden && sheets_may_be_classes);
+    let shown = sheets.iter().filter(|(is_hidden, name, _)| !is_hidden && may_be_class(name));
     let classes = shown.filter_map(|(_, name, cells)| Some((name, class_rows(name, cells)?)));
     let classes: Vec<_> = classes.collect();
     let largest =

@@ -12,6 +12,7 @@ use crate::data::files::label_file;
 use crate::data::files::names::Split;
 use crate::data::formats::capture::Capture;
 use crate::data::formats::libsvm;
+use crate::data::formats::spreadsheet::SHEET_COLUMN;
 use crate::data::formats::table::body::Known;
 use crate::data::formats::table::names::{
     has_word, is_group_name, is_in, is_label_name, suggests_label, words,
@@ -170,8 +171,7 @@ fn own_label(entry: &Entry, has_class: bool, rules: &Rules) -> Option<OwnLabel> 
     }
     // With the width known, a column to spare can only be the label.
     if roles.label.len() > 1
-        || is_label_name(name)
-        || suggests_label(name)
+        || (is_label_name(name) || suggests_label(name)) && name != SHEET_COLUMN
         || rules.flat_size.is_some() && !is_text
     {
         return Some(OwnLabel::Named);

@@ -182,11 +182,12 @@ impl<'a> Rules<'a> {
         self.purpose == Purpose::Answers
     }
 
-    /// Whether a workbook's sheets may be its classes: nothing else gives labels, or they did before.
-    pub fn joins_sheets(&self) -> bool {
+    /// Whether the name of a workbook's sheet may be its label: nothing else gives one, or it is known.
+    pub fn may_be_class(&self, sheet: &str) -> bool {
         let has_no_other = matches!(self.outer_label, OuterLabel::Absent | OuterLabel::Fallback);
         has_no_other && self.classes.is_empty() && self.labels_file.is_none()
             || self.schema.label_name.as_deref() == Some(SHEET_COLUMN)
+            || self.classes.iter().any(|class| class == sheet)
     }
 
     /// Says that rows of `found` values have none of the widths.

@@ -3,15 +3,15 @@
 use crate::data::set::labels::tidy;
 
 /// Names of label columns, the surest first.
-const LABEL_NAMES: &str =
-    "label labels class classes classlabel classname classid target category species gnd digit";
+const LABEL_NAMES: &str = "label labels class classes classlabel classname classid target category \
+    species gnd digit classsheet";
 
 /// The names under which phones and loggers save a sensor's readings.
 pub(crate) const SENSORS: &str = "accelerometer acceleration accel acc gyroscope gyro gyr \
     magnetometer magn mag gravity orientation compass barometer beschleunigung gyroskop";
 /// Those of them that would not name a class, as `acceleration` might.
 pub(crate) const SURE_SENSORS: &str =
-    "accelerometer gyroscope gyroskop gyro gyr angular magnetometer magn mag";
+    "accelerometer gyroscope gyroskop gyro gyr magnetometer magn mag";
 
 fn plain(name: &str) -> String {
     name.to_lowercase().replace(['_', '-', ' ', '.'], "")
