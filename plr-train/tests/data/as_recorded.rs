@@ -430,6 +430,7 @@ fn only_acceleration_is_refused_for_its_units() {
     };
     assert_refused(read("temp,ax,ay,az", [1.0, 1.0, 9.81]), "factor of about 9.8");
     assert_refused(read("temp,AcX,AcY,AcZ", [1000.0, 16384.0, 1000.0]), "factor of about 16.4");
+    assert_eq!(read("temp,mx,my,mz", [1000.0, 1000.0, 8000.0]), Ok(12));
     assert_eq!(read("rh,no2,voc,co", [1.0, 1.0, 9.81]), Ok(12));
 }
 

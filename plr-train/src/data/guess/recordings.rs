@@ -10,6 +10,7 @@ use crate::data::apply::sounds::Header;
 use crate::data::apply::take::Take;
 use crate::data::apply::timeline::grid_length;
 use crate::data::formats::capture::line::TWO_SENSORS;
+use crate::data::formats::table::names::{is_in, words};
 use crate::data::log::{Fallible, Log};
 use crate::data::rules::value::Rules;
 use crate::data::set::schema::Columns;
@@ -137,10 +138,14 @@ fn check_units(takes: &[Take], names: Option<&[String]>) -> Fallible<()> {
             continue;
         };
         let is_gravity = [1.0, 9.81, 1000.0].iter().any(|g| (0.8..1.3).contains(&(small / g)));
-        // Columns with no names may be anything, whose size is what tells the classes apart.
+        // The size of anything else, such as a magnet's field, may be what tells the classes apart.
+        let name = names.and_then(|names| names.get(first)).map_or("", String::as_str);
+        let is_named = name.to_lowercase().contains("acc")
+            || is_in(&words(name).into_iter().next().unwrap_or_default(), "x a ax ac acx");
         let label = |it: &&(f64, &Take)| it.1.runs.first().map(|run| run.label.clone());
         let low_labels: HashSet<_> = low.iter().map(label).collect();
-        let is_plain = names.is_some() || high.iter().any(|it| low_labels.contains(&label(it)));
+        let is_plain =
+            is_named && small < 100.0 || high.iter().any(|it| low_labels.contains(&label(it)));
         let are_apart =
             large > 6.0 * small && high.iter().all(|it| (0.6..1.6).contains(&(it.0 / large)));
         if is_gravity && is_plain && are_apart && 4 * sizes.len() >= 3 * takes.len() {
