@@ -289,6 +289,8 @@ fn sensors_that_cannot_be_paired_are_not_read_as_one() {
     assert_refused(load(&lines("", 100, in_turn), &windows(50, 50)), "two sensors in turn");
     let in_turn = |at| format!("{0},{0},{0}\n{1}", 99.0 * noise(at, 4), axes(at));
     assert_refused(load(&lines("", 100, in_turn), &windows(50, 50)), "two sensors in turn");
+    let mains = |at: usize| format!("{}", [9.0, -9.0][at % 2] + noise(at, 1));
+    assert_eq!(load(&lines("", 100, mains), &windows(50, 50)).unwrap().len(), 2);
     let toggling = |at| format!("{},{},{}", noise(at, 4), at % 2, axes(at));
     assert_eq!(load(&lines("", 100, toggling), &windows(50, 50)).unwrap().len(), 2);
 }

@@ -32,7 +32,8 @@ pub(crate) fn signals(takes: &mut [Take], rules: &mut Rules, log: &mut Log) -> F
     Cut::new(channels, timing.rate, 1, 1).checked()?;
     check_units(takes, rules.schema.column_names())?;
     if rules.schema.columns == Columns::Unnamed && takes.iter().all(has_two_sensors) {
-        return Err(DataError::file(&takes[0].path, TWO_SENSORS));
+        let problem = format!("{TWO_SENSORS}. If it is one sensor, give the table a header");
+        return Err(DataError::file(&takes[0].path, problem));
     }
     settle_tick(takes, rules, log);
     let rate = rates::find(takes, timing.rate, rules, log)?;
@@ -59,7 +60,10 @@ fn has_two_sensors(take: &Take) -> bool {
         take_turns(values.clone().map(|&it| it.into()))
             && values.map(|it| it.to_bits()).collect::<HashSet<_>>().len() > 2
     };
-    take.runs.first().is_some_and(|run| run.line.is_some()) && (0..take.channels).any(takes_turns)
+    // A lone channel may well hold mains hum at half its rate.
+    take.channels > 1
+        && take.runs.first().is_some_and(|run| run.line.is_some())
+        && (0..take.channels).any(takes_turns)
 }
 
 /// With `--rate`, a clock that names no unit has a usual one in which it runs at that rate or
