@@ -137,6 +137,8 @@ fn rows_are_put_in_the_order_of_their_clock() {
     }
     let restarting = log("time_ms", |at| (at % 100 * 20 + at / 100 * 7).to_string());
     assert_eq!(load(&restarting, &windows(50, 50)).unwrap(), right);
+    let wrapping = log("timer_ms", |at| ((63_536 + 20 * at) % 65_536).to_string());
+    assert_eq!(load(&wrapping, &windows(50, 50)).unwrap(), right);
     for name in ["time_left", "timer_ms", "time_to_end"] {
         let countdown = log(name, |at| (4000 - 20 * at).to_string());
         assert_eq!(load(&countdown, &windows(50, 50).rate(50.0)).unwrap(), right, "{name}");

@@ -121,14 +121,15 @@ impl Kind {
 }
 
 fn is_countdown(name: &str, values: &[f64]) -> bool {
+    let falls = values.windows(2).filter(|pair| pair[1] < pair[0]).count();
     has_word(name, "remaining left countdown")
-        || has_word(name, "timer to until till") && values.first() > values.last()
+        || has_word(name, "timer to until till") && 2 * falls > values.len()
 }
 
 /// A name such as `flags`, `crc16`, `dt_ms` or `time since last`.
 pub(crate) fn is_status_name(name: &str) -> bool {
     const FILLERS: &str = "t time s ms us sec millis micros last sample row reg byte bits code \
-        fifo int irq sensor imu count";
+        fifo int irq imu";
     const MARKS: &str = "flag flags status crc checksum overflow overrun dropped error err \
         accuracy dt delta deltat deltatime diff interval period since";
     let words = words(name);
