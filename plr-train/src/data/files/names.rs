@@ -1,5 +1,6 @@
 //! What the names of files and folders mean.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -37,12 +38,9 @@ impl Split {
     }
 }
 
-/// No path holds this.
-const BETWEEN_WORDS: char = '\0';
-
 static SENSOR: LazyLock<Regex> = LazyLock::new(|| {
-    let sensors = SENSORS.replace(' ', "|") + "|angular[ _\\x00-]?(?:velocity|rate)";
-    let name = format!("(?:(?:linear|total)[ _\\x00-]?)?(?:{sensors})(?:[ _\\x00-]?uncalibrated)?");
+    let sensors = SENSORS.replace(' ', "|") + "|angular[ _-]?(?:velocity|rate)";
+    let name = format!("(?:(?:linear|total)[ _-]?)?(?:{sensors})(?:[ _-]?uncalibrated)?");
     // Some loggers add each sensor's own rate, as in `Gyroscope_25.000Hz`.
     let tail = "(?:data)?(?:[ _-][0-9.]+Hz)?";
     Regex::new(&format!("(^|[^a-zA-Z])((?i){name}){tail}([^a-z]|$)")).expect("the pattern is valid")
@@ -50,16 +48,18 @@ static SENSOR: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The last name of a sensor in the text, such as `gyro` in `walk_gyro.csv`.
 pub(super) fn sensor_in(text: &str) -> Option<String> {
-    Some(SENSOR.captures_iter(&parted(text)).last()?.get(2)?.as_str().replace(BETWEEN_WORDS, ""))
+    Some(SENSOR.captures_iter(&parted(text)).last()?.get(2)?.as_str().into())
 }
 
 pub(super) fn without_sensor(text: &str) -> String {
-    SENSOR.replace_all(&parted(text), "$1$3").replace(BETWEEN_WORDS, "")
+    SENSOR.replace_all(&parted(text), "$1$3").into_owned()
 }
 
-/// Marks where the words of `WristGyroscope` meet.
-fn parted(text: &str) -> String {
-    static JOINT: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("([a-z])([A-Z])").expect("the pattern is valid"));
-    JOINT.replace_all(text, format!("${{1}}{BETWEEN_WORDS}$2")).into_owned()
+/// Parts the words of `WristGyroscope`, but not those of a class such as `HardAcceleration`.
+fn parted(text: &str) -> Cow<'_, str> {
+    static JOINT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new("([a-z])(Gyro|Magnetometer|Acc(?:el|elerometer)?(?:[^a-z]|$))")
+            .expect("the pattern is valid")
+    });
+    JOINT.replace_all(text, "${1}_$2")
 }
