@@ -147,16 +147,12 @@ impl LabelCells {
             (Some(LabelColumn::Last), _) => columns.last().copied(),
             // Label Studio names its column `choice`.
             (None, _) => {
-                let varies = |&it: &usize| {
-                    rows[1..].iter().any(|row| row.cells.get(it) != rows[1].cells.get(it))
-                };
-                let likely = named(&suggests_label);
                 // Sound editors give each stretch a name, and all of them one type.
-                let marker = named(&|it| taken.len() > 1 && same_name(it, "name"));
+                let has_markers = taken.len() > 1 && named(&|it| same_name(it, "type")).is_some();
                 named(&|it| is_label_name(it) || it == "choice")
-                    .or(likely.filter(varies))
-                    .or(marker)
-                    .or(likely)
+                    .or(named(&|it| suggests_label(it) && !same_name(it, "type")))
+                    .or(named(&|it| has_markers && same_name(it, "name")))
+                    .or(named(&suggests_label))
             }
         };
         let mut one_hot = Self { columns, classes: Vec::new() };
