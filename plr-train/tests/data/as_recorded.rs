@@ -250,7 +250,10 @@ fn several_sensors_over_the_same_seconds_are_one_recording() {
     );
     let sentences =
         |at| format!("$ACC,{0},{1}*5A\n$GYR,{0},{2}*3C", 20 * at, axes(at), gyroscope(at));
-    assert_eq!(load(&lines("", 200, sentences), &windows(50, 50)).unwrap(), right);
+    assert_eq!(
+        load(&(lines("", 200, sentences) + "$GYR,4000,1,2,3*"), &windows(50, 50)).unwrap(),
+        right
+    );
     for names in [
         ["walk/1/Accelerometer.csv", "walk/1/Gyroscope.csv"],
         ["walk_acc.csv", "walk_gyro.csv"],

@@ -107,7 +107,7 @@ impl Capture {
             capture.change("left out Python's b'' around each line", inside);
         }
         if capture.mostly(|text| without_checksum(text).is_some()) {
-            let bare = |text: &str| without_checksum(text).unwrap_or(text).to_owned();
+            let bare = |text: &str| without_checksum(text).unwrap_or("# no reading").to_owned();
             capture.change("left out the checksum that ends each line", bare);
         }
         if capture.mostly(has_final_semicolon) {
