@@ -146,6 +146,22 @@ impl Project {
         Ok(path)
     }
 
+    /// Drops from `folder` what was built from another source, such as another release's. Cargo goes
+    /// by the files' ages, and would take that for this source's if it is newer.
+    fn claim(&self, folder: &Path, target: &str) -> Result<(), Error> {
+        let stamp = folder.join("source");
+        let own = sources::fingerprint(self.source.parent().unwrap_or(&self.source));
+        if fs::read_to_string(&stamp).is_ok_and(|last| last == own) {
+            return Ok(());
+        }
+        if folder.join(target).exists() {
+            let mut cargo = Command::new("cargo");
+            cargo.current_dir(&self.source).args(["clean", "--quiet", "--workspace", "--release"]);
+            run(cargo.args(["--target", target]).arg("--target-dir").arg(folder))?;
+        }
+        fs::write(&stamp, own).map_err(Error::at(&stamp))
+    }
+
     /// Deletes the stored files that no build has used for a long time.
     fn forget_unused(&self) {
         for entry in fs::read_dir(self.cache.join("files")).into_iter().flatten().flatten() {
@@ -156,6 +172,15 @@ impl Project {
             }
         }
     }
+}
+
+fn run(cargo: &mut Command) -> Result<(), Error> {
+    let output =
+        cargo.stdin(Stdio::null()).output().map_err(Error::starting("cargo", INSTALL_RUST))?;
+    if !output.status.success() {
+        return Err(Error::Build(String::from_utf8_lossy(&output.stderr).trim().to_owned()));
+    }
+    Ok(())
 }
 
 fn firmware_in(dir: &Path) -> Option<PathBuf> {
@@ -222,13 +247,11 @@ impl Build<'_> {
         for (name, bytes) in &self.files {
             self.cargo.env(name, self.project.store("model", "plr", bytes)?);
         }
-        self.cargo.args(names.iter().flat_map(|&name| ["--bin", name])).stdin(Stdio::null());
+        self.cargo.args(names.iter().flat_map(|&name| ["--bin", name]));
         self.cargo.args(["--target", self.target]).arg("--target-dir").arg(&folder);
         self.project.require_targets([self.target])?;
-        let output = self.cargo.output().map_err(Error::starting("cargo", INSTALL_RUST))?;
-        if !output.status.success() {
-            return Err(Error::Build(String::from_utf8_lossy(&output.stderr).trim().to_owned()));
-        }
+        self.project.claim(&folder, self.target)?;
+        run(&mut self.cargo)?;
         let built = folder.join(self.target).join("release");
         let mut paths = names.map(|name| built.join(name));
         for (path, name) in paths.iter_mut().zip(names) {

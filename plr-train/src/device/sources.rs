@@ -41,3 +41,13 @@ pub(super) fn unpack(cache: &Path) -> Result<PathBuf, Error> {
     }
     Ok(workspace)
 }
+
+/// A hash of the source files in `workspace`, which is the same for the carried copy of a checkout.
+pub(super) fn fingerprint(workspace: &Path) -> String {
+    let mut hasher = DefaultHasher::new();
+    // The carried workspace has fewer members, and so its own manifest and lockfile.
+    for (name, _) in CARRIED.iter().filter(|(name, _)| name.contains('/')) {
+        fs::read(workspace.join(name)).ok().hash(&mut hasher);
+    }
+    format!("{:016x}", hasher.finish())
+}

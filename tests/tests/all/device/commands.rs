@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::SystemTime;
 
 use image::{GrayImage, RgbImage};
 use plr_tests::command::{checkout, digits, fails, json, plr_train, stand_in, succeeds};
@@ -10,7 +11,7 @@ use plr_tests::device::{loading, noise, or_fail};
 use plr_tests::random_model::sensor;
 use plr_tests::shapes;
 use plr_train::device::Core;
-use plr_train::unstable::Sample;
+use plr_train::unstable::{OptLevel, Project, Sample};
 
 fn digits_model() -> PathBuf {
     checkout().join("plr-infer/examples/digits.plr")
@@ -122,6 +123,33 @@ fn an_installed_program_builds_its_own_firmware_and_never_the_current_folders() 
     command.args(in_checkout.get_args()).env("PLR_CACHE_DIR", dir.path().join("cache"));
     let _cargo = stand_in(&mut command, "cargo", "pwd >&2; exit 1");
     fails(command.current_dir(&dir), "/cache/source-");
+}
+
+#[test]
+fn a_cache_never_serves_what_another_source_built() {
+    let dir = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| {
+        let path = dir.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, text).unwrap();
+        // As old as the source of a release that was unpacked long ago.
+        fs::File::open(path).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    };
+    write("Cargo.toml", "workspace.members = ['firmware-example/verify']");
+    let manifest = "package.name = 'plr-infer'\nbin = [{ name = 'marked', path = 'src/lib.rs' }]\n\
+        package.autolib = false";
+    write("firmware-example/verify/Cargo.toml", manifest);
+    for mark in ["first source", "other source"] {
+        let program = format!(
+            "#![no_std] #![no_main] #[no_mangle] static _start: [u8; 12] = *b\"{mark}\";
+             #[panic_handler] fn stop(_: &core::panic::PanicInfo) -> ! {{ loop {{}} }}"
+        );
+        write("firmware-example/verify/src/lib.rs", &program);
+        let project = or_fail(Project::find(Some(dir.path())));
+        let [elf] =
+            or_fail(project.build("plr-infer", Core::M0, OptLevel::Speed).binaries(["marked"]));
+        assert!(fs::read(elf).unwrap().windows(12).any(|bytes| bytes == mark.as_bytes()), "{mark}");
+    }
 }
 
 #[test]
