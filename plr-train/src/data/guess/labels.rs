@@ -216,7 +216,10 @@ fn rank_of_places(
         return Ok(None);
     } else if let Some(mark) = unset {
         // A rare class may be in any file.
-        let is_unset = |entry: &&Entry| matches!(own_label(entry, has_class, rules), Some(OwnLabel::Unset(own)) if own == mark);
+        let is_unset = |entry: &&Entry| match own_label(entry, has_class, rules) {
+            Some(OwnLabel::Unset(own)) => own == mark,
+            _ => false,
+        };
         return Ok(tables.iter().all(is_unset).then_some(OuterLabel::Stated));
     }
     let tally = Tally::of(files.iter().flatten().map(String::as_str));

@@ -7,6 +7,7 @@ use crate::base::data_error::Parsed;
 use crate::base::text::listed;
 use crate::data::formats::table::names::{is_group_name, is_in, suggests_label};
 use crate::data::formats::table::number::{any_number, is_number};
+use crate::data::formats::table::sheet::Sheet;
 use crate::data::rules::table::Table;
 use crate::data::set::labels;
 
@@ -87,11 +88,8 @@ impl Table<'_> {
 
     /// The one value of a column that holds only what a logger writes before anybody labels.
     pub fn unset_mark(&self, column: usize) -> Option<String> {
-        let mut cells = self
-            .sheet
-            .rows
-            .iter()
-            .filter_map(|row| self.sheet.separator.cells(row.text).nth(column));
+        let Sheet { rows, separator, .. } = self.sheet;
+        let mut cells = rows.iter().filter_map(|row| separator.cells(row.text).nth(column));
         let mark = cells.next()?;
         let is_unset = is_in(&mark.to_lowercase(), "0 -1 - none null unknown unlabeled unlabelled");
         (is_unset && cells.all(|cell| cell == mark)).then(|| mark.into())

@@ -143,29 +143,24 @@ impl<'a> Table<'a> {
     /// or its values take turns.
     pub fn names_sensors(&self, column: usize) -> bool {
         let (rows, name) = (&self.sheet.stretches[0], self.sheet.name(column).unwrap_or_default());
+        let mut ignored = self.rules.options.ignored_columns.iter();
         let is_taken = [self.label, self.group].contains(&Some(column))
             || is_label_name(name)
-            || self
-                .rules
-                .options
-                .ignored_columns
-                .iter()
-                .any(|it| self.sheet.find(it) == Some(column));
+            || ignored.any(|it| self.sheet.find(it) == Some(column));
         if !self.rules.are_recordings || self.sheet.width > limits::CHANNELS || is_taken {
             return false;
         }
         let is_named = has_word(name, "sensor imu source device node");
         let turns = rows.windows(2).filter(|it| it[0].get(column) != it[1].get(column)).count();
         let always_turns = 10 * turns > 9 * rows.len();
-        // So does a packet's number. The rows of several sensors also share times, or differ in turn.
+        // A packet's number takes turns too. The rows of several sensors also share times, or differ in turn.
         let shows_turns = |other: usize| {
             let values = rows.iter().filter_map(|cells| any_number(cells.get(other)?));
             other != column && (clocks::is_shared(self.sheet, other) || take_turns(values))
         };
         let is_interleaved = always_turns && (0..self.sheet.width).any(shows_turns);
         // Numbers may also be a coarse sensor's readings, which would not change in every row.
-        let is_number = is_named && has_word(name, "id type")
-            || is_named && always_turns
+        let is_number = is_named && (always_turns || has_word(name, "id type"))
             || is_interleaved && has_word(name, "id addr address");
         let is_name = self.kinds[column] == Kind::Text || is_number;
         let names: HashSet<&str> = self.sheet.column(column).take_while(|_| is_name).collect();

@@ -6,8 +6,8 @@ use super::fields::{Field, fields, is_time};
 use super::prefix::{self, python_bytes, without_colours};
 use crate::data::formats::table::number::hexadecimal;
 
-pub(crate) const TWO_SENSORS: &str = "the lines seem to come from two sensors in turn, and nothing tells which \
-    is which; print both on one line, or start each line with its sensor's name";
+pub(crate) const TWO_SENSORS: &str = "the lines seem to come from two sensors in turn, and nothing \
+    tells which is which; print both on one line, or start each line with its sensor's name";
 
 /// What a line of numbers is told from others by.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
