@@ -14,6 +14,7 @@ pub(crate) mod scale;
 mod sift;
 pub(crate) mod signals;
 pub(crate) mod sounds;
+mod stretches;
 mod table;
 pub(crate) mod take;
 pub(crate) mod timeline;
