@@ -4,6 +4,7 @@
 pub(crate) mod columns;
 pub(crate) mod gestures;
 pub(crate) mod labels;
+mod mixtures;
 pub(crate) mod pictures;
 pub(crate) mod recordings;
 pub(crate) mod rows;
