@@ -242,6 +242,8 @@ fn several_sensors_over_the_same_seconds_are_one_recording() {
         let text = lines(&format!("time_ms,{name},x,y,z"), 200, row);
         assert_eq!(load(&text, &windows(50, 50)).unwrap(), right, "{name}");
     }
+    let worn = |at| dated(at).replace("ACC", "ankle").replace("GYR", "wrist");
+    assert_eq!(load(&lines("when,place,x,y,z,label", 200, worn), &windows(50, 50)).unwrap(), right);
     let packets =
         lines("time_ms,packet_id,x,y,z", 200, |at| format!("{},{},{}", 20 * at, at % 8, axes(at)));
     assert_eq!(

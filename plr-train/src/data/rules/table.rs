@@ -151,12 +151,17 @@ impl<'a> Table<'a> {
             return false;
         }
         let is_named = has_word(name, "sensor imu source device node");
-        let turns = rows.windows(2).filter(|it| it[0].get(column) != it[1].get(column)).count();
+        let changes =
+            |at: usize| rows.windows(2).filter(|it| it[0].get(at) != it[1].get(at)).count();
+        let turns = changes(column);
         let always_turns = 10 * turns > 9 * rows.len();
         // A packet's number takes turns too. The rows of several sensors also share times, or differ in turn.
         let shows_turns = |other: usize| {
             let values = rows.iter().filter_map(|cells| any_number(cells.get(other)?));
-            other != column && (clocks::is_shared(self.sheet, other) || take_turns(values))
+            let is_shared = self.kinds[other].is_clock()
+                && (1..6).contains(&(10 * changes(other) / rows.len()));
+            other != column
+                && (is_shared || clocks::is_shared(self.sheet, other) || take_turns(values))
         };
         let is_interleaved = always_turns && (0..self.sheet.width).any(shows_turns);
         // Numbers may also be a coarse sensor's readings, which would not change in every row.
