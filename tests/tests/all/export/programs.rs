@@ -70,16 +70,6 @@ pub fn check_example(bench: &Bench, name: &str) {
 }
 
 #[test]
-fn the_example_of_a_colour_model_fits_a_small_stack() {
-    let model = include_bytes!("../../../golden/v3/picture-any-angle.plr");
-    for chip in cases(&[Chip::HARD], &[Chip::M0]) {
-        let mut bench = Bench::new(chip);
-        bench.export("parts", model, &format!("--cpu {}", chip.core));
-        check_example(&bench, "parts");
-    }
-}
-
-#[test]
 fn pictures_frames_and_rows_of_two_models_get_the_hosts_answers_or_an_error_code() {
     let mut bench = for_every_core(Chip::M0);
     let expected = samples(&mut bench);
@@ -93,6 +83,12 @@ fn pictures_frames_and_rows_of_two_models_get_the_hosts_answers_or_an_error_code
     for chip in [Chip::M0, Chip::HARD] {
         bench.set_chip(chip);
         ["digits", "sensor", "listener"].iter().for_each(|name| check_example(&bench, name));
+    }
+    for chip in cases(&[], &[Chip::M0, Chip::HARD]) {
+        let mut colour = Bench::new(chip);
+        let model = include_bytes!("../../../golden/v3/picture-any-angle.plr");
+        colour.export("parts", model, &format!("--cpu {}", chip.core));
+        check_example(&colour, "parts");
     }
 
     let header = fs::read_to_string(bench.dir().join("sensor/sensor.h")).unwrap();
