@@ -76,6 +76,12 @@ fn a_line_of_json_is_read_as_json() {
 }
 
 #[test]
+fn a_value_that_equals_its_name_makes_no_row_of_the_names() {
+    let text = "a:1.5,b:2,kind:kind\na:3.5,b:4,kind:other\na:5.5,b:0,kind:kind\n";
+    assert_eq!(outcome(text, &plain()).unwrap(), "kind,1.5,2 other,3.5,4 kind,5.5,0");
+}
+
+#[test]
 fn a_wide_row_between_spaces_is_no_line_of_pairs() {
     let row = |label: &str| format!("{label}{}\n", " 0.5".repeat(30_000));
     let found = outcome(row("up") + &row("down"), &plain()).unwrap();

@@ -120,7 +120,11 @@ impl<'a> Sheet<'a> {
                     .then_some(cells)
             })
             .collect();
-        let (header, start) = body.find_start(&top);
+        let (header, start) = match body.find_start(&top) {
+            // Line 0 is no line of the file, but the names that a capture's lines gave.
+            (header, _) if records[0].line == 0 && header != Some(0) => (Some(0), 1),
+            found => found,
+        };
         let header = header.or_else(|| late_header(&records, separator, &body));
         let first = records.get(header.unwrap_or(start)).filter(|_| separator.0 != b' ');
         if let Some(first) = first.filter(|it| body.is_joined_header(&separator.split(it.text))) {
