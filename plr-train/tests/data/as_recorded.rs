@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use plr_train::data::{Dataset, Expected, Labels, Length, ReadOptions, read, read_like};
 use plr_train::unstable::{Cut, Samples, Schema};
 
+use crate::files::{row, workbook_of};
 use crate::pictures::flat;
 use crate::{Scratch, assert_mentions, assert_refused, noise, outcome, plain, rows};
 
@@ -283,6 +284,50 @@ fn several_sensors_over_the_same_seconds_are_one_recording() {
             cut(&scratch.read("", &windows(50, 50).columns([sensor])).unwrap().data).channels,
             3
         );
+    }
+}
+
+#[test]
+fn a_workbook_may_have_a_sheet_for_each_sensor() {
+    let sheet = |name: &str, table: &str| {
+        let rows = table.lines().zip(1..).map(|(it, n)| row(n, &Vec::from_iter(it.split(','))));
+        (format!("name=\"{name}\""), rows.collect(), "")
+    };
+    let gyroscope = |start: usize| {
+        lines("time_ms,x,y,z", 200, |at| format!("{},{}", start + 20 * at, axes(at + 500)))
+    };
+    let workbook = |second: &str| {
+        workbook_of(&[
+            sheet("Gyroscope", second),
+            sheet("Accelerometer", &(clean() + "4000,1,1,1\n4020,2,2,2\n4040,3,3,3\n")),
+            sheet("Metadata Device", "property,value\nbuild,901"),
+        ])
+    };
+    let scratch = Scratch::new();
+    let read_all = |name: &str, second: &str| {
+        let file = scratch.write(&format!("{name}/walk/1.xlsx"), workbook(second));
+        (file, scratch.read(name, &windows(50, 50)))
+    };
+    let (file, joined) = read_all("whole", &gyroscope(0));
+    let joined = joined.unwrap();
+    let whole = lines("time_ms,a,b,c,d,e,f", 200, |at| {
+        format!("{},{},{}", 20 * at, axes(at), axes(at + 500))
+    });
+    assert_eq!(joined.data.samples(), load(&whole, &windows(50, 50)).unwrap().samples());
+    assert_eq!(joined.data.schema().column_names().unwrap()[5], "Gyroscope.z");
+    assert_mentions(&joined.notes, "\"Metadata Device\"");
+    let (apart, refused) = read_all("apart", &gyroscope(60_000));
+    assert_refused(refused, "share no time");
+
+    // Later files are read as the training files were: joined, one sensor, or the largest sheet.
+    let chosen = scratch.read("whole", &windows(50, 50).columns(["Gyroscope"])).unwrap().data;
+    assert_eq!(chosen.samples(), load(&gyroscope(0), &windows(50, 50)).unwrap().samples());
+    let largest = load(&clean(), &windows(50, 50)).unwrap();
+    for (data, file) in
+        [(&joined.data, &file), (&chosen, &file), (&largest, &file), (&largest, &apart)]
+    {
+        let later = read_like(file, &plain(), &Expected::of(data), Labels::Ignored);
+        assert_eq!(later.unwrap().data.samples(), data.samples());
     }
 }
 

@@ -4,7 +4,7 @@ use plr_train::data::read;
 use plr_train::data::{Expected, Labels, read_like};
 use plr_train::unstable::{printable, read_any};
 
-use crate::files::{npy, npz, workbook_of};
+use crate::files::{npy, npz, row, workbook_of};
 use crate::{Scratch, assert_mentions, assert_refused, noise, outcome, plain, rows, table};
 
 /// 60 lines of a form in which `X`, `Y` and `L` are the readings and the label, and `S` counts.
@@ -137,14 +137,6 @@ fn a_header_that_runs_into_the_first_row_is_named() {
 fn workbook(sheets: &[&str]) -> Vec<u8> {
     let sheet = |(rows, n): (&&str, u32)| (format!("name=\"S{n}\""), rows.to_string(), "");
     workbook_of(&sheets.iter().zip(1..).map(sheet).collect::<Vec<_>>())
-}
-
-fn row(number: usize, cells: &[&str]) -> String {
-    let cell = |(text, column): (&&str, char)| match text.parse::<f64>() {
-        Ok(_) => format!("<c r=\"{column}{number}\"><v>{text}</v></c>"),
-        _ => format!("<c r=\"{column}{number}\" t=\"inlineStr\"><is><t>{text}</t></is></c>"),
-    };
-    format!("<row r=\"{number}\">{}</row>", cells.iter().zip('B'..).map(cell).collect::<String>())
 }
 
 #[test]

@@ -176,6 +176,15 @@ pub fn examples() -> Vec<(&'static str, Vec<u8>)> {
     files
 }
 
+/// The `<row>` element of a sheet, whose cells start in column B.
+pub fn row(number: usize, cells: &[&str]) -> String {
+    let cell = |(text, column): (&&str, char)| match text.parse::<f64>() {
+        Ok(_) => format!("<c r=\"{column}{number}\"><v>{text}</v></c>"),
+        _ => format!("<c r=\"{column}{number}\" t=\"inlineStr\"><is><t>{text}</t></is></c>"),
+    };
+    format!("<row r=\"{number}\">{}</row>", cells.iter().zip('B'..).map(cell).collect::<String>())
+}
+
 /// Each sheet is its attributes, its `<row>` elements, and what follows those.
 pub fn workbook_of(sheets: &[(String, String, &str)]) -> Vec<u8> {
     let mut files = Vec::new();

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::base::data_error::{DataError, InFile};
+use crate::base::data_error::{DataError, InFile, Parsed};
+use crate::base::text::quoted;
 use crate::data::apply::part::{Content, Part};
 use crate::data::apply::table::{self, ChooseRoles};
 use crate::data::apply::{arrays, channels};
@@ -10,12 +11,14 @@ use crate::data::files::entry::Entry;
 use crate::data::files::label_file;
 use crate::data::formats::detect::Format;
 use crate::data::formats::file::OpenFile;
+use crate::data::formats::spreadsheet::Workbook;
 use crate::data::formats::table::cells::Separator;
 use crate::data::formats::table::number::is_number;
 use crate::data::formats::table::sheet::spread;
 use crate::data::formats::table::text::{self, Record};
 use crate::data::formats::{json, libsvm};
 use crate::data::log::{Fallible, Log};
+use crate::data::rules::released;
 use crate::data::rules::value::{OuterLabel, Rules};
 
 /// One part, or two if the file sets samples aside for testing.
@@ -36,10 +39,24 @@ pub(crate) fn read(
             vec![Part::new(path, Content::Sound, None)]
         }
         _ if !entry.sensors.is_empty() => vec![read_sensors(entry, rules, log)?],
-        Format::Text | Format::Workbook => {
-            let (text, note) = opened.into_table(path, &|name| rules.may_be_class(name))?;
-            note.inspect(|note| log.note(path, note));
-            vec![read_text(path, &text, outer, roles, rules, log)?]
+        Format::Text => {
+            vec![read_text(path, &opened.into_text(path)?.0, outer, roles, rules, log)?]
+        }
+        Format::Workbook => {
+            let workbook = Workbook::read(&opened.into_bytes(path)?).in_file(path)?;
+            let join = |log: &mut Log| join_sheets(path, &workbook, rules, log);
+            let is_joined = rules.are_recordings
+                && !released::takes_one_sheet(rules, || {
+                    Some(join(&mut Log::default())?.ok()?.rows().0)
+                });
+            if let Some(joined) = is_joined.then(|| join(log)).flatten() {
+                vec![joined.in_file(path)?]
+            } else {
+                let (text, note) = workbook.text(&|name| rules.may_be_class(name)).in_file(path)?;
+                drop(workbook);
+                note.inspect(|note| log.note(path, note));
+                vec![read_text(path, &text, outer, roles, rules, log)?]
+            }
         }
         _ => arrays::read(entry, opened, rules, log)?,
     };
@@ -78,6 +95,26 @@ fn read_sensors(entry: &Entry, rules: &Rules, log: &mut Log) -> Fallible<Part> {
         sensors.push((name.clone(), table::read_sensor(path, &text, rules, log).in_file(path)?));
     }
     channels::join(sensors, rules, log).in_file(&entry.path)
+}
+
+/// One recording of a workbook's sheets, if it has one for each of several sensors.
+fn join_sheets(
+    path: &Path,
+    workbook: &Workbook,
+    rules: &Rules,
+    log: &mut Log,
+) -> Option<Parsed<Part>> {
+    let sheets = workbook.sensors()?;
+    if let Some(others) = workbook.besides(&Vec::from_iter(sheets.iter().map(|it| it.0))) {
+        log.note_once(path, format!("left out the sheets of no known sensor: {others}"));
+    }
+    let read = |(name, text): (&String, String)| {
+        let part = table::read_sensor(path, &text, rules, log)
+            .map_err(|it| format!("in the sheet {}: {it}", quoted(name)))?;
+        Ok((name.clone(), part))
+    };
+    let sensors: Parsed<Vec<_>> = sheets.into_iter().map(read).collect();
+    Some(sensors.and_then(|sensors| channels::join(sensors, rules, log)))
 }
 
 fn read_text(

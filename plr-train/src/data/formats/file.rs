@@ -8,7 +8,8 @@ use flate2::bufread::MultiGzDecoder;
 
 use crate::base::data_error::{DataError, InFile};
 use crate::data::formats::detect::Format;
-use crate::data::formats::{json, spreadsheet};
+use crate::data::formats::json;
+use crate::data::formats::spreadsheet::{self, Workbook};
 use crate::data::set::limits;
 
 /// An open file, already unpacked if it is gzip.
@@ -67,7 +68,9 @@ impl OpenFile {
         may_be_class: &dyn Fn(&str) -> bool,
     ) -> Result<(String, Option<String>), DataError> {
         match self.format {
-            Format::Workbook => spreadsheet::text(&self.into_bytes(path)?, may_be_class),
+            Format::Workbook => {
+                Workbook::read(&self.into_bytes(path)?).and_then(|it| it.text(may_be_class))
+            }
             _ => json::text(self.into_bytes(path)?).map(|text| (text, None)),
         }
         .in_file(path)

@@ -9,7 +9,9 @@ use zip::ZipArchive;
 use crate::base::data_error::Parsed;
 use crate::base::text::{listed, printable, quoted};
 use crate::data::formats::table::clock::is_moment;
-use crate::data::formats::table::names::{SURE_SENSORS, has_word, is_label_name, suggests_label};
+use crate::data::formats::table::names::{
+    SENSORS, SURE_SENSORS, has_word, is_label_name, suggests_label,
+};
 use crate::data::set::limits;
 
 /// Excel's own limits.
@@ -28,56 +30,77 @@ type Cells = Vec<(u32, u32, String)>;
 /// a label is.
 pub(crate) const SHEET_COLUMN: &str = "class sheet";
 
-/// The cells between tabs, each row on the line of its number, and a note on any other sheets.
-pub(crate) fn text(
-    zip: &[u8],
-    may_be_class: &dyn Fn(&str) -> bool,
-) -> Parsed<(String, Option<String>)> {
-    let mut room = limits::unpacked(zip.len() as u64);
-    let unpacked = ZipArchive::new(Cursor::new(zip)).ok().and_then(|zip| zip.decompressed_size());
-    if unpacked.is_some_and(|bytes| bytes > room.into()) {
-        return Err(limits::UNPACKS_TOO_FAR.into());
-    }
-    let mut workbook = Xlsx::new(Cursor::new(zip)).map_err(damaged)?;
-    let mut sheets = Vec::new();
-    for Sheet { name, visible, .. } in workbook.sheets_metadata().to_vec() {
-        let cells = cells(&mut workbook, &name, &mut room)?;
-        sheets.extend((!cells.is_empty()).then_some((
-            visible != SheetVisible::Visible,
-            name,
-            cells,
-        )));
-    }
-    let shown = sheets.iter().filter(|(is_hidden, name, _)| !is_hidden && may_be_class(name));
-    let classes = shown.filter_map(|(_, name, cells)| Some((name, class_rows(name, cells)?)));
-    let classes: Vec<_> = classes.collect();
-    let largest =
-        sheets.iter().min_by_key(|(is_hidden, _, cells)| (*is_hidden, Reverse(cells.len())));
-    let (_, name, cells) = largest.ok_or("every sheet of the workbook is empty")?;
-    let mut names = vec![name];
-    let mut text = String::new();
-    let mut note = format!("read the largest visible sheet, {}", quoted(name));
-    if let Some((header, _)) = class_rows(name, cells)
-        && let alike @ [_, _, ..] = &*Vec::from_iter(classes.iter().filter(|it| it.1.0 == header))
-    {
-        text = format!("{SHEET_COLUMN}\t{header}\n");
-        for (name, (_, rows)) in alike {
-            let label = spelled(&DataRef::SharedString(name)).unwrap_or_default();
-            text.extend(
-                rows.lines().filter(|it| !it.is_empty()).map(|it| format!("{label}\t{it}\n")),
-            );
+/// The sheets that are not empty: whether each is hidden, its name and its cells.
+pub(crate) struct Workbook(Vec<(bool, String, Cells)>);
+
+impl Workbook {
+    pub fn read(zip: &[u8]) -> Parsed<Self> {
+        let mut room = limits::unpacked(zip.len() as u64);
+        let unpacked =
+            ZipArchive::new(Cursor::new(zip)).ok().and_then(|zip| zip.decompressed_size());
+        if unpacked.is_some_and(|bytes| bytes > room.into()) {
+            return Err(limits::UNPACKS_TOO_FAR.into());
         }
-        names = alike.iter().map(|(name, _)| *name).collect();
-        let sheets = listed(names.iter().map(|name| quoted(name)));
-        note = format!("read the sheets {sheets} as one table, with their names in column 1");
-    } else {
-        text += &lines(cells, 0);
+        let mut workbook = Xlsx::new(Cursor::new(zip)).map_err(damaged)?;
+        let mut sheets = Vec::new();
+        for Sheet { name, visible, .. } in workbook.sheets_metadata().to_vec() {
+            let (is_hidden, cells) =
+                (visible != SheetVisible::Visible, cells(&mut workbook, &name, &mut room)?);
+            sheets.extend((!cells.is_empty()).then_some((is_hidden, name, cells)));
+        }
+        Ok(Self(sheets))
     }
-    let others = listed(sheets.iter().filter(|it| !names.contains(&&it.1)).map(|it| quoted(&it.1)));
-    if !others.is_empty() {
-        note += &format!(", and left out {others}; save a sheet as a file of its own to read it");
+
+    /// The cells between tabs, each row on the line of its number, and a note on any other sheets.
+    pub fn text(&self, may_be_class: &dyn Fn(&str) -> bool) -> Parsed<(String, Option<String>)> {
+        let shown = self.0.iter().filter(|(is_hidden, name, _)| !is_hidden && may_be_class(name));
+        let classes = shown.filter_map(|(_, name, cells)| Some((name, class_rows(name, cells)?)));
+        let classes: Vec<_> = classes.collect();
+        let largest =
+            self.0.iter().min_by_key(|(is_hidden, _, cells)| (*is_hidden, Reverse(cells.len())));
+        let (_, name, cells) = largest.ok_or("every sheet of the workbook is empty")?;
+        let mut names = vec![name];
+        let mut text = String::new();
+        let mut note = format!("read the largest visible sheet, {}", quoted(name));
+        if let Some((header, _)) = class_rows(name, cells)
+            && let alike @ [_, _, ..] =
+                &*Vec::from_iter(classes.iter().filter(|it| it.1.0 == header))
+        {
+            text = format!("{SHEET_COLUMN}\t{header}\n");
+            for (name, (_, rows)) in alike {
+                let label = spelled(&DataRef::SharedString(name)).unwrap_or_default();
+                text.extend(
+                    rows.lines().filter(|it| !it.is_empty()).map(|it| format!("{label}\t{it}\n")),
+                );
+            }
+            names = alike.iter().map(|(name, _)| *name).collect();
+            let sheets = listed(names.iter().map(|name| quoted(name)));
+            note = format!("read the sheets {sheets} as one table, with their names in column 1");
+        } else {
+            text += &lines(cells, 0);
+        }
+        if let Some(others) = self.besides(&names) {
+            note +=
+                &format!(", and left out {others}; save a sheet as a file of its own to read it");
+        }
+        Ok((text, (self.0.len() > 1).then_some(note)))
     }
-    Ok((text, (sheets.len() > 1).then_some(note)))
+
+    /// The name and the text of each sensor's sheet, if there are several, as phyphox saves them.
+    pub fn sensors(&self) -> Option<Vec<(&String, String)>> {
+        let sheets =
+            self.0.iter().filter(|(is_hidden, name, _)| !is_hidden && has_word(name, SENSORS));
+        let mut sheets = Vec::from_iter(sheets);
+        sheets.sort_by_key(|sheet| &sheet.1);
+        (sheets.len() > 1 && sheets.iter().any(|sheet| has_word(&sheet.1, SURE_SENSORS)))
+            .then(|| sheets.iter().map(|(_, name, cells)| (name, lines(cells, 0))).collect())
+    }
+
+    /// The names of the other sheets, if there are any.
+    pub fn besides(&self, names: &[&String]) -> Option<String> {
+        let others = self.0.iter().filter(|it| !names.contains(&&it.1)).map(|it| quoted(&it.1));
+        Some(listed(others)).filter(|it| !it.is_empty())
+    }
 }
 
 /// The header and the rows, if the sheet's name can only be their label: it is no number, no

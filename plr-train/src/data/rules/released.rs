@@ -80,6 +80,16 @@ pub(crate) fn fits_raw_lines(rules: &Rules, raw: Option<&[String]>, rewritten: &
     }
 }
 
+/// Whether the model was trained on the largest sheet of workbooks that have one for each sensor.
+/// `joined` gives the channels of all those sheets together, if they can be joined.
+pub(crate) fn takes_one_sheet(rules: &Rules, joined: impl Fn() -> Option<usize>) -> bool {
+    let is_bare = |names: &[String]| names.iter().all(|name| !name.contains('.'));
+    !rules.classes.is_empty()
+        && joined().map_or(rules.schema.column_names().is_some_and(is_bare), |it| {
+            !rules.widths.contains(&it)
+        })
+}
+
 fn known(rules: &Rules, labels: &[String]) -> usize {
     labels.iter().filter(|label| rules.classes.contains(label)).count()
 }
