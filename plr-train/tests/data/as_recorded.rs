@@ -333,6 +333,14 @@ fn a_workbook_may_have_a_sheet_for_each_sensor() {
 
 #[test]
 fn sensors_that_cannot_be_paired_are_not_read_as_one() {
+    let lettered = Scratch::new();
+    for name in ["up/0_a.csv", "up/0_g.csv", "down/0_a.csv", "down/0_g.csv"] {
+        lettered.write(name, clean());
+    }
+    assert_refused(lettered.read("", &windows(50, 50)), "end in a and g");
+    // With other letters they count the takes.
+    lettered.write("up/0_b.csv", clean());
+    assert_eq!(cut(&lettered.read("", &windows(50, 50)).unwrap().data).channels, 3);
     let scratch = Scratch::new();
     scratch.write("up/accel_1001.csv", clean());
     scratch.write("up/gyro_1002.csv", clean());

@@ -75,6 +75,7 @@ impl Files {
         log.left_out(root, &others, "of another kind");
         let mut sensors = Sensors::new();
         if sort == Sort::Numbers {
+            refuse_lettered_sensors(&files)?;
             sensors = gather_sensors(root, &mut files)?;
             leave_out_metadata(root, &mut files, &sensors, log);
         }
@@ -152,6 +153,24 @@ fn gather_sensors(root: &Path, files: &mut Vec<PathBuf>) -> Fallible<Sensors> {
         takes.values().flat_map(|it| &it[1..]).map(|it| &it.1).collect();
     files.retain(|path| !joined.contains(path));
     Ok(takes.into_values().map(|sensors| (sensors[0].1.clone(), sensors)).collect())
+}
+
+/// Refuses files that all come in pairs such as `1_a.csv` and `1_g.csv`, with perhaps a `1_m.csv`.
+fn refuse_lettered_sensors(files: &[PathBuf]) -> Fallible<()> {
+    let stems: HashSet<String> = files
+        .iter()
+        .map(|path| spelled(path.with_extension("").as_os_str()).to_lowercase())
+        .collect();
+    let is_paired = |stem: &String| {
+        let take =
+            stem.strip_suffix(['a', 'g', 'm']).filter(|it| !it.ends_with(char::is_alphabetic));
+        take.is_some_and(|take| ["a", "g"].iter().all(|it| stems.contains(&format!("{take}{it}"))))
+    };
+    let problem = "the files come in pairs that end in a and g, as those of an accelerometer and a \
+        gyroscope do; end their names in _acc and _gyro to join them, or pass the files themselves";
+    // A single pair may be two classes.
+    let first = files.first().filter(|_| stems.len() > 3 && stems.iter().all(is_paired));
+    first.map_or(Ok(()), |first| Err(DataError::file(first, problem)))
 }
 
 /// A phone's export describes the phone in a folder `meta`, or in tables beside the sensors'.
