@@ -71,11 +71,8 @@ fn texts() -> Vec<(&'static str, Vec<u8>)> {
         "file,label\n@,a\n",
         &format!("id,label\n{}", "1,a\n2,b\n".repeat(12)),
     ];
-    let cells = r#"<c r="A#"><v>#.5</v></c><c r="B#" t="inlineStr"><is><t>a</t></is></c>"#;
-    let rows = String::from_iter(
-        ["1", "2", "3"].map(|at| format!("<row r=\"#\">{cells}</row>").replace('#', at)),
-    );
-    let sheets = format!("{rows}\t<mergeCells><mergeCell ref=\"B1:B2\"/></mergeCells>\n{rows}");
+    let rows = String::from_iter((1..=3).map(|at| files::row(at, &[&format!("{at}.5"), "a"])));
+    let sheets = format!("{rows}\t<mergeCells><mergeCell ref=\"C1:C2\"/></mergeCells>\n{rows}");
     let captures = captures.map(|form| ("capture", counted(form).into()));
     let zipped = files::workbook_of(&[("name=\"up\"".into(), rows, "")]);
     let others = [("capture", arff.into()), ("workbook", sheets.into()), ("table", zipped)];
