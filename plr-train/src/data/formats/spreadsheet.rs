@@ -10,7 +10,7 @@ use crate::base::data_error::Parsed;
 use crate::base::text::{listed, printable, quoted};
 use crate::data::formats::table::clock::is_moment;
 use crate::data::formats::table::names::{
-    SENSORS, SURE_SENSORS, has_word, is_label_name, suggests_label,
+    SENSORS, SURE_SENSORS, are_sensors, has_word, is_label_name, suggests_label,
 };
 use crate::data::set::limits;
 
@@ -92,7 +92,7 @@ impl Workbook {
             self.0.iter().filter(|(is_hidden, name, _)| !is_hidden && has_word(name, SENSORS));
         let mut sheets = Vec::from_iter(sheets);
         sheets.sort_by_key(|sheet| &sheet.1);
-        (sheets.len() > 1 && sheets.iter().any(|sheet| has_word(&sheet.1, SURE_SENSORS)))
+        are_sensors(sheets.iter().map(|sheet| sheet.1.as_str()))
             .then(|| sheets.iter().map(|(_, name, cells)| (name, lines(cells, 0))).collect())
     }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::base::data_error::Parsed;
 use crate::base::statistics::take_turns;
 use crate::data::formats::table::names::{
-    SENSORS, SURE_SENSORS, has_word, is_in, is_label_name, label_rank, same_name,
+    are_sensors, has_word, is_in, is_label_name, label_rank, same_name,
 };
 use crate::data::formats::table::number::{any_number, is_missing, is_number, is_quantity};
 use crate::data::formats::table::sheet::Sheet;
@@ -170,10 +170,8 @@ impl<'a> Table<'a> {
         let is_name = self.kinds[column] == Kind::Text || is_number;
         let names: HashSet<&str> = self.sheet.column(column).take_while(|_| is_name).collect();
         let are_letters = names.iter().all(|it| is_in(&it.to_lowercase(), "a g m"));
-        let are_sensors = names.iter().filter(|it| has_word(it, SENSORS)).count() > 1
-            && names.iter().any(|it| has_word(it, SURE_SENSORS));
         (2..=8).contains(&names.len())
-            && (are_sensors
+            && (are_sensors(names.iter().copied())
                 || is_interleaved
                 || 20 * turns > rows.len() && (is_named || are_letters))
     }

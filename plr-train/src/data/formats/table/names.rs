@@ -13,6 +13,12 @@ pub(crate) const SENSORS: &str = "accelerometer acceleration accel acc gyroscope
 pub(crate) const SURE_SENSORS: &str =
     "accelerometer gyroscope gyroskop gyro gyr magnetometer magn mag";
 
+/// Whether several of the names are those of sensors, and one could name nothing else.
+pub(crate) fn are_sensors<'a>(mut names: impl Iterator<Item = &'a str> + Clone) -> bool {
+    names.clone().filter(|it| has_word(it, SENSORS)).count() > 1
+        && names.any(|it| has_word(it, SURE_SENSORS))
+}
+
 fn plain(name: &str) -> String {
     name.to_lowercase().replace(['_', '-', ' ', '.'], "")
 }
