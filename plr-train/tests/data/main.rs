@@ -10,6 +10,7 @@ mod folders;
 mod later_files;
 mod outside_labels;
 mod pictures;
+mod sensors;
 mod sets;
 mod tables;
 mod views;
